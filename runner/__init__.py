@@ -1,0 +1,1 @@
+"""Office automation as YAML recipes."""

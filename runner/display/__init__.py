@@ -1,0 +1,1 @@
+"""The private X desktop and the supervision of child processes."""

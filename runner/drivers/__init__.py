@@ -1,0 +1,1 @@
+"""One port over browsers and desktop apps."""

@@ -1,0 +1,1 @@
+"""Linux applications, through AT-SPI and X11."""

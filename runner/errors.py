@@ -1,0 +1,101 @@
+"""The ways a run can end, and the errors that end it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """In the order in which they win when several runs share one exit code."""
+
+    UNCERTAIN = "uncertain"
+    CRASHED = "crashed"
+    INTERRUPTED = "interrupted"
+    INVALID = "invalid"
+    UNAVAILABLE = "unavailable"
+    NEEDS_HUMAN = "needs_human"
+    FAILED = "failed"
+    PASSED = "passed"
+
+    @property
+    def exit_code(self) -> int:
+        return _EXIT_CODES[self]
+
+    @classmethod
+    def worst(cls, statuses: Iterable["Status"]) -> "Status":
+        return min(statuses, key=list(cls).index, default=cls.PASSED)
+
+
+_EXIT_CODES = {
+    Status.PASSED: 0,
+    Status.FAILED: 1,
+    Status.INVALID: 2,
+    Status.UNCERTAIN: 3,
+    Status.NEEDS_HUMAN: 4,
+    Status.UNAVAILABLE: 5,
+    Status.CRASHED: 70,
+    Status.INTERRUPTED: 130,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A place in a file. Lines and columns count from 1; `text` is that whole line."""
+
+    file: str
+    line: int
+    column: int
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class RunnerError(Exception):
+    """Something to tell the user: what happened, where, and in `hints` what to do about it."""
+
+    status = Status.FAILED
+
+    def __init__(self, message: str, *hints: str, at: Position | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hints = list(hints)
+        self.at = at
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Failed(RunnerError):
+    """A plain failure: the only kind that `catch`, `retry` and `on_error` may handle."""
+
+
+class Invalid(RunnerError):
+    status = Status.INVALID
+
+
+class Uncertain(RunnerError):
+    status = Status.UNCERTAIN
+
+
+class NeedsHuman(RunnerError):
+    status = Status.NEEDS_HUMAN
+
+
+class Declined(NeedsHuman):
+    """A person said no to an approval."""
+
+
+class Unavailable(RunnerError):
+    status = Status.UNAVAILABLE
+
+
+def describe(message: str, hints: Iterable[str] = (), at: Position | None = None) -> str:
+    """An error as people read it: the place, the cause, the line with a caret, then advice."""
+    lines = [f"{at}: {message}" if at else message]
+    if at and at.text:
+        start = max(0, at.column - 80)
+        shown = at.text[start : start + 160].replace("\t", " ")
+        lines += [f"{at.line:>5} | {shown}", f"      | {' ' * (at.column - 1 - start)}^"]
+    lines += [f"  {line}" for hint in hints for line in hint.splitlines()]
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""What a run leaves behind: trace, pictures, goldens, report and JUnit."""

@@ -1,0 +1,1 @@
+"""Secrets, policy, control and audit."""

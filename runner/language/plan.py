@@ -1,0 +1,319 @@
+"""The compiled recipe. It is plain, immutable data, and every node knows where it was written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+from runner.errors import Position
+
+
+def _empty() -> Any:
+    return field(default_factory=lambda: MappingProxyType({}))
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """A string with Jinja2 in it. A bare expression is stored inside `{{ }}`."""
+
+    source: str
+    at: Position
+    # The variables that it reads.
+    names: frozenset[str]
+
+
+Text: TypeAlias = "str | Template"
+# A `str` is literal, and is never rendered.
+Value: TypeAlias = "Text | bool | int | tuple[Value, ...] | Mapping[str, Value] | None"
+
+
+@dataclass(frozen=True, slots=True)
+class TargetSpec:
+    """A target as written. Once rendered, `data` is what `Target.from_data` reads."""
+
+    data: Value
+    at: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Golden:
+    name: Text
+    mask: tuple[TargetSpec, ...] = ()
+    tolerance: float = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ElementCondition:
+    at: Position
+    # `{role: window}` where only a state was written.
+    target: TargetSpec
+    exists: bool = True
+    count: int | Template | None = None
+    # Of enabled, checked, selected and focused, those that were written.
+    states: Mapping[str, bool | Template] = _empty()
+    # Here and below: text or a comparison, as `TextMatch.from_data` reads once rendered.
+    value: Value = None
+    changed: bool = False
+    golden: Golden | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WindowCondition:
+    at: Position
+    url: Value = None
+    title: Value = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileCondition:
+    at: Position
+    file: Text
+    exists: bool = True
+    text: Value = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class That:
+    """`{that: …}`, and also an `if` or `until` written as an expression."""
+
+    at: Position
+    expression: Template
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AllOf:
+    at: Position
+    parts: tuple[Condition, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AnyOf:
+    at: Position
+    parts: tuple[Condition, ...]
+
+
+Condition: TypeAlias = ElementCondition | WindowCondition | FileCondition | That | AllOf | AnyOf
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    at: Position
+    id: str | None = None
+    description: str | None = None
+    # As written on this step. The engine falls back on the enclosing group, then the recipe.
+    app: str | None = None
+    timeout: float | None = None
+    when: Condition | None = None
+    # The name given by `as`.
+    store: str | None = None
+    # On a step marked for the model: a hash of its meaning, whatever its layout or description.
+    digest: str = ""
+
+    @property
+    def children(self) -> tuple[Step, ...]:
+        return ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Observe(Step):
+    # None for a fuzzy step with no written target. `read: url` alone has `{role: window}`.
+    target: TargetSpec | None
+    read: str = "text"
+    attribute: Text | None = None
+    all: bool = False
+    screenshot: Text | None = None
+    fuzzy: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ObserveFile(Step):
+    file: Text
+    read: str = "text"
+    # Of sheet, separator, encoding and header_row, those that were written.
+    options: Mapping[str, Text] = _empty()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ObserveFiles(Step):
+    pattern: Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Expect(Step):
+    condition: Condition
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WaitFor(Step):
+    condition: Condition
+    optional: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Act(Step):
+    verb: str
+    target: TargetSpec | None = None
+    value: Value = None
+    fields: tuple[tuple[Text, Value], ...] = ()
+    to: TargetSpec | None = None
+    # Of button, clicks, modifiers, direction, amount, file, append, sheet, dialog and download,
+    # those that were written. Numbers among them stay text; `append` is a bool.
+    options: Mapping[str, Value] = _empty()
+    expect: Condition | None = None
+    fails_if: Condition | None = None
+    optional: bool = False
+    # Also true for an action with `once`, which the compiler wraps in a Group that has the key.
+    commit: bool = False
+    # By its verb or as written, and never for a commit.
+    repeatable: bool = False
+    fuzzy: Text | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AskHuman(Step):
+    question: Text
+    choices: Value = None
+    secret: bool = False
+    takeover: bool = False
+    expect: Condition | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LlmStep(Step):
+    """With `expect`, a goal. With `store` and either `returns` or `schema`, a reading."""
+
+    instruction: Text
+    expect: Condition | None = None
+    max_actions: int = 8
+    returns: Mapping[str, str] | None = None
+    # A JSON Schema, as JSON text.
+    schema: str | None = None
+    source: Value = None
+    within: TargetSpec | None = None
+    vision: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Block(Step):
+    """What groups and loops share. On a loop, `catch` and `once` are for each round."""
+
+    steps: tuple[Step, ...]
+    catch: tuple[Step, ...] | None = None
+    once: Text | None = None
+    # The steps of `else`.
+    otherwise: tuple[Step, ...] = ()
+
+    @property
+    def children(self) -> tuple[Step, ...]:
+        return (*self.steps, *self.otherwise, *(self.catch or ()))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Group(Block):
+    pass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ForEach(Block):
+    items: Value
+    keep_going: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Repeat(Block):
+    rounds: int | Template
+    until: Condition | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Retry(Block):
+    """Its `catch` runs after the last attempt has failed."""
+
+    attempts: int | Template
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Use(Step):
+    plan: Plan
+    inputs: Mapping[str, Value] = _empty()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Set(Step):
+    values: Mapping[str, Value]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Break(Step):
+    pass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fail(Step):
+    message: Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Input:
+    at: Position
+    type: str = "string"
+    # Text as written, or a list of such; never a template. None means that there is none.
+    default: Value = None
+    env: str | None = None
+    secret: bool = False
+    description: str | None = None
+    # How to read an ambiguous value or file: decimal, format, sheet, separator, encoding and
+    # header_row, where written.
+    options: Mapping[str, str] = _empty()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class App:
+    at: Position
+    name: str
+    # "browser" or "desktop".
+    kind: str
+    # The keys of `BrowserApp` or `DesktopApp`, and `serve`, where written. `viewport` is two
+    # integers, and `headed` a bool or a template.
+    settings: Mapping[str, Value]
+    startup: float = 30
+    dismiss: tuple[TargetSpec, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    # Absolute. Positions hold the path as the user gave it.
+    path: Path
+    source: str
+    name: str
+    description: str | None = None
+    inputs: Mapping[str, Input] = _empty()
+    apps: Mapping[str, App] = _empty()
+    # None where it is not written: then the caller's holds, or 10s.
+    timeout: float | None = None
+    once: Text | None = None
+    steps: tuple[Step, ...]
+    finally_steps: tuple[Step, ...] = ()
+    outputs: Mapping[str, Value] = _empty()
+
+    def walk(self) -> Iterator[Step]:
+        """Every step written in this file, outer ones first."""
+        pending = list(reversed(self.steps + self.finally_steps))
+        while pending:
+            step = pending.pop()
+            yield step
+            pending.extend(reversed(step.children))
+
+    def with_used(self) -> list[Plan]:
+        """This plan and all that it reaches through `use`, each file once."""
+        plans = {self.path: self}
+        pending = [self]
+        while pending:
+            for step in pending.pop().walk():
+                if isinstance(step, Use) and step.plan.path not in plans:
+                    plans[step.plan.path] = step.plan
+                    pending.append(step.plan)
+        return list(plans.values())
