@@ -1,0 +1,1 @@
+"""What happens inside `{{ }}`. The rest of the product reaches it through `templates`."""
