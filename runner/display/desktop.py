@@ -1,0 +1,80 @@
+"""Where desktop applications run: a private X desktop, or a session that exists already."""
+
+import os
+import re
+import sys
+from abc import ABC, abstractmethod
+from typing import Self
+
+from runner.clock import Deadline
+from runner.display.homes import furnish
+from runner.display.processes import Supervisor, child_environment
+from runner.errors import Invalid, Unavailable
+
+# What a program needs of the runner's environment to be found and to tell the time.
+_INHERITED = ("PATH", "TZ", "USER", "LOGNAME", "XDG_DATA_DIRS")
+# What would take a program to another screen or session, or hide it from the accessibility bus.
+_WITHHELD = (
+    *("WAYLAND_DISPLAY", "SESSION_MANAGER", "DBUS_SESSION_BUS_ADDRESS"),
+    *("AT_SPI_BUS_ADDRESS", "NO_AT_BRIDGE", "GTK_A11Y"),
+)
+_ACCESSIBLE_ON_X11 = {
+    "GDK_BACKEND": "x11",
+    "QT_QPA_PLATFORM": "xcb",
+    "XDG_SESSION_TYPE": "x11",
+    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+    "GNOME_ACCESSIBILITY": "1",
+    "ACCESSIBILITY_ENABLED": "1",
+}
+
+
+class Desktop(ABC):
+    private: bool
+    # The address of the accessibility bus. Programs find it by themselves, and some versions of
+    # Qt never appear on it if they are told through AT_SPI_BUS_ADDRESS.
+    accessibility_bus: str
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
+        # All that a program needs to appear on this desktop and be accessible.
+        self.env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        self.env |= _ACCESSIBLE_ON_X11 | {"LANG": "C.UTF-8"}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def display(self) -> str:
+        return self.env["DISPLAY"]
+
+    def app_environment(self, home: str = "private") -> dict[str, str]:
+        """`private` gives a new home folder each time; `user`, the user's own and its settings."""
+        if home == "private":
+            return self.env | furnish(self._supervisor.temp_dir())
+        own = {name: value for name, value in child_environment().items() if name not in _WITHHELD}
+        return own | self.env | {"LANG": own.get("LANG", self.env["LANG"])}
+
+    @abstractmethod
+    def alive(self) -> bool: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stop what was started for this desktop, and nothing else."""
+
+
+def open_desktop(which: str, supervisor: Supervisor, deadline: Deadline) -> Desktop:
+    """`which` is `private`, `current`, or a display such as `:1`."""
+    if not re.fullmatch(r"private|current|:[0-9]{1,5}(\.[0-9])?", which):
+        raise Invalid(f'"{which}" is not a display', "use private, current, or a number such as :1")
+    if sys.platform != "linux":
+        raise Unavailable("desktop apps need Linux", "browser apps work on this system")
+    if which == "private":
+        from runner.display.private import PrivateDesktop
+
+        return PrivateDesktop(supervisor, deadline)
+    from runner.display.existing import ExistingDesktop
+
+    return ExistingDesktop(which, supervisor, deadline)

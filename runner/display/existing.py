@@ -1,0 +1,76 @@
+"""A desktop that someone else started, and that stays as it was found."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from runner.clock import Deadline
+from runner.display.buses import Buses
+from runner.display.desktop import Desktop
+from runner.display.processes import Supervisor
+from runner.display.x11.connection import Connection, DisplayLost
+from runner.errors import Unavailable
+
+_USE_PRIVATE = "or leave out --display, and the run starts a private desktop"
+
+
+class ExistingDesktop(Desktop):
+    private = False
+
+    def __init__(self, which: str, supervisor: Supervisor, deadline: Deadline) -> None:
+        super().__init__(supervisor)
+        current = os.environ.get("DISPLAY", "")
+        if which == "current" and not current:
+            raise Unavailable(
+                "there is no current display: DISPLAY is not set",
+                f"run this from a desktop session, {_USE_PRIVATE}",
+            )
+        self.env["DISPLAY"] = current if which == "current" else which
+        # Spelled out, because applications are given another HOME.
+        self.env["XAUTHORITY"] = os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority")
+        # The runner's session bus leads to the runner's display alone.
+        self._is_current = self.display.removesuffix(".0") == current.removesuffix(".0")
+        for name in ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR") if self._is_current else ():
+            if name in os.environ:
+                self.env[name] = os.environ[name]
+        self._x = Connection(self.env, deadline)
+        try:
+            self.accessibility_bus = self._find_accessibility_bus(deadline)
+        except BaseException:
+            self.close()
+            raise
+
+    def alive(self) -> bool:
+        try:
+            self._x.call(self._x.display.sync, Deadline.after(5))
+        except DisplayLost:
+            return False
+        return True
+
+    def close(self) -> None:
+        self._x.close()
+
+    def _find_accessibility_bus(self, deadline: Deadline) -> str:
+        buses = Buses(self._supervisor, self.env, deadline)
+        announced = self._x.call(lambda: self._x.text(self._x.root, "AT_SPI_BUS"), deadline)
+        problems = []
+        for address in self._candidates(announced):
+            try:
+                address = address or buses.accessibility_address()
+                buses.reach_registry(address)
+            except Unavailable as problem:
+                problems += [problem.message, *problem.hints]
+            else:
+                return address
+        raise Unavailable(
+            f"display {self.display} has no accessibility bus",
+            *problems,
+            f"start at-spi-bus-launcher (package at-spi2-core) in its session, {_USE_PRIVATE}",
+        )
+
+    def _candidates(self, announced: str) -> Iterator[str | None]:
+        """In the order in which toolkits try them. None stands for asking the session bus."""
+        if announced:
+            yield announced
+        if "DBUS_SESSION_BUS_ADDRESS" in self.env:
+            yield None

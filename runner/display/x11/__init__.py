@@ -1,0 +1,1 @@
+"""Windows, pointer, keyboard and pixels of an X display."""
