@@ -1,0 +1,128 @@
+"""JSON with exact numbers, read and written."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping
+from decimal import Decimal
+from pathlib import Path
+
+from runner.data.decoding import line_at
+from runner.data.numbers import StoredNumber, quoted
+from runner.data.tables import Table, column_names, rows_by_header
+from runner.data.values import as_text
+from runner.errors import Failed
+
+LINES = (".jsonl", ".ndjson")
+_SPACE = re.compile(r"\s*")
+
+
+def parse_json(path: Path, text: str) -> object:
+    """Several values, one to a line, are a list."""
+    decoder = json.JSONDecoder(
+        parse_float=Decimal, parse_constant=_no_constant, object_pairs_hook=_without_repeats
+    )
+    values: list[object] = []
+    position = _skip(text, 0)
+    try:
+        while position < len(text):
+            value, end = decoder.raw_decode(text, position)
+            values.append(value)
+            position = _skip(text, end)
+            if position < len(text) and not {"\r", "\n"} & set(text[end:position]):
+                raise json.JSONDecodeError("Extra data", text, position)
+    except json.JSONDecodeError as error:
+        raise Failed(
+            f"{path}, line {line_at(text, error.pos)}: not valid JSON: {_cause(error)}",
+            "JSON has double quotes round text, no comments and no comma before ] or }.",
+        ) from None
+    except RecursionError:
+        raise Failed(f"{path}: the JSON is nested too deeply") from None
+    except (ValueError, ArithmeticError):
+        raise Failed(f"{path}: a number in it is out of range") from None
+    except Failed as error:
+        raise Failed(f"{path}: {error.message}", *error.hints) from None
+    if len(values) > 1 or path.suffix.lower() in LINES:
+        return values
+    if not values:
+        raise Failed(f"{path} is empty, which is not valid JSON")
+    return values[0]
+
+
+def json_table(path: Path, data: object, member: str | None) -> Table:
+    """Rows are numbered from 1, since JSON's lines mean nothing."""
+    items = _items(path, data, member) if isinstance(data, dict) else data
+    if isinstance(items, list) and all(isinstance(item, dict) for item in items):
+        keys = list(dict.fromkeys(key for item in items for key in item))
+        cells = [keys, *([_cell(item.get(key)) for key in keys] for item in items)]
+    elif isinstance(items, list) and all(isinstance(item, list) for item in items):
+        cells = [[_cell(cell) for cell in item] for item in items]
+    else:
+        raise Failed(f"{path} is not a table", 'A table is a list of objects: [{"name": "ACME"}].')
+    rows = rows_by_header(cells)
+    return Table(list(rows[0]) if rows else column_names(cells[0]), rows, [*range(1, len(cells))])
+
+
+def dump_json(value: object, indent: str | None = None) -> str:
+    """Decimals stay numbers, digit for digit. With `indent`, the margin of the value's own line."""
+    inner = None if indent is None else indent + "  "
+    if isinstance(value, Mapping):
+        ends = "{}"
+        items = [f"{dump_json(as_text(k))}: {dump_json(v, inner)}" for k, v in value.items()]
+    elif isinstance(value, list | tuple):
+        ends, items = "[]", [dump_json(item, inner) for item in value]
+    elif isinstance(value, int | float | Decimal):
+        return as_text(value)
+    else:
+        return json.dumps(None if value is None else as_text(value), ensure_ascii=False)
+    if inner is None or not items:
+        return ends[0] + ", ".join(items) + ends[1]
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
+
+
+def _items(path: Path, data: dict[str, object], member: str | None) -> object:
+    """An export wraps its rows in an object; any other object is one row."""
+    lists = [
+        key
+        for key, value in data.items()
+        if isinstance(value, list) and all(isinstance(item, dict) for item in value)
+    ]
+    filled = [key for key in lists if data[key]] or (lists if len(data) == 1 else [])
+    if member in lists:
+        return data[member]
+    if member is not None or len(filled) > 1:
+        raise Failed(
+            f"{path}: which list holds the rows? It has {', '.join(map(quoted, lists)) or 'none'}",
+            "Name one with sheet.",
+        )
+    return data[filled[0]] if filled else [data]
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, dict | list):
+        return dump_json(value)
+    if isinstance(value, Decimal):
+        return StoredNumber(as_text(value))
+    return "" if value is None else as_text(value)
+
+
+def _skip(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f"{cause[0].lower()}{cause[1:]} at column {error.colno}"
+
+
+def _no_constant(name: str) -> object:
+    raise Failed(f"{name} is not a JSON value", "Write null for a missing number.")
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise Failed(f"the key {quoted(key)} stands twice in one object", "Remove one of them.")
+    return data

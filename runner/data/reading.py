@@ -1,0 +1,73 @@
+"""Reading a data file. What it holds counts for more than what its name says."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from runner.data.decoding import OLD_OFFICE, ZIP, decode, read_bytes
+from runner.data.delimited import read_delimited
+from runner.data.headers import find_header, table_under
+from runner.data.json_files import LINES, json_table, parse_json
+from runner.data.tables import Table
+from runner.errors import Failed
+
+__all__ = ["Table", "read_json", "read_table", "read_text"]
+
+_PDF = b"%PDF-"
+_SAVE_AS = "Save it as an Excel workbook (.xlsx) without a password, or as CSV."
+
+
+def read_text(path: Path, *, encoding: str | None = None) -> str:
+    """Every line ends in a line feed, however the file ends them."""
+    content = read_bytes(path)
+    if content.startswith(_PDF) or path.suffix.lower() == ".pdf":
+        from runner.data.pdf import pdf_text
+
+        return pdf_text(path, content)
+    if content.startswith(ZIP) and path.suffix.lower() == ".xlsx":
+        raise Failed(f"{path} is a workbook, not text", "Use read: table.")
+    return decode(path, content, encoding).text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(path: Path, *, encoding: str | None = None) -> object:
+    return parse_json(path, decode(path, read_bytes(path), encoding).text)
+
+
+def read_table(
+    path: Path,
+    *,
+    sheet: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    header_row: str | None = None,
+    columns: Collection[str] = (),
+) -> Table:
+    """`columns` are names to expect: they help to find the sheet, the separator and the header."""
+    content = read_bytes(path)
+    if content.startswith(ZIP):
+        return _sheet_table(path, content, sheet, header_row, columns)
+    if content.startswith(OLD_OFFICE):
+        raise Failed(f"{path} is an old Excel workbook (.xls), or has a password", _SAVE_AS)
+    if content.startswith(_PDF):
+        raise Failed(f"{path} is a PDF, which has no cells", "Use read: text, then extract().")
+    decoded = decode(path, content, encoding)
+    if path.suffix.lower() in (".json", *LINES) or re.match(r'\s*(\[\s*)?\{\s*"', decoded.text):
+        return json_table(path, parse_json(path, decoded.text), sheet)
+    if re.match(r"(?i)\s*<(!doctype|html|table|\?xml)", decoded.text):
+        raise Failed(f"{path} holds HTML or XML, not a table", _SAVE_AS)
+    if sheet is not None:
+        raise Failed(f"{path} is not a workbook, so it has no sheets", "Leave out sheet.")
+    found = read_delimited(path, decoded, separator, header_row, columns)
+    return table_under(found.header, found.body) if found else Table([], [], [])
+
+
+def _sheet_table(
+    path: Path, content: bytes, name: str | None, header_row: str | None, columns: Collection[str]
+) -> Table:
+    from runner.data.sheets import read_sheet
+
+    sheet = read_sheet(path, content, name, columns)
+    if not sheet.records:
+        return Table([], [], [])
+    index = find_header(sheet.place, sheet.records, header_row, columns)
+    return table_under(sheet.records[index], sheet.records[index + 1 :])
