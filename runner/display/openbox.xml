@@ -17,10 +17,19 @@
   <keyboard/>
   <mouse>
     <screenEdgeWarpTime>0</screenEdgeWarpTime>
-    <context name="Client">
+    <!-- Nothing for a window's content: a click held up by a binding is overtaken by later keys. -->
+    <context name="Titlebar">
       <mousebind button="Left" action="Press">
         <action name="Focus"/>
         <action name="Raise"/>
+      </mousebind>
+      <mousebind button="Left" action="Drag">
+        <action name="Move"/>
+      </mousebind>
+    </context>
+    <context name="Close">
+      <mousebind button="Left" action="Click">
+        <action name="Close"/>
       </mousebind>
     </context>
   </mouse>

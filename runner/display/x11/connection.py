@@ -63,10 +63,6 @@ class Connection:
             self._hang_up("has closed")
         raise self._loss()
 
-    @property
-    def lost(self) -> bool:
-        return self._lost is not None
-
     @contextlib.contextmanager
     def authorized(self) -> Iterator[None]:
         """Both libraries take the cookie from the process's environment as they connect."""
@@ -123,7 +119,10 @@ class Connection:
             ) from None
         # These concern requests without a reply, sent to windows that have since closed.
         self.display.set_error_handler(lambda *_: None)
-        self.root = self.display.screen().root
+        screen = self.display.screen()
+        self.root = screen.root
+        self.size: tuple[int, int] = screen.width_in_pixels, screen.height_in_pixels
+        self.extensions: list[str] = self.display.list_extensions()
 
     def _work(self) -> None:
         while item := self._jobs.get():

@@ -1,0 +1,164 @@
+"""Typing that is exact under any layout, or fails.
+
+An application looks a key up in the keymap when it gets round to it, not when the key was pressed.
+So a borrowed key keeps its symbol until every window that was sent it has answered a ping.
+"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from Xlib import X
+
+from runner import clock
+from runner.clock import Deadline
+from runner.display.x11.connection import Connection
+from runner.display.x11.keymap import Keymap
+from runner.display.x11.keysyms import keysym
+from runner.display.x11.windows import Windows
+from runner.display.x11.xkb import Locks, State
+from runner.errors import Failed
+
+# Keys sent between two looks at the deadline and the focus.
+_BURST = 64
+_NUM_LOCK = X.Mod2Mask
+
+
+class Chord(Protocol):
+    @property
+    def key(self) -> str: ...
+    @property
+    def modifiers(self) -> Sequence[str]: ...
+
+
+class Keyboard:
+    """Given `window`, a call stops with an error as soon as that window has lost the keyboard."""
+
+    def __init__(self, x: Connection, windows: Windows) -> None:
+        self._x, self._windows = x, windows
+        self._locks: Locks | None = None
+        self._has_borrowed = False
+        self._readers: set[int] = set()
+
+    def check(self, text: str) -> None:
+        """Raise Failed if no keys can type this. `type` does so too, before its first key."""
+        for character in set(text):
+            keysym(character)
+
+    def type(self, text: str, deadline: Deadline, window: int | None = None) -> None:
+        """A line break is Enter, and a tab is Tab. The application may not have read it all yet."""
+        symbols = [keysym(character) for character in text.replace("\r\n", "\n")]
+        self._send(symbols, (), deadline, window)
+
+    def press(self, chord: Chord, deadline: Deadline, window: int | None = None) -> None:
+        self._send([keysym(chord.key)], chord.modifiers, deadline, window)
+
+    def modifier_codes(self, names: Sequence[str], deadline: Deadline) -> list[int]:
+        return _codes(self._x.call(self._read_keymap, deadline), names) if names else []
+
+    def restore(self, deadline: Deadline) -> None:
+        if self._has_borrowed:
+            # Should a frozen application read these keys later, they then type nothing.
+            with contextlib.suppress(Failed):
+                self._catch_up(deadline)
+            self._x.call(lambda: Keymap(self._x).give_back(), deadline)
+            self._has_borrowed = False
+
+    def _send(
+        self, symbols: list[int], modifiers: Sequence[str], deadline: Deadline, window: int | None
+    ) -> None:
+        keymap = self._x.call(self._read_keymap, deadline)
+        held = _codes(keymap, modifiers)
+        with self._unlocked(deadline):
+            done = 0
+            while done < len(symbols):
+                if done and deadline.passed:
+                    raise Failed(f"only {done} of {len(symbols)} keys were typed in {deadline}")
+                burst = self._map_next(keymap, symbols[done : done + _BURST], done > 0, deadline)
+                active = self._windows.active(deadline)
+                if window and active != window:
+                    raise Failed(f"another window took the keyboard after {done} keys")
+                if active:
+                    self._readers.add(active)
+                self._strike(keymap, burst, held, deadline)
+                done += len(burst)
+
+    def _map_next(
+        self, keymap: Keymap, symbols: list[int], begun: bool, deadline: Deadline
+    ) -> list[int]:
+        """Give as many of the first of `symbols` as can have a key at one time."""
+        if len(keymap.lacking(symbols)) > len(keymap.free) and keymap.borrowed:
+            active = self._windows.active(deadline)
+            if begun and not (active and self._windows.can_ping(active, deadline)):
+                raise Failed(
+                    "this window cannot be sent so many characters that the keyboard layout lacks",
+                    "type the text in shorter parts, or use act: fill",
+                )
+            self._catch_up(deadline)
+            self._x.call(keymap.give_back, deadline)
+        lacking, room = keymap.lacking(symbols), len(keymap.free)
+        if lacking and not room:
+            raise Failed(
+                "the keyboard layout lacks a character, and has no unused key to lend it",
+                "use act: fill, or the private desktop",
+            )
+        if lacking:
+            self._has_borrowed = True
+            self._x.call(lambda: keymap.borrow(lacking[:room]), deadline)
+        return symbols[: symbols.index(lacking[room])] if len(lacking) > room else symbols
+
+    def _catch_up(self, deadline: Deadline) -> None:
+        for reader in self._readers:
+            if not self._windows.ping(reader, deadline):
+                raise Failed(f"the application did not read the keys sent to it in {deadline}")
+        self._readers.clear()
+
+    def _strike(
+        self, keymap: Keymap, symbols: list[int], held: list[int], deadline: Deadline
+    ) -> None:
+        shift = _codes(keymap, ["Shift"])
+
+        # One job, so that no key stays down to repeat, whatever happens to the caller.
+        def send() -> None:
+            for key in (keymap.keys[symbol] for symbol in symbols):
+                codes = list(dict.fromkeys([*held, *(shift if key.shifted else ()), key.code]))
+                for code in codes:
+                    self._x.display.xtest_fake_input(X.KeyPress, code)
+                for code in reversed(codes):
+                    self._x.display.xtest_fake_input(X.KeyRelease, code)
+            self._x.display.sync()
+
+        self._x.call(send, deadline)
+
+    def _read_keymap(self) -> Keymap:
+        # Each keyboard has its own keymap, and the server shows that of the one used last. The
+        # release of a key that is not down reaches no window, but counts as a use of ours.
+        self._x.display.xtest_fake_input(X.KeyRelease, self._x.display.display.info.min_keycode)
+        return Keymap(self._x)
+
+    @contextlib.contextmanager
+    def _unlocked(self, deadline: Deadline) -> Iterator[None]:
+        """With the first layout active and Caps Lock off, for the time being."""
+        x = self._x
+        locks = self._locks = self._locks or x.call(lambda: Locks(x), deadline)
+        while (found := x.call(locks.read, deadline)).held:
+            if deadline.passed:
+                raise Failed("a key such as Shift or Ctrl is being held down on this display")
+            clock.sleep(0.02)
+
+        def put(state: State) -> None:
+            locks.set(state.locked, state.group)
+            x.display.sync()
+
+        x.call(lambda: put(State(0, found.locked & _NUM_LOCK, 0)), deadline)
+        try:
+            yield
+        finally:
+            x.call(lambda: put(found), deadline)
+
+
+def _codes(keymap: Keymap, modifiers: Sequence[str]) -> list[int]:
+    for name in modifiers:
+        if keysym(name) not in keymap.keys:
+            raise Failed(f"the keyboard layout has no {name} key")
+    return [keymap.keys[keysym(name)].code for name in modifiers]

@@ -1,0 +1,56 @@
+"""Everything that a driver does on one X display. Each call returns or raises by its deadline."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self
+
+from runner.clock import Deadline
+from runner.display.desktop import Desktop
+from runner.display.x11.camera import Camera
+from runner.display.x11.connection import Connection, DisplayLost
+from runner.display.x11.keyboard import Keyboard
+from runner.display.x11.pointer import Pointer
+from runner.display.x11.windows import Windows
+from runner.errors import Unavailable
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_PATIENCE = 10
+
+
+class XSession:
+    """A server that has gone or stopped gives DisplayLost, from then on at once."""
+
+    def __init__(self, desktop: Desktop, deadline: Deadline | None = None) -> None:
+        self._x = x = Connection(desktop.env, deadline or Deadline.after(_PATIENCE))
+        for extension in ("XTEST", "XKEYBOARD"):
+            if extension not in x.extensions:
+                x.close()
+                raise Unavailable(f"display {x.name} takes no input: it lacks {extension}")
+        self.size: tuple[int, int] = x.size
+        self.windows = Windows(x)
+        self.keyboard = Keyboard(x, self.windows)
+        self.pointer = Pointer(x, self.windows, self.keyboard)
+        self._camera = Camera(x)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def grab(
+        self, box: tuple[float, float, float, float], deadline: Deadline | None = None
+    ) -> Callable[[], Image]:
+        """Capture x, y, width and height now; decode as RGB later. Off the screen is black."""
+        return self._camera.grab(box, deadline or Deadline.after(_PATIENCE))
+
+    def close(self) -> None:
+        """Leaves the keymap as it was found."""
+        with contextlib.suppress(DisplayLost):
+            self.keyboard.restore(Deadline.after(2))
+        self._camera.close()
+        self._x.close()

@@ -1,0 +1,211 @@
+"""Top-level windows, through the conventions that window managers share (EWMH and ICCCM)."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from Xlib import X, error
+from Xlib.protocol.event import ClientMessage
+
+from runner import clock
+from runner.clock import Deadline
+from runner.display.x11.connection import Connection
+
+T = TypeVar("T")
+
+_TO_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
+# Toolkits differ in the mask with which they send their answer to a ping.
+_PING_ANSWERS = X.StructureNotifyMask | X.SubstructureNotifyMask
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TopLevel:
+    id: int
+    pid: int | None
+    title: str
+    # x, y, width and height on the screen, without the window manager's frame.
+    box: tuple[int, int, int, int]
+    transient_for: int | None
+    modal: bool
+    # A menu, drop-down list or tooltip, of which the window manager knows nothing.
+    popup: bool
+    # False while it is minimised or on another workspace.
+    viewable: bool
+    # Left, right, top and bottom: how much of `box` is a shadow that the application draws.
+    shadow: tuple[int, ...]
+
+
+class Windows:
+    def __init__(self, x: Connection) -> None:
+        self._x = x
+
+    def all(self, deadline: Deadline, *, popups: bool = False) -> list[TopLevel]:
+        """From the bottom of the stack to its top."""
+
+        def look() -> list[TopLevel]:
+            x = self._x
+            managed = x.numbers(x.root, "_NET_CLIENT_LIST_STACKING")
+            found = [_unless_gone(self._describe, window_id) for window_id in managed]
+            if popups or not self._has_manager():
+                loose = [w.id for w in x.root.query_tree().children if _unless_gone(_is_shown, w)]
+                described = (_unless_gone(self._describe, window_id) for window_id in loose)
+                found += [
+                    window
+                    for window in described
+                    if window and (popups if window.popup else not self._has_manager())
+                ]
+            return [window for window in found if window]
+
+        return self._x.call(look, deadline)
+
+    def get(self, window_id: int, deadline: Deadline) -> TopLevel | None:
+        return self._x.call(lambda: _unless_gone(self._describe, window_id), deadline)
+
+    def at(self, x: float, y: float, deadline: Deadline) -> TopLevel | None:
+        """The window or pop-up that a click there would reach; None on a frame or the root."""
+
+        def look() -> TopLevel | None:
+            root = self._x.root
+            outermost = window = root.translate_coords(root, round(x), round(y)).child
+            if outermost and (
+                outermost.get_attributes().override_redirect or not self._has_manager()
+            ):
+                bare = self._describe(outermost.id)
+                # Some window managers make their frames look like pop-ups.
+                if bare.pid:
+                    return bare
+            while window and not self._x.numbers(window, "WM_STATE"):
+                window = window.translate_coords(root, round(x), round(y)).child
+            return self._describe(window.id) if window else None
+
+        return self._x.call(lambda: _unless_gone(look), deadline)
+
+    def active(self, deadline: Deadline) -> int | None:
+        """The id of the window to which the server would give a key now."""
+
+        def look() -> int | None:
+            window = self._x.display.get_input_focus().focus
+            while not isinstance(window, int) and window != self._x.root:
+                if self._x.numbers(window, "WM_STATE"):
+                    return int(window.id)
+                parent = window.query_tree().parent
+                if parent == self._x.root and not self._has_manager():
+                    return int(window.id)
+                window = parent
+            return None
+
+        return self._x.call(lambda: _unless_gone(look), deadline)
+
+    def activate(self, window_id: int, deadline: Deadline) -> bool:
+        """Raise a window and give it the keyboard. False if it has not got it by the deadline."""
+
+        def ask() -> None:
+            window = self._x.window(window_id)
+            if self._has_manager():
+                from_a_person = 2
+                message = self._message(window_id, "_NET_ACTIVE_WINDOW", from_a_person)
+                self._x.root.send_event(message, _TO_MANAGER)
+            else:
+                window.raise_window()
+                window.set_input_focus(X.RevertToParent, X.CurrentTime)
+            self._x.display.flush()
+
+        def on_top() -> bool:
+            return self._x.numbers(self._x.root, "_NET_CLIENT_LIST_STACKING")[-1:] == [window_id]
+
+        # Asking without need would close a menu that is open.
+        if self.active(deadline) == window_id and self._x.call(on_top, deadline):
+            return True
+        self._x.call(ask, deadline)
+        while self.active(deadline) != window_id:
+            if deadline.passed or not self.get(window_id, deadline):
+                return False
+            clock.sleep(0.003)
+        return True
+
+    def close(self, window_id: int, deadline: Deadline) -> None:
+        """Ask as the close button does, so the application may object. It does not wait."""
+
+        def ask() -> None:
+            self._tell(window_id, "WM_DELETE_WINDOW")
+            self._x.display.sync()
+
+        self._x.call(ask, deadline)
+
+    def can_ping(self, window_id: int, deadline: Deadline) -> bool:
+        def look() -> bool:
+            protocols = self._x.numbers(self._x.window(window_id), "WM_PROTOCOLS")
+            return self._x.atom("_NET_WM_PING") in protocols
+
+        return bool(self._x.call(lambda: _unless_gone(look), deadline))
+
+    def ping(self, window_id: int, deadline: Deadline) -> bool:
+        """Wait until the application has read all input sent so far; False if it has not in time.
+
+        True at once for a window that has closed, or that does not answer pings at all.
+        """
+        x, token = self._x, int.from_bytes(os.urandom(3))
+
+        def ask() -> None:
+            x.root.change_attributes(event_mask=_PING_ANSWERS)
+            self._tell(window_id, "_NET_WM_PING", token, window_id)
+            x.display.flush()
+
+        def answered() -> bool:
+            expected = [x.atom("_NET_WM_PING"), token]
+            events = x.events(min(deadline.remaining, 0.05))
+            return any(
+                e.type == X.ClientMessage and list(e.data[1][:2]) == expected for e in events
+            )
+
+        x.call(ask, deadline)
+        try:
+            while self.can_ping(window_id, deadline) and not x.call(answered, deadline):
+                if deadline.passed:
+                    return False
+            return True
+        finally:
+            x.call(lambda: x.root.change_attributes(event_mask=0), deadline)
+
+    def _has_manager(self) -> bool:
+        return bool(self._x.root.get_attributes().all_event_masks & X.SubstructureRedirectMask)
+
+    def _describe(self, window_id: int) -> TopLevel:
+        x, window = self._x, self._x.window(window_id)
+        attributes, geometry = window.get_attributes(), window.get_geometry()
+        origin = x.root.translate_coords(window, 0, 0)
+        return TopLevel(
+            id=window_id,
+            pid=next(iter(x.numbers(window, "_NET_WM_PID")), None),
+            title=x.text(window, "_NET_WM_NAME") or x.text(window, "WM_NAME"),
+            box=(origin.x, origin.y, geometry.width, geometry.height),
+            transient_for=next(iter(x.numbers(window, "WM_TRANSIENT_FOR")), None),
+            modal=x.atom("_NET_WM_STATE_MODAL") in x.numbers(window, "_NET_WM_STATE"),
+            popup=bool(attributes.override_redirect),
+            viewable=attributes.map_state == X.IsViewable,
+            shadow=tuple(x.numbers(window, "_GTK_FRAME_EXTENTS")) or (0, 0, 0, 0),
+        )
+
+    def _tell(self, window_id: int, protocol: str, *details: int) -> None:
+        message = self._message(window_id, "WM_PROTOCOLS", self._x.atom(protocol), *details)
+        self._x.window(window_id).send_event(message)
+
+    def _message(self, window_id: int, kind: str, *numbers: int) -> ClientMessage:
+        data = (32, [*numbers, 0, 0, 0, 0][:5])
+        return ClientMessage(window=window_id, client_type=self._x.atom(kind), data=data)
+
+
+def _is_shown(window: Any) -> bool:
+    """Toolkits and window managers also keep invisible windows, for their own ends."""
+    attributes = window.get_attributes()
+    if attributes.map_state != X.IsViewable or attributes.win_class != X.InputOutput:
+        return False
+    return bool(window.get_geometry().width > 1)
+
+
+def _unless_gone(look: Callable[..., T], *arguments: object) -> T | None:
+    try:
+        return look(*arguments)
+    except (error.BadWindow, error.BadDrawable):
+        return None
