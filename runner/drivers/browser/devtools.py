@@ -1,0 +1,145 @@
+"""Running the page script over Chromium's DevTools protocol, in a world of its own.
+
+There it shares the DOM with the page and nothing else: no policy or patched built-in reaches it.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from playwright.async_api import CDPSession, Error, Frame, Page
+
+from runner.drivers.browser.script import page_script
+from runner.drivers.browser.worlds import Stale, World
+
+
+@dataclass(frozen=True, slots=True)
+class IsolatedWorld:
+    link: DevToolsLink
+    session: CDPSession
+    frame: str
+    script: str
+
+    async def call(self, message: str) -> str:
+        return str((await self._invoke("call", message, returnByValue=True))["value"])
+
+    async def enter(self, number: int) -> World:
+        element = await self._invoke("elementOf", number)
+        described = await self.session.send("DOM.describeNode", {"objectId": element["objectId"]})
+        frame = described["node"].get("frameId")
+        if frame is None:
+            raise Stale
+        try:
+            return await self.link.install(self.session, frame)
+        except Error:
+            return await self.link.install(await self.link.session_of(frame), frame)
+
+    async def set_files(self, number: int, paths: Sequence[str]) -> None:
+        element = await self._invoke("elementOf", number)
+        await self.session.send(
+            "DOM.setFileInputFiles", {"objectId": element["objectId"], "files": list(paths)}
+        )
+
+    async def _invoke(self, name: str, argument: object, **options: bool) -> Any:
+        reply = await self.session.send(
+            "Runtime.callFunctionOn",
+            {
+                "objectId": self.script,
+                "functionDeclaration": f"function (value) {{ return this.{name}(value) }}",
+                "arguments": [{"value": argument}],
+                "awaitPromise": True,
+                **options,
+            },
+        )
+        if "exceptionDetails" in reply:
+            raise Stale
+        return reply["result"]
+
+
+class DevToolsLink:
+    def __init__(self, page: Page, on_event: Callable[[], None]) -> None:
+        self.leaving: set[object] = set()
+        self.windows_asked = 0
+        self._page = page
+        self._on_event = on_event
+        # One session for the tab, and one for each frame that lives in another process.
+        self._sessions: dict[Frame, tuple[CDPSession, str]] = {}
+        self._attaching = asyncio.Lock()
+
+    async def connect(self) -> None:
+        await self._attach(self._page.main_frame)
+
+    async def top(self) -> World:
+        return await self.install(*await self._attach(self._page.main_frame))
+
+    async def capture(self) -> bytes:
+        session, _ = await self._attach(self._page.main_frame)
+        reply = await session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        return base64.b64decode(reply["data"])
+
+    async def press_character(self, character: str) -> None:
+        session, _ = await self._attach(self._page.main_frame)
+        for event in ({"type": "keyDown", "text": character}, {"type": "keyUp"}):
+            await session.send("Input.dispatchKeyEvent", {"key": character, **event})
+
+    async def install(self, session: CDPSession, frame: str) -> World:
+        world = await session.send(
+            "Page.createIsolatedWorld", {"frameId": frame, "worldName": "recipe-runner"}
+        )
+        reply = await session.send(
+            "Runtime.evaluate",
+            {"expression": page_script(), "contextId": world["executionContextId"]},
+        )
+        if "exceptionDetails" in reply:
+            raise Stale
+        return IsolatedWorld(self, session, frame, reply["result"]["objectId"])
+
+    async def session_of(self, wanted: str) -> CDPSession:
+        frames = self._page.frames
+        self._sessions = {key: known for key, known in self._sessions.items() if key in frames}
+        for session, frame_id in self._sessions.values():
+            if frame_id == wanted:
+                return session
+        for frame in frames:
+            # Playwright refuses a session to a frame that shares its parent's process.
+            with suppress(Error):
+                session, frame_id = await self._attach(frame)
+                if frame_id == wanted:
+                    return session
+        raise Stale
+
+    async def _attach(self, frame: Frame) -> tuple[CDPSession, str]:
+        async with self._attaching:
+            if frame not in self._sessions:
+                session = await self._page.context.new_cdp_session(frame)
+                session.on("close", lambda _: self._sessions.pop(frame, None))
+                session.on("Page.frameRequestedNavigation", self._requested)
+                session.on("Page.windowOpen", self._window_asked)
+                session.on("Page.frameNavigated", lambda event: self._arrived(event["frame"]["id"]))
+                for name in ("frameStoppedLoading", "frameDetached", "navigatedWithinDocument"):
+                    session.on(f"Page.{name}", lambda event: self._arrived(event["frameId"]))
+                about, _ = await asyncio.gather(
+                    session.send("Target.getTargetInfo"), session.send("Page.enable")
+                )
+                self._sessions[frame] = session, about["targetInfo"]["targetId"]
+            return self._sessions[frame]
+
+    def _requested(self, event: dict[str, str]) -> None:
+        if not event["url"].startswith(("http:", "https:", "file:")):
+            return
+        if event["disposition"] == "currentTab":
+            self.leaving.add(event["frameId"])
+        elif event["disposition"] != "download":
+            self.windows_asked += 1
+
+    def _window_asked(self, _event: object) -> None:
+        self.windows_asked += 1
+
+    def _arrived(self, frame: str) -> None:
+        self.leaving.discard(frame)
+        self._on_event()

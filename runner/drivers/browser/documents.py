@@ -1,0 +1,156 @@
+"""A tab, and the documents in it: its page and that page's frames."""
+
+from __future__ import annotations
+
+import asyncio
+import itertools
+import json
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from playwright.async_api import Error, Page
+
+from runner.clock import Deadline
+from runner.drivers.browser.devtools import DevToolsLink
+from runner.drivers.browser.loop import Signal, in_background
+from runner.drivers.browser.worlds import Link, PortableLink, Stale, World
+from runner.drivers.elements import Box, Element
+from runner.drivers.port import NotReady, Unsupported
+from runner.errors import Failed
+
+_REFUSALS = {"not_ready": NotReady, "unsupported": Unsupported}
+# A request to leave may come to nothing without a word. Once one is under way, the browser
+# itself holds back our calls.
+_LEAVING_SECONDS = 1.0
+_serial = itertools.count(1)
+
+
+class Origin(NamedTuple):
+    """Where a frame's coordinates start in the viewport, and their scale."""
+
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+
+    def box(self, inner: list[float]) -> Box:
+        x, y, width, height = (side * self.scale for side in inner)
+        return Box(self.x + x, self.y + y, width, height)
+
+    def enter(self, inner: list[float]) -> Origin:
+        x, y, scale = (part * self.scale for part in inner)
+        return Origin(self.x + x, self.y + y, scale)
+
+
+class Document:
+    def __init__(self, tab: Tab, world: World, holder: Spot | None = None) -> None:
+        self.tab = tab
+        self.world = world
+        # The frame element that shows it.
+        self.holder = holder
+        self.key = f"d{next(_serial)}"
+        self.children: dict[int, Document] = {}
+        self.stale = False
+        self._watcher: asyncio.Task[None] | None = None
+
+    async def call(self, name: str, *parameters: object) -> Any:
+        """Call a function of page/calls.js once. Its refusals lack a subject: "is disabled"."""
+        try:
+            reply = json.loads(await self.world.call(json.dumps([name, *parameters])))
+        except (Error, Stale):
+            self.stale = True
+            raise Stale from None
+        if reply.get("kind") == "fault":
+            raise Failed(f"the page could not be read ({reply['message']})")
+        if "kind" in reply:
+            raise _REFUSALS[reply["kind"]](reply["message"])
+        return reply.get("value")
+
+    async def look(self, name: str, *parameters: object) -> Any:
+        """Like `call`, but never answered by a document that is on its way out."""
+        answer = await self.call(name, *parameters)
+        link, frame = self.tab.link, self.world.frame
+        if frame not in link.leaving:
+            return answer
+        patience = Deadline.after(_LEAVING_SECONDS)
+        while frame in link.leaving and await self.tab.events.wait(patience.remaining):
+            pass
+        link.leaving.discard(frame)
+        return await self.call(name, *parameters)
+
+    async def child(self, number: int) -> Document:
+        self.children = {key: child for key, child in self.children.items() if not child.stale}
+        if number not in self.children:
+            try:
+                world = await self.world.enter(number)
+            except Error:
+                raise Stale from None
+            self.children[number] = Document(self.tab, world, Spot(self, number))
+        return self.children[number]
+
+    def family(self) -> Iterator[Document]:
+        if not self.stale:
+            yield self
+            for child in list(self.children.values()):
+                yield from child.family()
+
+    async def origin(self) -> Origin:
+        if self.holder is None:
+            return Origin()
+        outer = self.holder.document
+        return (await outer.origin()).enter(await outer.call("originOf", self.holder.number))
+
+    def element(self, described: dict[str, Any], origin: Origin) -> Element:
+        handle = f"{self.key}:{described.pop('number')}"
+        box = origin.box(described.pop("box"))
+        return Element(handle=handle, box=box, **described)
+
+    def watch(self, on_change: Callable[[], None]) -> None:
+        """Call `on_change` once this document has changed since it last did so."""
+
+        async def next_change() -> None:
+            try:
+                await self.call("nextChange")
+            finally:
+                self._watcher = None
+                on_change()
+
+        if self._watcher is None:
+            self._watcher = in_background(next_change())
+
+
+class Spot(NamedTuple):
+    """An element, by its number in its document. Number 0 is the document itself."""
+
+    document: Document
+    number: int
+
+    async def call(self, name: str, *parameters: object) -> Any:
+        return await self.document.call(name, self.number, *parameters)
+
+
+class Tab:
+    def __init__(self, page: Page, *, devtools: bool, on_change: Callable[[], None]) -> None:
+        self.page = page
+        self.key = f"t{next(_serial)}"
+        self.opener: Tab | None = None
+        self.crashed = False
+        self.events = Signal()
+        self._on_change = on_change
+        self._top: Document | None = None
+        self.link: Link = (DevToolsLink if devtools else PortableLink)(page, self.notify)
+
+    async def top(self) -> Document:
+        if self._top is None or self._top.stale:
+            try:
+                self._top = Document(self, await self.link.top())
+            except Error:
+                raise Stale from None
+        return self._top
+
+    def documents(self) -> Iterator[Document]:
+        """Those that have been looked at and are not known to be gone."""
+        return self._top.family() if self._top else iter(())
+
+    def notify(self) -> None:
+        self.events.fire()
+        self._on_change()

@@ -1,0 +1,89 @@
+"""Receiving the file that an action downloads."""
+
+import itertools
+import os
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import Browser, Download, Error
+
+from runner.errors import Failed
+
+_LONGEST_STEM_BYTES = 200
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Failed(f"the folder {folder} cannot be made: {error.strerror}") from None
+    if not os.access(folder, os.W_OK):
+        raise Failed(f"the folder {folder} cannot be written to")
+
+
+@asynccontextmanager
+async def saving_documents(browser: Browser | None) -> AsyncIterator[None]:
+    """Make Chromium download what it would otherwise show in a viewer, such as a PDF."""
+    if browser is None or browser.browser_type.name != "chromium":
+        yield
+        return
+    session = await browser.new_browser_cdp_session()
+
+    async def answered(event: dict[str, Any]) -> None:
+        request = {"requestId": event["requestId"]}
+        headers = _as_attachment(event.get("responseHeaders", []))
+        with suppress(Error):
+            if headers and event.get("responseStatusCode") == 200:
+                changes = {"responseCode": 200, "responseHeaders": headers}
+                await session.send("Fetch.continueResponse", request | changes)
+            else:
+                await session.send("Fetch.continueRequest", request)
+
+    session.on("Fetch.requestPaused", answered)
+    try:
+        pattern = {"resourceType": "Document", "requestStage": "Response"}
+        await session.send("Fetch.enable", {"patterns": [pattern]})
+        yield
+    finally:
+        with suppress(Error):
+            await session.detach()
+
+
+def _as_attachment(headers: list[dict[str, str]]) -> list[dict[str, str]] | None:
+    """None for a page, or for what is an attachment already."""
+    values = {header["name"].lower(): header["value"] for header in headers}
+    disposition = values.get("content-disposition", "")
+    if "html" in values.get("content-type", "html") or disposition.lower().startswith("attachment"):
+        return None
+    rest = re.sub(r"(?i)^\s*inline\s*;?", "", disposition)
+    kept = [header for header in headers if header["name"].lower() != "content-disposition"]
+    return [*kept, {"name": "Content-Disposition", "value": f"attachment; {rest}"}]
+
+
+async def save(download: Download, folder: Path) -> Path | None:
+    """The whole file under a name that was free; None if the download broke off."""
+    if await download.failure():
+        return None
+    draft = folder / f".download-{os.urandom(4).hex()}.tmp"
+    try:
+        await download.save_as(draft)
+        await download.delete()
+        path = _claim(folder, download.suggested_filename)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return path
+
+
+def _claim(folder: Path, suggested: str) -> Path:
+    name = Path(re.sub(r"[\\/:\x00-\x1f]", "_", suggested).strip(". ") or "download")
+    stem = name.stem.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore")
+    for copy in itertools.count(1):
+        path = folder / f"{stem}{f' ({copy})' if copy > 1 else ''}{name.suffix[:20]}"
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    return path

@@ -1,0 +1,143 @@
+"""The driver port on Playwright: each call is handed to the browser's thread with a deadline."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+from playwright.async_api import Error
+
+from runner.clock import Deadline
+from runner.drivers.actions import Action, Reading, Receipt
+from runner.drivers.browser import finding, outline, pictures, sending
+from runner.drivers.browser.documents import Origin, Spot
+from runner.drivers.browser.loop import Loop
+from runner.drivers.browser.tabs import Tabs
+from runner.drivers.browser.verbs.acting import Act
+from runner.drivers.browser.worlds import Stale
+from runner.drivers.elements import Element, Found, Picture, Snapshot, Window
+from runner.drivers.port import AppGone, NoAnswer, NotReady, Unsupported
+from runner.drivers.targets import Target
+from runner.errors import Failed
+
+T = TypeVar("T")
+
+# The last look before a deadline must not be mistaken for a page that hangs.
+_SHORTEST_LOOK_SECONDS = 1.0
+# Lets a call that keeps the deadline itself say why it gave up.
+_MARGIN_SECONDS = 0.1
+
+
+class BrowserDriver:
+    def __init__(self, loop: Loop, tabs: Tabs, version: str, release: Callable[[], None]) -> None:
+        self._loop = loop
+        self._tabs = tabs
+        self._version = version
+        self._release: Callable[[], None] | None = release
+        self._prepared: Act | None = None
+
+    def find(
+        self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
+    ) -> Found:
+        return self._look(lambda: finding.find(self._tabs, target, limit, hidden), deadline)
+
+    def prepare(self, action: Action, deadline: Deadline) -> None:
+        self._prepared = None
+        work = sending.prepare(self._tabs, action, deadline)
+        self._prepared = self._run(work, deadline, _SHORTEST_LOOK_SECONDS)
+
+    def send(self, action: Action, deadline: Deadline) -> Receipt:
+        prepared, self._prepared = self._prepared, None
+
+        async def send() -> Receipt:
+            act = prepared
+            if act is None or act.action != action:
+                act = await sending.prepare(self._tabs, action, deadline)
+            act.deadline = deadline
+            return await sending.send(act)
+
+        return self._run(send(), deadline)
+
+    def stray_dialog(self) -> str | None:
+        strays = self._tabs.strays
+        taken = [strays.pop(0) for _ in range(len(strays))]
+        return taken[0] if taken else None
+
+    def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
+        return self._look_at(element, lambda spot: spot.call("read", what, name), deadline)
+
+    def window(self, deadline: Deadline) -> Window:
+        facts = self._look_at(None, lambda spot: spot.document.look("windowFacts"), deadline)
+        return Window(facts["title"], facts["url"])
+
+    def wait(self, deadline: Deadline) -> bool:
+        if deadline.passed:
+            return False
+        try:
+            return self._loop.run(self._tabs.next_change(deadline), deadline.remaining + 1)
+        except TimeoutError:
+            return False
+
+    def snapshot(self, scope: Element | None, deadline: Deadline, *, limit: int) -> Snapshot:
+        return self._look_at(
+            scope, lambda spot: outline.snapshot(self._tabs, spot, limit), deadline
+        )
+
+    def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
+        return self._look_at(
+            None, lambda spot: outline.element_at(spot.document, x, y, Origin()), deadline
+        )
+
+    def picture(
+        self,
+        scope: Element | None,
+        deadline: Deadline,
+        *,
+        is_secret: Callable[[str], bool] | None = None,
+        still: bool = False,
+    ) -> Picture:
+        return self._look_at(
+            scope, lambda spot: pictures.picture(spot, is_secret, still, self._version), deadline
+        )
+
+    def close(self) -> None:
+        release, self._release = self._release, None
+        if release:
+            release()
+
+    def _look(self, look: Callable[[], Awaitable[T]], deadline: Deadline) -> T:
+        return self._run(self._tabs.afresh(look), deadline, _SHORTEST_LOOK_SECONDS)
+
+    def _look_at(
+        self, element: Element | None, look: Callable[[Spot], Awaitable[T]], deadline: Deadline
+    ) -> T:
+        """Look at an element; with none, at whatever the current tab shows by then."""
+
+        async def attempt() -> T:
+            try:
+                return await look(await self._tabs.locate(element))
+            except Stale:
+                if element is None or element.role == "window":
+                    raise
+                raise NotReady(f"{element} is no longer on the page") from None
+            except (NotReady, Unsupported) as refusal:
+                raise type(refusal)(f"{element or 'the page'} {refusal}") from None
+
+        return self._look(attempt, deadline)
+
+    def _run(self, work: Coroutine[Any, Any, T], deadline: Deadline, at_least: float = 0) -> T:
+        try:
+            return self._loop.run(work, max(deadline.remaining + _MARGIN_SECONDS, at_least))
+        except TimeoutError:
+            problem: Failed = NoAnswer(
+                f"the page did not answer in {deadline}",
+                "it is waiting for its server, or one of its scripts does not end",
+            )
+        except (Error, Stale):
+            # Playwright's own words may quote what was typed.
+            problem = Failed("the page was replaced or closed in the middle of the step")
+        except OSError as error:
+            problem = Failed(f"{error.filename or 'a file'} cannot be written: {error.strerror}")
+        try:
+            _ = self._tabs.current
+        except AppGone as gone:
+            problem = gone
+        raise problem from None

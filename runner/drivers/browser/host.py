@@ -1,0 +1,114 @@
+"""Starts browsers and opens apps in them. Importing it is cheap: Playwright loads at first use."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from runner.clock import Deadline
+from runner.drivers.apps import BrowserApp
+from runner.errors import Unavailable
+
+if TYPE_CHECKING:
+    from runner.drivers.browser.loop import Loop
+    from runner.drivers.browser.pool import Lease, Pool, Screen
+    from runner.drivers.port import Driver
+
+_CLOSING_SECONDS = 10
+
+
+class BrowserHost:
+    """One host serves many apps and runs, each app in a context of its own."""
+
+    def __init__(self, screen: Callable[[], Mapping[str, str]]) -> None:
+        self._screen = screen
+        self._lock = threading.Lock()
+        self._loop: Loop | None = None
+        self._pool: Pool | None = None
+        self._opened = 0
+
+    def warm_up(self, browser: str = "chromium") -> None:
+        """Start a headless browser in the background, with a page ready for the first app."""
+
+        async def warm_up() -> None:
+            self._started_pool().prepare(BrowserApp(name="", url="", browser=browser))
+
+        self._started_loop().start(warm_up())
+
+    def open(self, app: BrowserApp, deadline: Deadline) -> Driver:
+        screen = dict(self._screen()) if app.headed and not app.cdp else None
+        loop = self._started_loop()
+        progress = [f"{app.browser} did not start"]
+        try:
+            lease = loop.run(self._open(app, screen, progress), deadline.remaining)
+        except TimeoutError:
+            raise Unavailable(
+                f"{progress[-1]} in {deadline}", "if it needs longer, raise the app's `startup`"
+            ) from None
+        from runner.drivers.browser.driver import BrowserDriver
+
+        def release() -> None:
+            with suppress(Exception):
+                if app.profile or app.cdp:
+                    loop.run(lease.close(), _CLOSING_SECONDS)
+                elif loop is self._loop:
+                    loop.start(lease.close())
+
+        return BrowserDriver(loop, lease.tabs, lease.version, release)
+
+    def close(self) -> None:
+        async def close() -> None:
+            pool, self._pool = self._pool, None
+            if pool:
+                await pool.close()
+
+        with self._lock:
+            loop, self._loop = self._loop, None
+        if loop:
+            with suppress(Exception):
+                loop.run(close(), _CLOSING_SECONDS)
+            loop.stop()
+
+    async def _open(self, app: BrowserApp, screen: Screen, progress: list[str]) -> Lease:
+        from playwright.async_api import Error
+
+        from runner.drivers.browser.loop import in_background
+        from runner.drivers.browser.verbs.windows import NotLoaded, load
+
+        pool = self._started_pool()
+        try:
+            lease = await pool.lease(app, screen)
+        except Error:
+            raise Unavailable(
+                f"{app.browser} could not open a page for app {app.name}",
+                "check the app's `locale` and `viewport`",
+            ) from None
+        progress.append(f"the url of app {app.name} did not answer")
+        try:
+            await load(lease.tabs.current, app.url)
+        except BaseException as error:
+            in_background(lease.close())
+            if isinstance(error, NotLoaded):
+                hint = f"check the `url` of app {app.name}, and that its server is running"
+                raise Unavailable(str(error), hint) from None
+            raise
+        self._opened += 1
+        # A single run would pay for a spare that it never uses.
+        if self._opened > 1 and not (app.cdp or app.profile or app.headed):
+            pool.prepare(app)
+        return lease
+
+    def _started_loop(self) -> Loop:
+        from runner.drivers.browser.loop import Loop
+
+        with self._lock:
+            self._loop = self._loop or Loop()
+            return self._loop
+
+    def _started_pool(self) -> Pool:
+        from runner.drivers.browser.pool import Pool
+
+        self._pool = self._pool or Pool()
+        return self._pool

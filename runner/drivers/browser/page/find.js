@@ -1,0 +1,175 @@
+// Matching a target within this document. finding.py joins the documents of a page.
+
+const fold = (text) => text.toUpperCase().toLowerCase().replaceAll("ς", "σ");
+
+// Patterns are Python's, so Python judges them: a look that meets a text without a verdict
+// collects it here, and is repeated with the answers on what it had already read.
+let verdicts = new Map();
+let questions = new Map();
+const patternKey = ({ text, ignore_case }) => `${+ignore_case}${text}`;
+
+function tester(match) {
+  if (match.how === "matches") {
+    const key = patternKey(match);
+    const test = (text) => {
+      const verdict = verdicts.get(key)?.get(text);
+      if (verdict !== undefined) return verdict;
+      if (!questions.has(key)) questions.set(key, { match, texts: new Set() });
+      questions.get(key).texts.add(text);
+      return false;
+    };
+    return Object.assign(test, { asks: true });
+  }
+  const prepare = match.ignore_case ? fold : (text) => text;
+  const wanted = prepare(normalize(match.text));
+  return match.how === "equals" ? (text) => prepare(text) === wanted : (text) => prepare(text).includes(wanted);
+}
+
+// `answers` holds, for each question of the last round, the positions of the texts that match.
+function withVerdicts(answers, search) {
+  if (!answers) verdicts = new Map();
+  [...(answers ? questions : [])].forEach(([key, { texts }], index) => {
+    if (!verdicts.has(key)) verdicts.set(key, new Map());
+    const matching = new Set(answers[index]);
+    [...texts].forEach((text, position) => verdicts.get(key).set(text, matching.has(position)));
+  });
+  questions = new Map();
+  const result = search();
+  if (!questions.size) return result;
+  return { questions: [...questions.values()].map(({ match, texts }) => [match, [...texts]]) };
+}
+
+function ancestorsOf(elements) {
+  const ancestors = new Set();
+  for (const element of elements) {
+    for (let up = parentOf(element); up && !ancestors.has(up); up = parentOf(up)) ancestors.add(up);
+  }
+  return ancestors;
+}
+
+function innermost(elements) {
+  const outer = ancestorsOf(elements);
+  return elements.filter((element) => !outer.has(element));
+}
+
+// A button's inner span is the button.
+function ownerOfText(element) {
+  for (let up = element; up && textOf(up) === textOf(element); up = parentOf(up)) {
+    if (isControl(up)) return up;
+    if (roleOf(up) !== "generic") break;
+  }
+  return element;
+}
+
+const showing = (elements, test) =>
+  innermost(elements.filter((element) => test(textOf(element)) && isDrawn(element))).map(ownerOfText);
+
+function matchPlain(elements, test, nested) {
+  // A cell's or a row's name is its text over again.
+  const hasOwnName = (element) => isControl(element) || !NAMED_BY_CONTENT.has(roleOf(element)) || declaredName(element);
+  const named = new Set(elements.filter((element) => hasOwnName(element) && test(nameOf(element)) && isShown(element)));
+  const all = [...new Set([...named, ...showing(elements, test)])];
+  if (nested) return new Map(all.map((element) => [element, 0]));
+  const isTyped = (element) => isField(element) && !named.has(element);
+  const tiers = [
+    all.filter((element) => isControl(element) && !isTyped(element)),
+    all.filter((element) => !isControl(element)),
+    all.filter(isTyped),
+  ];
+  return new Map(tiers.flatMap((tier, rank) => innermost(tier).map((element) => [element, rank])));
+}
+
+function inScope(containers) {
+  if (!containers) return subtree(searchRoot());
+  const all = new Set(containers);
+  const outermost = containers.filter((element) => !closest(parentOf(element), (up) => all.has(up)));
+  return outermost.flatMap((container) => subtree(container).slice(1));
+}
+
+function cssTest(selector) {
+  try {
+    document.documentElement.matches(selector);
+  } catch {
+    throw unsupported(`${JSON.stringify(selector)} is no CSS selector`);
+  }
+  return (element) => element.matches(selector);
+}
+
+const BEHIND_MODAL = 10;
+
+// [element, rank] in reading order; only the lowest rank counts. `within` lists containers,
+// `holders` is the set that has what is wanted, and `nested` marks a target inside another.
+function rankedMatches(target, { within, holders, nested, hidden }) {
+  const scope = inScope(within);
+  let elements = scope;
+  let ranks = null;
+  const keep = (test) => (elements = elements.filter(test));
+  const keepBy = (match, textsOf) => {
+    const test = tester(match);
+    keep((element) => textsOf(element).some((text) => test(text)));
+  };
+  if (holders) keep((element) => holders.has(element));
+  if (target.role) keep((element) => roleOf(element) === target.role);
+  if (target.css) keep(cssTest(target.css));
+  if (target.id) keepBy(target.id, (element) => idsOf(element).map(normalize));
+  if (target.name) keepBy(target.name, (element) => [nameOf(element)]);
+  if (target.label) keep((element) => isField(element) || (hidden && roleOf(element) === "button"));
+  if (target.text && (target.role || target.id || target.css || target.label)) {
+    keepBy(target.text, (element) => [textOf(element)]);
+  } else if (target.text) {
+    const shown = new Set(showing(scope, tester(target.text)));
+    keep((element) => shown.has(element));
+  }
+  if (target.plain) ranks = matchPlain(elements, tester(target.plain), nested);
+  else keep((element) => isShown(element) || (hidden && inputType(element) === "file"));
+  if (target.label) ranks = matchLabel(elements, tester(target.label));
+  if (ranks) keep((element) => ranks.has(element));
+  return elements.map((element) => [
+    element,
+    (ranks?.get(element) ?? 0) + (!nested && isBehindModal(element) ? BEHIND_MODAL : 0),
+  ]);
+}
+
+// The whole search, for a document without frames.
+function matches(target, options) {
+  const inner = (part) => matches(part, { nested: true });
+  const ranked = rankedMatches(target, {
+    ...options,
+    within: target.within && inner(target.within),
+    holders: target.has && ancestorsOf(inner(target.has)),
+  });
+  const best = ranked.reduce((lowest, [, rank]) => Math.min(lowest, rank), Infinity);
+  const elements = ranked.filter(([, rank]) => rank === best).map(([element]) => element);
+  if (!target.nth) return elements;
+  return [elements.at(target.nth > 0 ? target.nth - 1 : target.nth)].filter(Boolean);
+}
+
+function find({ target, limit, hidden, answers }) {
+  if (shownFrames().length) return { framed: true };
+  return withVerdicts(answers, () => {
+    const found = matches(target, { hidden });
+    return { count: found.length, elements: found.slice(0, limit).map(describe), loading: isLoading() };
+  });
+}
+
+function frames() {
+  const described = shownFrames().map((frame) => [numberOf(frame), frameOrigin(frame), isBehindModal(frame)]);
+  return { frames: described, loading: isLoading() };
+}
+
+// One level of a target, for a page with frames. The result holds, in reading order, matches as
+// [number, rank, false], and frames as [number, null, whether all of it is `within`].
+function matchPart({ target, within, has, nested, hidden, answers }) {
+  return withVerdicts(answers, () => {
+    const framed = has?.frames.map(elementOf) ?? [];
+    const holders = has && new Set([...ancestorsOf([...has.elements.map(elementOf), ...framed]), ...framed]);
+    const containers = within && new Set(within.map(elementOf));
+    const ranks = new Map(rankedMatches(target, { within: containers && [...containers], holders, nested, hidden }));
+    const entries = [];
+    for (const element of subtree(searchRoot())) {
+      if (ranks.has(element)) entries.push([numberOf(element), ranks.get(element), false]);
+      if (isFrame(element)) entries.push([numberOf(element), null, !containers || !!closest(element, (up) => containers.has(up))]);
+    }
+    return { entries };
+  });
+}

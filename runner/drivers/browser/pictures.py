@@ -1,0 +1,96 @@
+"""Pictures of a tab or an element, and the parts of them that must be blanked."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from runner.drivers.browser.documents import Document, Origin, Spot
+from runner.drivers.browser.frames import in_frame
+from runner.drivers.elements import Box, Picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Judge = Callable[[str], bool] | None
+
+
+async def picture(scope: Spot, is_secret: Judge, still: bool, browser: str) -> Picture:
+    tab = scope.document.tab
+    top = await tab.top()
+    if still:
+        await tab.page.mouse.move(-1, -1)
+    area = None
+    if scope.number:
+        box = await scope.call("show")
+        area = _whole_pixels((await scope.document.origin()).box(box))
+    facts = await top.look("windowFacts")
+    captured = viewport = Box(0, 0, *facts["size"])
+    area = area or viewport
+    private = await _private(top, Origin(), is_secret, area)
+    if not _contains(viewport, area):
+        captured = area
+        x, y = facts["scroll"]
+        png = await tab.page.screenshot(
+            full_page=True,
+            clip={"x": area.x + x, "y": area.y + y, "width": area.width, "height": area.height},
+            animations="disabled" if still else "allow",
+            scale="css",
+        )
+    elif still:
+        png = await tab.page.screenshot(animations="disabled", caret="hide", scale="css")
+    else:
+        png = await tab.link.capture()
+    if private or is_secret:
+        # The page may have moved while the picture was taken.
+        private += await _private(top, Origin(), is_secret, area)
+    renderer = {"browser": browser, "fonts": await top.call("fontPrint")} if still else {}
+    load = partial(_decode, png, captured, area)
+    return Picture(load, area, tuple(dict.fromkeys(private)), renderer)
+
+
+async def _private(
+    document: Document, origin: Origin, is_secret: Judge, area: Box | None = None
+) -> list[Box]:
+    answer = await document.call("visibleTexts", area, is_secret is not None)
+    boxes = [origin.box(box) for box in answer["passwords"]]
+    # Inner entries come after outer ones, and what they explain is not held against those.
+    explained: set[int] = set()
+    for position, (own, whole, box, around) in reversed(list(enumerate(answer["texts"]))):
+        if is_secret and any(map(is_secret, own if position in explained else own + whole)):
+            boxes.append(origin.box(box))
+            explained.add(position)
+        if position in explained:
+            explained.add(around)
+    for number, inner, box in answer["frames"]:
+        look = partial(_private, origin=origin.enter(inner), is_secret=is_secret)
+        inside = await in_frame(document, number, look)
+        boxes += [origin.box(box)] if inside is None else inside
+    return boxes
+
+
+def _whole_pixels(box: Box) -> Box:
+    x, y = math.floor(box.x), math.floor(box.y)
+    return Box(x, y, max(1, math.ceil(box.width)), max(1, math.ceil(box.height)))
+
+
+def _contains(outer: Box, inner: Box) -> bool:
+    return (
+        inner.x >= outer.x
+        and inner.y >= outer.y
+        and inner.x + inner.width <= outer.x + outer.width
+        and inner.y + inner.height <= outer.y + outer.height
+    )
+
+
+def _decode(png: bytes, captured: Box, area: Box) -> "Image":
+    from PIL import Image
+
+    image = Image.open(BytesIO(png)).convert("RGB")
+    # A browser that was attached to may draw several pixels for each unit.
+    size = (int(captured.width), int(captured.height))
+    if image.size != size:
+        image = image.resize(size)
+    left, top = area.x - captured.x, area.y - captured.y
+    return image.crop((left, top, left + area.width, top + area.height))

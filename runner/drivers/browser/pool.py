@@ -1,0 +1,169 @@
+"""The browsers of one host, and the contexts that they hand out. Lives on the browser's thread."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from playwright.async_api import Browser, BrowserContext, Dialog, Error, Page, async_playwright
+
+from runner.drivers.apps import BrowserApp
+from runner.drivers.browser import launching
+from runner.drivers.browser.loop import in_background
+from runner.drivers.browser.tabs import Tabs
+from runner.errors import Unavailable
+
+Screen = Mapping[str, str] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Lease:
+    tabs: Tabs
+    version: str
+    close: Callable[[], Coroutine[Any, Any, None]]
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._playwright = in_background(async_playwright().start())
+        self._browsers: dict[object, asyncio.Task[Browser]] = {}
+        self._spare: tuple[object, asyncio.Task[Lease]] | None = None
+        self._profiles: set[BrowserContext] = set()
+
+    def prepare(self, app: BrowserApp, screen: Screen = None) -> None:
+        """Get a context ready for the next app like this one."""
+        if self._spare is None:
+            self._spare = _kind(app, screen), in_background(self._isolated(app, screen))
+
+    async def lease(self, app: BrowserApp, screen: Screen) -> Lease:
+        if app.cdp:
+            return await self._attached(app, app.cdp)
+        if app.profile:
+            return await self._with_profile(app, screen)
+        spare, self._spare = self._spare, None
+        if spare and spare[0] == _kind(app, screen):
+            with suppress(Error, Unavailable):
+                lease = await asyncio.shield(spare[1])
+                if lease.tabs.open:
+                    if lease.tabs.current.page.viewport_size != (size := _size(app)):
+                        await lease.tabs.current.page.set_viewport_size(size)
+                    return lease
+        elif spare:
+            in_background(_discard(spare[1]))
+        return await self._isolated(app, screen)
+
+    async def close(self) -> None:
+        playwright = await self._playwright
+        # A profile is written out as its browser closes. Stopping Playwright closes the rest.
+        await asyncio.gather(*(each.close() for each in self._profiles), return_exceptions=True)
+        await playwright.stop()
+
+    async def _browser(self, name: str, screen: Screen) -> Browser:
+        key = name, screen and tuple(screen.items())
+        known = self._browsers.get(key)
+        if known and known.done() and (known.exception() or not known.result().is_connected()):
+            known = None
+        if known is None:
+            known = self._browsers[key] = in_background(self._launch(name, screen))
+        return await asyncio.shield(known)
+
+    async def _launch(self, name: str, screen: Screen) -> Browser:
+        playwright = await asyncio.shield(self._playwright)
+        options = launching.launch_options(playwright, name, screen)
+        try:
+            return await launching.engine(playwright, name).launch(**options)
+        except Error as error:
+            raise launching.why_not_started(name, error) from None
+
+    async def _isolated(self, app: BrowserApp, screen: Screen) -> Lease:
+        browser = await self._browser(app.browser, screen)
+        context = await browser.new_context(viewport=_size(app), locale=app.locale)
+        try:
+            return await _lease(app, await context.new_page(), context.close)
+        except BaseException:
+            in_background(context.close())
+            raise
+
+    async def _with_profile(self, app: BrowserApp, screen: Screen) -> Lease:
+        playwright = await asyncio.shield(self._playwright)
+        options = launching.launch_options(playwright, app.browser, screen)
+        try:
+            context = await launching.engine(playwright, app.browser).launch_persistent_context(
+                _profile_folder(app), viewport=_size(app), locale=app.locale, **options
+            )
+        except Error as error:
+            raise launching.why_not_started(app.browser, error) from None
+        self._profiles.add(context)
+        context.on("close", lambda _: self._profiles.discard(context))
+        page = context.pages[0] if context.pages else await context.new_page()
+        return await _lease(app, page, context.close)
+
+    async def _attached(self, app: BrowserApp, endpoint: str) -> Lease:
+        playwright = await asyncio.shield(self._playwright)
+        try:
+            browser = await playwright.chromium.connect_over_cdp(endpoint, timeout=0)
+        except Error:
+            raise Unavailable(
+                f"no browser answers at the `cdp` address of app {app.name}",
+                "start Chromium with --remote-debugging-port=PORT and --user-data-dir=FOLDER",
+            ) from None
+
+        async def leave() -> None:
+            for tab in list(lease.tabs.open):
+                await tab.page.close()
+            await browser.close()
+
+        page = await browser.contexts[0].new_page()
+        lease = await _lease(replace(app, browser="chromium"), page, leave, shared=True)
+        return lease
+
+
+async def _lease(
+    app: BrowserApp,
+    page: Page,
+    close: Callable[[], Coroutine[Any, Any, None]],
+    *,
+    shared: bool = False,
+) -> Lease:
+    """In a `shared` context, the tabs that the app did not open are somebody else's."""
+    context = page.context
+    tabs = Tabs(page, devtools=app.browser not in ("firefox", "webkit"))
+
+    async def on_dialog(dialog: Dialog) -> None:
+        ours: list[Page | None] = [tab.page for tab in tabs.open]
+        if (
+            not shared
+            or dialog.page in ours
+            or (dialog.page and await dialog.page.opener() in ours)
+        ):
+            await tabs.answer_dialog(dialog)
+
+    context.on("dialog", on_dialog)
+    if not shared:
+        context.on("page", tabs.adopt)
+    await tabs.current.link.connect()
+    major = context.browser.version.partition(".")[0] if context.browser else ""
+    return Lease(tabs, f"{app.browser} {major}".strip(), close)
+
+
+async def _discard(spare: Awaitable[Lease]) -> None:
+    await (await spare).close()
+
+
+def _kind(app: BrowserApp, screen: Screen) -> object:
+    return app.browser, app.locale, screen
+
+
+def _size(app: BrowserApp) -> Any:
+    return {"width": app.viewport[0], "height": app.viewport[1]}
+
+
+def _profile_folder(app: BrowserApp) -> str:
+    assert app.profile
+    try:
+        # It will hold logins.
+        app.profile.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Unavailable(f"the profile {app.profile} cannot be made: {error.strerror}") from None
+    return str(app.profile)

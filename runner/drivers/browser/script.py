@@ -1,0 +1,24 @@
+"""The script that looks at a page from inside it."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from runner.drivers import roles
+
+_PARTS = "tree roles text labels find describe reading changes pointing forms calls"
+
+
+@cache
+def page_script() -> str:
+    """An expression whose value has `call(json)` and `elementOf(number)`. It sets no global."""
+    vocabulary = {
+        "roles": sorted(roles.ROLES),
+        "fields": sorted(roles.FIELDS),
+        "toggles": sorted(roles.TOGGLES),
+        "controls": sorted(roles.CONTROLS),
+        "synonyms": list(roles.SYNONYMS.items()),
+    }
+    folder = Path(__file__).with_name("page")
+    body = "\n".join((folder / f"{part}.js").read_text("utf-8") for part in _PARTS.split())
+    return f'(() => {{"use strict"; const VOCABULARY = {json.dumps(vocabulary)};\n{body}}})()'

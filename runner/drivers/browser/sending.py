@@ -1,0 +1,104 @@
+"""What surrounds every verb: dialogs, downloads, and the page or tab that the action leads to."""
+
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+
+from playwright.async_api import Error
+
+from runner.clock import Deadline
+from runner.drivers.actions import Action, Receipt
+from runner.drivers.browser import downloads
+from runner.drivers.browser.tabs import Tabs
+from runner.drivers.browser.verbs import choosing, keyboard, menus, pointer, uploading, windows
+from runner.drivers.browser.verbs.acting import Act, Rejected
+from runner.drivers.browser.worlds import Stale
+from runner.drivers.port import NoAnswer, NotReady, Unsupported
+from runner.errors import Failed
+
+VERBS = (
+    pointer.VERBS | keyboard.VERBS | choosing.VERBS | menus.VERBS | uploading.VERBS | windows.VERBS
+)
+# Their last word with the page already shows whether it is leaving.
+_SELF_CHECKING = ("click", "fill", "check", "uncheck")
+# A tab's close can reach us after the error that it caused.
+_CLOSING_SECONDS = 1.0
+
+
+async def prepare(tabs: Tabs, action: Action, deadline: Deadline) -> Act:
+    if action.download:
+        downloads.make_folder(action.download)
+    try:
+        act = Act(action, tabs, await tabs.locate(action.element), deadline)
+        act.plan = await VERBS[action.verb].prepare(act)
+    except Stale:
+        raise NotReady(f"{action.element or 'the page'} is being replaced") from None
+    except (NotReady, Unsupported) as refusal:
+        raise type(refusal)(_about(action, refusal.message)) from None
+    return act
+
+
+async def send(act: Act) -> Receipt:
+    tabs, action, tab = act.tabs, act.action, act.spot.document.tab
+    tabs.answer = action.dialog
+    tabs.downloads.clear()
+    asked, opened = tab.link.windows_asked, tabs.opened
+    browser = tab.page.context.browser
+    async with downloads.saving_documents(browser) if action.download else nullcontext():
+        receipt = await _perform(act)
+        if receipt.rejected:
+            return receipt
+        if action.download:
+            return await _download(act, receipt)
+    await _follow(act)
+    if tab.link.windows_asked > asked:
+        await tabs.until(
+            lambda: tabs.opened > opened or tabs.downloads or tab not in tabs.open,
+            act.deadline.within(act.deadline.remaining / 2),
+        )
+    return receipt
+
+
+async def _perform(act: Act) -> Receipt:
+    try:
+        return await VERBS[act.action.verb].send(act) or Receipt()
+    except Rejected as rejection:
+        return Receipt(rejected=_about(act.action, str(rejection)))
+    except windows.NotLoaded as error:
+        raise Failed(str(error)) from None
+    except (Error, Stale):
+        tab, tabs = act.spot.document.tab, act.tabs
+        closed = await tabs.until(
+            lambda: tab not in tabs.open, act.deadline.within(_CLOSING_SECONDS)
+        )
+        browser = tab.page.context.browser
+        if closed and not tab.crashed and (browser is None or browser.is_connected()):
+            return Receipt()
+        raise
+
+
+async def _follow(act: Act) -> None:
+    """Wait until a page that the action asked for has come, so that no step sees the old one."""
+    document = act.spot.document
+    if act.action.verb not in _SELF_CHECKING or document.tab.link.leaving:
+        with suppress(Stale):
+            await document.look("ping")
+    for other in list(document.tab.documents()):
+        if other.world.frame in document.tab.link.leaving:
+            with suppress(Stale):
+                await other.look("ping")
+
+
+async def _download(act: Act, receipt: Receipt) -> Receipt:
+    tabs, folder = act.tabs, act.action.download
+    if not await tabs.until(lambda: tabs.downloads or tabs.strays, act.deadline):
+        raise NoAnswer(f"no download started in {act.deadline}")
+    if not tabs.downloads or folder is None:
+        return receipt
+    path = await downloads.save(tabs.downloads.pop(0), folder)
+    if path is None:
+        raise Failed("the download broke off, and no file was kept")
+    return replace(receipt, result=str(path))
+
+
+def _about(action: Action, predicate: str) -> str:
+    return f"{action.element} {predicate}" if action.element else predicate

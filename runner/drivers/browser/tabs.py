@@ -1,0 +1,135 @@
+"""An app's tabs and pop-ups: which is current, and the dialogs and downloads that they raise."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from playwright.async_api import Dialog, Download, Error, Page
+
+from runner.clock import Deadline
+from runner.drivers.actions import DialogAnswer
+from runner.drivers.browser.documents import Spot, Tab
+from runner.drivers.browser.loop import Signal
+from runner.drivers.browser.worlds import Stale
+from runner.drivers.elements import Element
+from runner.drivers.port import AppGone
+
+T = TypeVar("T")
+
+# Some changes fire no event: a value set by a script, a rule that applies on hover.
+_POLL_SECONDS = 0.5
+# A page that never rests is not looked at more often than this.
+_PACE_SECONDS = 0.008
+
+
+class Tabs:
+    def __init__(self, page: Page, *, devtools: bool) -> None:
+        self.open: list[Tab] = []
+        self.opened = 0
+        self.answer: DialogAnswer | None = None
+        self.strays: list[str] = []
+        self.downloads: list[Download] = []
+        self.events = Signal()
+        self._devtools = devtools
+        self._changed = False
+        self._pace = Deadline.after(0)
+        self._current: Tab | None = None
+        self.adopt(page)
+
+    @property
+    def current(self) -> Tab:
+        if self._current is None:
+            raise AppGone("the browser's last tab has closed")
+        if self._current.crashed:
+            raise AppGone("the browser's tab has crashed")
+        return self._current
+
+    def make_current(self, tab: Tab) -> None:
+        self._current = tab
+        self._note_change()
+
+    def adopt(self, page: Page) -> None:
+        if page.is_closed() or any(tab.page is page for tab in self.open):
+            return
+        tab = Tab(page, devtools=self._devtools, on_change=self._note_change)
+        tab.opener = self._current
+        self.open.append(tab)
+        self.opened += 1
+        page.on("popup", self.adopt)
+        page.on("download", self._downloading)
+        page.on("close", lambda _: self._closed(tab))
+        page.on("crash", lambda _: self._crashed(tab))
+        self.make_current(tab)
+
+    async def locate(self, element: Element | None) -> Spot:
+        """Where an element is; with none, the current tab. Raises Stale if its document is gone."""
+        if element is None:
+            return Spot(await self.current.top(), 0)
+        key, _, number = element.handle.partition(":")
+        for tab in self.open:
+            if tab.key == key:
+                return Spot(await tab.top(), 0)
+            for document in tab.documents():
+                if document.key == key:
+                    return Spot(document, int(number))
+        raise Stale
+
+    async def afresh(self, look: Callable[[], Awaitable[T]]) -> T:
+        """Repeat a look for as long as documents are replaced under it."""
+        pause = 0.0
+        while True:
+            try:
+                return await look()
+            except Stale:
+                await self.events.wait(pause)
+                pause = min(0.1, pause * 2 + 0.002)
+
+    async def until(self, holds: Callable[[], object], deadline: Deadline) -> bool:
+        while not holds():
+            if not await self.events.wait(deadline.remaining):
+                return False
+        return True
+
+    async def next_change(self, deadline: Deadline) -> bool:
+        await asyncio.sleep(min(self._pace.remaining, deadline.remaining))
+        if not self._changed and self._current:
+            for document in self._current.documents():
+                document.watch(self._note_change)
+        changed = await self.until(lambda: self._changed, deadline.within(_POLL_SECONDS))
+        self._changed = False
+        self._pace = Deadline.after(_PACE_SECONDS)
+        return changed or deadline.remaining > _PACE_SECONDS
+
+    async def answer_dialog(self, dialog: Dialog) -> None:
+        answer, self.answer = self.answer, None
+        if answer is None:
+            self.strays.append(dialog.message or f"({dialog.type})")
+        with suppress(Error):
+            if answer and answer.accept:
+                await dialog.accept(dialog.default_value if answer.text is None else answer.text)
+            else:
+                await dialog.dismiss()
+        self._note_change()
+
+    def _note_change(self) -> None:
+        self._changed = True
+        self.events.fire()
+
+    def _downloading(self, download: Download) -> None:
+        self.downloads.append(download)
+        self._note_change()
+
+    def _crashed(self, tab: Tab) -> None:
+        tab.crashed = True
+        tab.notify()
+
+    def _closed(self, tab: Tab) -> None:
+        self.open.remove(tab)
+        for other in self.open:
+            if other.opener is tab:
+                other.opener = tab.opener
+        if self._current is tab:
+            self._current = tab.opener or (self.open[-1] if self.open else None)
+        tab.link.leaving.clear()
+        tab.notify()

@@ -1,0 +1,1 @@
+"""How each verb is prepared and sent."""

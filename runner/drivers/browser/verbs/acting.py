@@ -1,0 +1,106 @@
+"""What every verb needs: its element, a point that reaches it, and a click that lands there."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeVar, cast
+
+from playwright.async_api import Page
+
+from runner.clock import Deadline
+from runner.drivers.actions import Action, Receipt
+from runner.drivers.browser.documents import Spot
+from runner.drivers.browser.tabs import Tabs
+from runner.drivers.browser.worlds import Stale
+from runner.drivers.port import NotReady
+
+T = TypeVar("T")
+Point = tuple[float, float]
+
+
+class Rejected(Exception):
+    """The action is known not to have worked. The text goes on from the element's name."""
+
+
+@dataclass(slots=True)
+class Act:
+    action: Action
+    tabs: Tabs
+    spot: Spot
+    deadline: Deadline
+    # What `prepare` found out about how to operate the element.
+    plan: Any = None
+
+    @property
+    def page(self) -> Page:
+        return self.spot.document.tab.page
+
+    async def ask(self, name: str, *parameters: object, **needs: object) -> Any:
+        """Call a page function that first checks that the element is still what was found."""
+        request = {"number": self.spot.number, "enabled": True, **self._identity(), **needs}
+        return await self.spot.document.look(name, request, *parameters)
+
+    async def aim(self, *, enabled: bool = True) -> Point:
+        return await aim(self.spot, self.action.at, enabled=enabled, **self._identity())
+
+    async def patiently(self, attempt: Callable[[], Awaitable[T]], seconds: float = 5) -> T:
+        """Wait for a part of the action to become possible, and leave time to say that it isn't."""
+        patience = Deadline.after(min(seconds, self.deadline.remaining * 0.7))
+        while True:
+            try:
+                return await attempt()
+            except NotReady as refusal:
+                if patience.passed:
+                    raise Rejected(refusal.message) from None
+                await self.tabs.next_change(patience.within(0.1))
+
+    async def click(self, spot: Spot | None = None, modifiers: Iterable[str] = ()) -> None:
+        """Click the action's element as the action says, or plainly click a part of it."""
+        action = self.action if spot is None else Action(verb="click")
+        needs = self._identity() if spot is None else {}
+        target = spot or self.spot
+        button = cast(Literal["left", "middle", "right"], action.button)
+
+        async def attempt() -> None:
+            point = await aim(
+                target, action.at, enabled=True, still=bool(spot), guard=True, **needs
+            )
+            async with holding(self.page, (*action.modifiers, *modifiers)):
+                await self.page.mouse.click(*point, button=button, click_count=action.clicks)
+            with suppress(Stale):
+                if await target.document.call("release"):
+                    raise NotReady("was not clicked, since something else came under the pointer")
+
+        await self.patiently(attempt)
+
+    def _identity(self) -> dict[str, Any]:
+        element = self.action.element
+        return {"role": element.role, "name": element.name} if element else {}
+
+
+class Verb(NamedTuple):
+    prepare: Callable[[Act], Awaitable[Any]]
+    send: Callable[[Act], Awaitable[Receipt | None]]
+
+
+async def aim(spot: Spot, at: Point | None = None, *, still: bool = True, **needs: object) -> Point:
+    """Scroll to an element, and give the point of the viewport at which a click reaches it."""
+    document = spot.document
+    point = await document.look("aim", {"number": spot.number, "at": at, "still": still, **needs})
+    while document.holder:
+        point = await document.holder.call("aimThrough", point, still)
+        document = document.holder.document
+    return point[0], point[1]
+
+
+@asynccontextmanager
+async def holding(page: Page, keys: Iterable[str]) -> AsyncIterator[None]:
+    held = []
+    try:
+        for key in keys:
+            await page.keyboard.down(key)
+            held.append(key)
+        yield
+    finally:
+        for key in reversed(held):
+            await page.keyboard.up(key)

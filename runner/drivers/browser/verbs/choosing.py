@@ -1,0 +1,93 @@
+"""`select`, on native lists, radio groups, and ARIA's list boxes and combo boxes."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from runner.drivers.browser.documents import Spot
+from runner.drivers.browser.verbs.acting import Act, Rejected, Verb
+from runner.drivers.browser.worlds import Stale
+from runner.drivers.port import NotReady
+from runner.drivers.targets import quote
+
+# How long a combo box that takes text has to show an option before the option is typed.
+_OPENING_SECONDS = 0.3
+
+
+async def prepare(act: Act) -> str:
+    how: str = await act.ask("planSelect", act.action.items)
+    if how == "popup":
+        await act.aim()
+    elif how == "list":
+        await act.ask("forKeys")
+    return how
+
+
+async def select(act: Act) -> None:
+    items = act.action.items
+    if act.plan == "native":
+        with suppress(Stale):
+            if not await act.patiently(lambda: act.spot.call("selectNative", items)):
+                raise Rejected("went back to another option")
+    elif act.plan == "type":
+        await replace_text(act, items[0])
+    elif act.plan == "list":
+        await _choose_in_list(act)
+    else:
+        for item in items:
+            await _choose_in_popup(act, item)
+
+
+async def replace_text(act: Act, text: str) -> None:
+    if not await act.patiently(lambda: act.spot.call("focus", "all")):
+        raise Rejected("did not take the keyboard's focus, so nothing was entered")
+    if text:
+        await act.page.keyboard.insert_text(text)
+    else:
+        await act.page.keyboard.press("Delete")
+
+
+async def _choose_in_list(act: Act) -> None:
+    document, items = act.spot.document, act.action.items
+    for item in items:
+        option = await act.patiently(partial(act.spot.call, "choice", item))
+        if not option["chosen"]:
+            # Adds to the selection both where a click toggles and where it replaces.
+            await act.click(Spot(document, option["number"]), ["ControlOrMeta"] * option["many"])
+
+    async def confirm() -> None:
+        for item in items:
+            option = await act.spot.call("choice", item)
+            if option["tells"] and not option["chosen"]:
+                raise NotReady(f"did not take the option {quote(item)}")
+
+    with suppress(Stale):
+        if await act.spot.document.call("isOnPage", act.spot.number):
+            for number in await act.spot.call("chosenBesides", items):
+                await act.click(Spot(document, number), ["ControlOrMeta"])
+            await act.patiently(confirm, 2)
+
+
+async def _choose_in_popup(act: Act, item: str) -> None:
+    async def offered() -> Any:
+        return await act.spot.call("choice", item)
+
+    state = await act.spot.call("stateOf")
+    if not state["expanded"]:
+        await act.click(act.spot)
+    try:
+        if state["editable"]:
+            try:
+                await act.patiently(offered, _OPENING_SECONDS)
+            except Rejected:
+                await replace_text(act, item)
+        option = await act.patiently(offered)
+    except Rejected:
+        if (await act.spot.call("stateOf"))["expanded"]:
+            await act.page.keyboard.press("Escape")
+        raise
+    if not (option["chosen"] and option["many"]):
+        await act.click(Spot(act.spot.document, option["number"]))
+
+
+VERBS = {"select": Verb(prepare, select)}

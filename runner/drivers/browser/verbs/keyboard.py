@@ -1,0 +1,119 @@
+"""Verbs of the keyboard: fill, type and press."""
+
+from dataclasses import replace
+from decimal import Decimal, InvalidOperation
+
+from runner.drivers.actions import Receipt
+from runner.drivers.browser.verbs import choosing
+from runner.drivers.browser.verbs.acting import Act, Rejected, Verb, holding
+from runner.drivers.browser.worlds import Stale
+from runner.drivers.keys import Chord
+from runner.drivers.port import NotReady, Unsupported
+from runner.drivers.targets import quote
+
+
+async def _prepare_fill(act: Act) -> object:
+    how = await act.ask("planFill", act.action.text)
+    if how == "select":
+        return how, await choosing.prepare(_as_select(act, None))
+    if how == "step" and _number(act.action.text) is None:
+        raise Unsupported("takes a number")
+    return how, None
+
+
+async def _fill(act: Act) -> Receipt | None:
+    (how, select_plan), text = act.plan, act.action.text
+    if how == "select":
+        return await choosing.select(_as_select(act, select_plan))
+    if how == "set":
+        await act.spot.call("setWhole", text)
+    elif how == "step":
+        await _step_to(act, Decimal(text))
+    else:
+        await choosing.replace_text(act, text)
+    try:
+        difference = await act.spot.call("misread", text)
+    except (Stale, NotReady):
+        # A field that submits or redraws itself leaves nothing to read back.
+        return None
+    if difference is None:
+        return None
+    if difference["actual"] is None:
+        return Receipt(misread=f"{act.action.element} does not hold the password that was entered")
+    held = quote(difference["actual"])
+    return Receipt(misread=f"{act.action.element} holds {held} instead of {quote(text)}")
+
+
+def _as_select(act: Act, plan: object) -> Act:
+    return replace(act, action=replace(act.action, items=(act.action.text,)), plan=plan)
+
+
+def _number(text: str | None) -> Decimal | None:
+    try:
+        number = Decimal(text or "")
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
+
+
+async def _step_to(act: Act, wanted: Decimal) -> None:
+    """Move a scripted slider with its keys, for as long as that brings it closer."""
+
+    async def gap() -> Decimal:
+        value = _number((await act.spot.call("stateOf"))["value"])
+        if value is None:
+            raise Rejected("does not say what its value is; use act: press or act: drag")
+        return wanted - value
+
+    await act.spot.call("focus", None)
+    left = await gap()
+    for up, down in (("PageUp", "PageDown"), ("ArrowUp", "ArrowDown"), ("ArrowRight", "ArrowLeft")):
+        while left:
+            await act.page.keyboard.press(up if left > 0 else down)
+            before, left = left, await gap()
+            if left == before or (left > 0) != (before > 0):
+                break
+
+
+async def _prepare_keys(act: Act) -> None:
+    await act.ask("forKeys")
+
+
+async def _focus_for_keys(act: Act, selection: str | None) -> None:
+    if act.spot.number and not await act.spot.call("focus", selection):
+        if act.action.verb == "press":
+            raise Rejected("cannot take the keyboard's focus; click it, then press with no target")
+        await act.click()
+
+
+async def _type(act: Act) -> None:
+    await _focus_for_keys(act, "end")
+    for character in act.action.text.replace("\r\n", "\n"):
+        if character == "\t":
+            await act.page.keyboard.press("Tab")
+        elif character.isascii():
+            await act.page.keyboard.type(character)
+        else:
+            await act.spot.document.tab.link.press_character(character)
+
+
+async def _press(act: Act) -> None:
+    await _focus_for_keys(act, None)
+    for chord in act.action.chords:
+        async with holding(act.page, chord.modifiers):
+            if chord.key.isascii():
+                await act.page.keyboard.press(_key(chord))
+            else:
+                await act.spot.document.tab.link.press_character(chord.key)
+
+
+def _key(chord: Chord) -> str:
+    shifted = len(chord.key) == 1 and "Shift" in chord.modifiers
+    return chord.key.upper() if shifted else chord.key
+
+
+VERBS = {
+    "fill": Verb(_prepare_fill, _fill),
+    "type": Verb(_prepare_keys, _type),
+    "press": Verb(_prepare_keys, _press),
+}

@@ -1,0 +1,77 @@
+"""`menu`: a path through menus that open on a click or under the pointer."""
+
+from functools import partial
+
+from runner.drivers.browser.documents import Spot
+from runner.drivers.browser.finding import find_in
+from runner.drivers.browser.verbs.acting import Act, Rejected, Verb, aim
+from runner.drivers.elements import Element
+from runner.drivers.port import NotReady
+from runner.drivers.targets import Target, TextMatch, quote
+
+# A link would lead away if clicked, so its menu gets longer to open under the pointer.
+_HOVER_SECONDS = 0.05
+_LINK_HOVER_SECONDS = 1.0
+_MOST_NAMESAKES = 50
+
+
+async def _entries(act: Act, name: str) -> list[Element]:
+    target = Target(plain=TextMatch(name))
+    found = await find_in(act.spot.document.tab, target, _MOST_NAMESAKES)
+    items = [each for each in found.elements if each.role.startswith("menuitem")]
+    return items or list(found.elements)
+
+
+async def _entry(act: Act, name: str, earlier: frozenset[str] = frozenset()) -> Spot:
+    """The one entry of that name which was not among those shown `earlier`."""
+    entries = [each for each in await _entries(act, name) if each.handle not in earlier]
+    if len(entries) > 1:
+        raise NotReady(f"there are {len(entries)} menu items {quote(name)}")
+    if not entries:
+        raise NotReady(f"there is no menu item {quote(name)}")
+    spot = await act.tabs.locate(entries[0])
+    try:
+        await aim(spot, enabled=True)
+    except NotReady as refusal:
+        raise NotReady(f"the menu item {quote(name)} {refusal}") from None
+    return spot
+
+
+async def _prepare(act: Act) -> None:
+    await _entry(act, act.action.items[0])
+
+
+async def _open(act: Act, parent: Spot, name: str) -> Spot:
+    """Open `parent`, and give its entry `name`."""
+    state = await parent.call("stateOf")
+    if state["expanded"]:
+        return await act.patiently(partial(_entry, act, name))
+    earlier = frozenset(each.handle for each in await _entries(act, name))
+    appeared = partial(_entry, act, name, earlier)
+    await act.page.mouse.move(*await act.patiently(partial(aim, parent)))
+    try:
+        return await act.patiently(
+            appeared, _LINK_HOVER_SECONDS if state["leads"] else _HOVER_SECONDS
+        )
+    except Rejected:
+        shown = {each.handle for each in await _entries(act, name)}
+        if shown <= earlier and not (await parent.call("stateOf"))["expanded"]:
+            if state["leads"] and not state["popup"]:
+                raise
+            await act.click(parent)
+    return await act.patiently(appeared, 2)
+
+
+async def _send(act: Act) -> None:
+    first, *rest = act.action.items
+    entry = await act.patiently(partial(_entry, act, first))
+    try:
+        for name in rest:
+            entry = await _open(act, entry, name)
+    except Rejected:
+        await act.page.keyboard.press("Escape")
+        raise
+    await act.click(entry)
+
+
+VERBS = {"menu": Verb(_prepare, _send)}

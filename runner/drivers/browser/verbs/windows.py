@@ -1,0 +1,87 @@
+"""Verbs of tabs: open, focus and close."""
+
+import re
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error
+
+from runner.drivers.browser.documents import Tab
+from runner.drivers.browser.verbs.acting import Act, Rejected, Verb
+from runner.drivers.browser.worlds import Stale
+from runner.drivers.port import Unsupported
+
+# Failures that show that no request reached a server.
+_UNREACHED = re.compile(
+    r"ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_\w+|UNSAFE_PORT|CERT_\w+|SSL_\w+"
+    r"|FILE_NOT_FOUND|INTERNET_DISCONNECTED|PROXY_\w+|INVALID_URL|UNKNOWN_URL_SCHEME)"
+    r"|CONNECTION_REFUSED|UNKNOWN_HOST"
+)
+_ARRIVAL_MILLISECONDS = 5000
+
+
+class NotLoaded(Exception):
+    """Says where and why in words of its own: a URL may hold a secret, and Playwright quotes it."""
+
+    def __init__(self, url: str, error: Error) -> None:
+        parts = urlsplit(url)
+        place = (
+            f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else "the page"
+        )
+        code = re.search(r"\b(?:net::|NS_)(ERR\w+)", error.message)
+        self.unreached = bool(code and _UNREACHED.search(code[1])) or "invalid URL" in error.message
+        super().__init__(f"{place} could not be loaded" + (f" ({code[1]})" if code else ""))
+
+
+async def load(tab: Tab, url: str) -> None:
+    try:
+        await tab.page.goto(url, wait_until="commit", timeout=0)
+    except Error as error:
+        # Neither a download nor an error status is a failure to get there.
+        if not re.search("Download is starting|ERR_HTTP_RESPONSE_CODE_FAILURE", error.message):
+            raise NotLoaded(url, error) from None
+    for _ in range(2):
+        with suppress(Stale):
+            await (await tab.top()).call("arrival", _ARRIVAL_MILLISECONDS)
+            return
+
+
+async def _prepare_open(act: Act) -> None:
+    if urlsplit(act.action.text).scheme.lower() == "javascript":
+        raise Unsupported("a javascript: URL cannot be opened")
+
+
+async def _open(act: Act) -> None:
+    try:
+        await load(act.tabs.current, act.action.text)
+    except NotLoaded as error:
+        if error.unreached or act.tabs.strays:
+            raise Rejected(str(error)) from None
+        raise
+
+
+async def _prepare_focus(act: Act) -> None:
+    await act.ask("check")
+
+
+async def _focus(act: Act) -> None:
+    await act.page.bring_to_front()
+    act.tabs.make_current(act.spot.document.tab)
+    if act.spot.number and not await act.spot.call("focus", None):
+        raise Rejected("cannot take the keyboard's focus")
+
+
+async def _prepare_close(act: Act) -> None:
+    if act.spot.number:
+        raise Unsupported("is not a window or tab; click its close button, or press Escape")
+
+
+async def _close(act: Act) -> None:
+    await act.page.close()
+
+
+VERBS = {
+    "open": Verb(_prepare_open, _open),
+    "focus": Verb(_prepare_focus, _focus),
+    "close": Verb(_prepare_close, _close),
+}
