@@ -45,6 +45,11 @@ def parse_date(text: str, format: str | None = None) -> date:
             f"Give the format: {_HOW.format(f'%d{mark}%m{mark}%Y')}. "
             f'If the month comes first, it is "%m{mark}%d{mark}%Y".',
         )
+    if re.fullmatch(r"[2-6]\d{4}", text):
+        raise Failed(
+            f"{quoted(text)} is not a date, but may be a spreadsheet's count of days",
+            "Format the column as dates, and save the file again.",
+        )
     raise Failed(
         f"{quoted(text)} is not a date with a day, a month and a four-digit year",
         f"Write it as 2026-01-31, or give its format, such as {_HOW.format('%d/%m/%y')}.",

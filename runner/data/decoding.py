@@ -20,7 +20,8 @@ _MARKS = {
 }
 # What other encodings look like when read as Windows-1252, and Western text does not.
 _GARBLED = (
-    r"[\ufffdƒ†‡ˆ˜¨¯¸¬¦]|[À-ÖØ-öø-ÿ]{4}|\b[À-ÖØ-öø-ÿ]{3}\b|[a-z][À-ÖØ-ÞŠŒŽŸ]|\b[A-Z][ŠŒŽŸ][a-z]"
+    r"[\ufffdƒ†‡ˆ˜¨¯¸¬¦]|[^\0-\xa0…–—€]{4}|(?<![A-Za-z])[^\0-\xa0…–—€]{3}(?![A-Za-z])"
+    r"|[a-z][À-ÖØ-ÞŠŒŽŸ]|\b[A-Z][ŠŒŽŸ][a-z]"
     r"|[A-Za-z][‚„”‰‹›¡¢£¤¥§©«±²³¶¹»¼½¾¿÷][a-z]|[a-z]‚|[ÂÃ][€-™¡-¿]"
 )
 _NAME_IT = "Name its encoding, such as encoding: cp1250, cp1251, cp850, mac-roman or shift-jis."

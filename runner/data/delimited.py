@@ -19,6 +19,7 @@ from runner.errors import Failed
 _NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
 _SPELLINGS = {name: mark for mark, name in _NAMES.items()} | {"\\t": "\t", "space": " "}
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
+_FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
 _SAMPLE_SIZE = 200_000
 
 
@@ -40,6 +41,8 @@ def read_delimited(
     text = decoded.text.removesuffix("\x1a")
     if decoded.newline != "\n":
         text = re.sub(r"\r+\n|\r", "\n", text)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if declared := _DECLARED.match(text):
         text, separator = text[declared.end() :], separator or declared[1]
     if header_row is not None:
@@ -84,7 +87,7 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str
         raise Failed(
             f"{path}, line {line}: a quoted cell does not end at its closing quote, or has none",
             'Inside a quoted cell, write each quote twice: "a 5"" nail".',
-            "If the file was misread, give its separator.",
+            "If the file was misread, give its separator or its header_row.",
         ) from None
 
 

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from runner.data.numbers import quoted
+from runner.data.numbers import parse_number, quoted
 from runner.data.tables import Table, column_key, column_names
 from runner.errors import Failed
 
 SAMPLE = 200
 _NUMBER = re.compile(r"[-+(]?[$€£¥]? ?\d[\d.,' ]*(?: ?[%$€£¥])?\)?")
+_TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt(?:summe)?|totaal|totale) ?:?")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[T ][\d:.]+)?")
 
 
@@ -73,8 +75,10 @@ def find_header(
 
 
 def table_under(header: Record, records: Sequence[Record]) -> Table:
-    """Columns with neither a name nor a value are left out, as is a repeat of the header."""
+    """Left out: columns with neither name nor value, repeats of the header, a row of totals."""
     body = [row for row in records if row.cells != header.cells or len(header.filled) == 1]
+    if body and _is_total(body[-1], body[:-1]):
+        body.pop()
     width = max(len(row.cells) for row in (header, *body))
     names = column_names(header.cells, width)
     unused = [
@@ -88,6 +92,25 @@ def table_under(header: Record, records: Sequence[Record]) -> Table:
         for row in rows:
             del row[name]
     return Table(names, rows, [row.line for row in body])
+
+
+def _is_total(row: Record, above: Sequence[Record]) -> bool:
+    """The word alone proves nothing, since a supplier may be called Total: the sums must agree."""
+    label, *rest = row.filled
+    if not _TOTAL.fullmatch(row.cells[label]) or not rest:
+        return False
+    return all(_kind(row.cells[index]) == "number" for index in rest) and any(
+        _adds_up(row.cells[index], [o.cells[index] for o in above if index in o.filled], mark)
+        for index in rest
+        for mark in ".,"
+    )
+
+
+def _adds_up(total: str, parts: list[str], mark: str) -> bool:
+    with suppress(Failed):
+        difference = parse_number(total, mark) - sum(parse_number(part, mark) for part in parts)
+        return bool(parts) and abs(difference) < 0.005
+    return False
 
 
 def _chosen(place: str, records: Sequence[Record], header_row: str) -> int:
@@ -127,6 +150,9 @@ def _candidates(records: Sequence[Record]) -> list[int]:
 
 def _single_column(records: Sequence[Record]) -> list[int]:
     """Only an empty row can set a title apart, and it might as well follow the header."""
+    start = next((i for i, row in enumerate(records) if not re.match(r"# .*:", row.cells[0])), 0)
+    if start:
+        return [start]
     gaps = [index for index, row in enumerate(records) if index and row.after_gap]
     if gaps[:1] != [1] or len(gaps) == len(records) - 1:
         return [0]

@@ -6,8 +6,12 @@ from decimal import Decimal
 
 from runner.errors import Failed
 
+# Not any three letters: INV-1042 is no amount.
 _CURRENCY = (
-    r"(?:[A-Z]{0,3}¤|[A-Z]{3}|(?i:eur|euros?|usd|gbp|chf|dollars?|kr|zł|kč|ft|lei|fr|rs)\.?|円|元)"
+    r"(?:[A-Z]{0,2}¤|(?i:euros?|dollars?|kr|zł|kč|ft|lei|fr|rs)\.?|円|元|(?i:"
+    r"aed|ars|aud|bdt|bgn|brl|cad|chf|clp|cny|cop|czk|dkk|egp|eur|gbp|hkd|huf|idr|ils|inr|isk|jpy"
+    r"|kes|krw|mad|mxn|myr|ngn|nok|nzd|pen|php|pkr|pln|qar|rmb|ron|rsd|rub|sar|sek|sgd|thb|try|twd"
+    r"|uah|usd|vnd|zar))"
 )
 _AMOUNT = (
     rf"(?P<before>[-+(]?) ?(?:{_CURRENCY} ?)?(?P<inside>[-+(]?) ?"
@@ -37,7 +41,8 @@ def parse_number(text: str, decimal: str | None = None) -> Decimal:
     signs = "".join(found.group("before", "inside", "after", "last")) if found else ""
     if not found or signs not in _SIGNS:
         raise _not_a_number(text, decimal)
-    marks = decimal or ".,"
+    # Before an exponent, a mark can only be the decimal one.
+    marks = decimal or (re.sub(r"[^.,]", "", found["digits"]) if found["exponent"] else "") or ".,"
     readings = {mark: plain for mark in marks if (plain := _read(found["digits"], mark))}
     if not readings:
         raise _not_a_number(text, decimal)

@@ -14,6 +14,7 @@ from runner.errors import Failed
 __all__ = ["Table", "read_json", "read_table", "read_text"]
 
 _PDF = b"%PDF-"
+_NEEDS_HEADER = "Even a table with no rows has a header. Check what made the file."
 _SAVE_AS = "Save it as an Excel workbook (.xlsx) without a password, or as CSV."
 
 
@@ -58,7 +59,9 @@ def read_table(
     if sheet is not None:
         raise Failed(f"{path} is not a workbook, so it has no sheets", "Leave out sheet.")
     found = read_delimited(path, decoded, separator, header_row, columns)
-    return table_under(found.header, found.body) if found else Table([], [], [])
+    if not found:
+        raise Failed(f"{path} is empty", _NEEDS_HEADER)
+    return table_under(found.header, found.body)
 
 
 def _sheet_table(
@@ -68,6 +71,6 @@ def _sheet_table(
 
     sheet = read_sheet(path, content, name, columns)
     if not sheet.records:
-        return Table([], [], [])
+        raise Failed(f"{sheet.place} is empty", _NEEDS_HEADER)
     index = find_header(sheet.place, sheet.records, header_row, columns)
     return table_under(sheet.records[index], sheet.records[index + 1 :])

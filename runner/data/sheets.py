@@ -101,13 +101,14 @@ def _only_table(path: Path, book: Any, columns: Collection[str]) -> Any:
     return best[0]
 
 
-def _rank(sheet: Any, columns: Collection[str]) -> tuple[bool, bool, int, bool]:
+def _rank(sheet: Any, columns: Collection[str]) -> tuple[bool, bool, int, bool, bool]:
     records = list(islice(without_empty(_rows(sheet, set())), 30))
     return (
         bool(records),
         sheet.sheet_state == "visible",
         max(matches(records, columns), default=0),
-        len(records) > 1 or any(len(row.filled) > 1 for row in records),
+        any(len(row.filled) > 1 for row in records),
+        len(records) > 1,
     )
 
 
