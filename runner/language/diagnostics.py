@@ -40,6 +40,10 @@ class Problems:
     def add(self, at: Position, message: str, *hints: str) -> None:
         self._found.setdefault((at, message), Diagnostic(message, at, tuple(filter(None, hints))))
 
+    def take(self, *diagnostics: Diagnostic) -> None:
+        for problem in diagnostics:
+            self.add(problem.at, problem.message, *problem.hints)
+
     def raise_any(self, first_file: str) -> None:
         def place(problem: Diagnostic) -> tuple[bool, str, int, int]:
             at = problem.at

@@ -105,6 +105,7 @@ class Step:
     description: str | None = None
     # As written on this step. The engine falls back on the enclosing group, then the recipe.
     app: str | None = None
+    app_at: Position | None = None
     timeout: float | None = None
     when: Condition | None = None
     # The name given by `as`.
@@ -295,6 +296,7 @@ class Plan:
     # None where it is not written: then the caller's holds, or 10s.
     timeout: float | None = None
     once: Text | None = None
+    once_at: Position | None = None
     steps: tuple[Step, ...]
     finally_steps: tuple[Step, ...] = ()
     outputs: Mapping[str, Value] = _empty()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from jinja2 import TemplateSyntaxError, meta, nodes
+from jinja2.lexer import get_lexer
 from jinja2.visitor import NodeTransformer
 
 from runner.errors import Failed
@@ -39,7 +40,7 @@ def expressions(source: str) -> list[str]:
     """Each `{{ }}`. With `{% %}` they may not stand alone, and the whole counts as one."""
     found: list[str] = []
     inside = False
-    for _, kind, text in SANDBOX.lex(source):
+    for _, kind, text in get_lexer(SANDBOX).tokeniter(source, None):
         if kind == "block_begin":
             return [source]
         if kind == "variable_begin":

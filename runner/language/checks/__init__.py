@@ -1,0 +1,1 @@
+"""Checks that follow the flow of a whole plan, also through `use`."""

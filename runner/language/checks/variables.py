@@ -1,0 +1,107 @@
+"""Every variable that a template reads is there by then."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from runner.language import plan
+from runner.language.checks.parts import parts_of
+from runner.language.diagnostics import Problems, advise, closest
+from runner.language.source import pointing_at
+
+_ONLY_SOMEWHERE = {
+    "loop": "loop exists only inside for_each and repeat",
+    "error": "error exists only inside catch",
+    "port": "port exists only in the serve and url of an app that has serve",
+    "null": "write none",
+}
+
+
+def check_variables(recipe: plan.Plan, known: Collection[str], problems: Problems) -> None:
+    checker = _Checker(recipe, problems)
+    scope = {"run", *known, *recipe.inputs}
+    for app in recipe.apps.values():
+        for key, setting in app.settings.items():
+            has_port = key in ("serve", "url") and "serve" in app.settings
+            checker.check(setting, scope | {"port"} if has_port else scope, early=True)
+        checker.check(app.dismiss, scope, early=True)
+    checker.check(recipe.once, scope, early=True)
+    checker.steps(recipe.steps + recipe.finally_steps, scope)
+    checker.check(recipe.outputs, scope)
+
+
+def _stored_by(step: plan.Step) -> Iterator[str]:
+    if step.store:
+        yield step.store
+    if isinstance(step, plan.Set):
+        yield from step.values
+
+
+class _Checker:
+    def __init__(self, recipe: plan.Plan, problems: Problems) -> None:
+        self._problems = problems
+        self._stored = {name: s.at for s in reversed(list(recipe.walk())) for name in _stored_by(s)}
+        # Names that ended with the item of a for_each, and where that loop is.
+        self._ended: dict[str, int] = {}
+
+    def steps(self, steps: tuple[plan.Step, ...], scope: set[str]) -> None:
+        """Adds what they store to `scope`. A skipped step stores null, so every branch counts."""
+        for step in steps:
+            if isinstance(step, plan.Block):
+                self._block(step, scope)
+            elif isinstance(step, plan.Set):
+                self.check(step.when, scope)
+                for name, value in step.values.items():
+                    self.check(value, scope)
+                    scope.add(name)
+            elif isinstance(step, plan.Act) and step.store:
+                self.check(replace(step, expect=None, fails_if=None), scope)
+                scope.add(step.store)
+                self.check((step.expect, step.fails_if), scope)
+            else:
+                self.check(step, scope)
+                scope.update(_stored_by(step))
+
+    def _block(self, block: plan.Block, scope: set[str]) -> None:
+        later = {"once": None, "until": None} if isinstance(block, plan.Repeat) else {"once": None}
+        self.check(replace(block, **later), scope)  # type: ignore[arg-type]
+        is_loop = isinstance(block, plan.ForEach | plan.Repeat)
+        inner = scope | {"loop", *_stored_by(block)} if is_loop else scope
+        self.check(block.once, inner)
+        self.steps(block.steps, inner)
+        if isinstance(block, plan.Repeat):
+            self.check(block.until, inner)
+        if block.catch:
+            handling = inner | {"error"}
+            self.steps(block.catch, handling)
+            inner |= handling - {"error"}
+        if isinstance(block, plan.ForEach):
+            self._ended |= dict.fromkeys(inner - scope - {"loop"}, block.at.line)
+        elif is_loop:
+            scope |= inner - {"loop"}
+        self.steps(block.otherwise, scope)
+
+    def check(self, part: object, scope: set[str], *, early: bool = False) -> None:
+        for template in parts_of(part):
+            if isinstance(template, plan.Template):
+                for name in sorted(template.names - scope):
+                    self._problems.add(
+                        pointing_at(name, template.at),
+                        f'there is no variable "{name}" here',
+                        self._advice(name, scope, early),
+                    )
+
+    def _advice(self, name: str, scope: set[str], early: bool) -> str:
+        if name in self._ended:
+            return (
+                f"it ended with its item of the for_each on line {self._ended[name]}; "
+                "to keep it, set it before the loop"
+            )
+        if name in self._stored:
+            if early:
+                return "only inputs can be used here, since no step has run yet"
+            return f"it is not stored until the step on line {self._stored[name].line} has run"
+        if name in _ONLY_SOMEWHERE:
+            return _ONLY_SOMEWHERE[name]
+        if closest(name, scope):
+            return advise(name, sorted(scope))
+        return f"declare it under inputs, or store it with as or set; if it is text, write '{name}'"

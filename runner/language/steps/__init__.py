@@ -1,0 +1,1 @@
+"""Reading each kind of step into the plan."""
