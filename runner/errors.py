@@ -61,6 +61,8 @@ class RunnerError(Exception):
         self.message = message
         self.hints = list(hints)
         self.at = at
+        # Set by the innermost step that it ended, so that outer ones do not report it again.
+        self.recorded = False
 
     def __str__(self) -> str:
         return self.message

@@ -50,7 +50,9 @@ class Element:
 
     def __str__(self) -> str:
         title = self.name or self.label or (self.text if self.value is None else "")
-        return f"{self.role} {quote(title[:80])}" if title else self.role
+        if len(title) > 80:
+            title = title[:80] + "…"
+        return f"{self.role} {quote(title)}" if title else self.role
 
 
 @dataclass(frozen=True, slots=True)

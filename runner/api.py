@@ -1,0 +1,49 @@
+"""Recipe Runner from Python."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+from runner.engine.hosts import Hosts
+from runner.engine.launch import problems_in, run_file
+from runner.engine.options import Options
+from runner.errors import RunnerError, Status
+from runner.evidence.events import Problem
+from runner.evidence.result import Result, refused
+
+__all__ = ["Problem", "Result", "Status", "check", "run"]
+
+
+def run(
+    recipe: str | PathLike[str],
+    inputs: Mapping[str, object] | None = None,
+    *,
+    out: str | PathLike[str] | None = None,
+    screens: str = "key",
+    update_golden: bool = False,
+    answers: Mapping[str, str] | None = None,
+    mode: str = "auto",
+    display: str = "private",
+) -> Result:
+    """Compile and run a recipe as `recipe run` does, with nobody at hand to ask.
+
+    However the run ends, that is in the result; nothing is raised and nothing is printed.
+    """
+    try:
+        options = Options(
+            out=None if out is None else Path(out),
+            screens=screens,
+            update_golden=update_golden,
+            answers=tuple((answers or {}).items()),
+            mode=mode,
+        )
+        hosts = Hosts(display)
+    except RunnerError as error:
+        return refused(error)
+    with hosts:
+        return run_file(Path(recipe), inputs or {}, options, hosts)
+
+
+def check(recipe: str | PathLike[str]) -> list[Problem]:
+    """Every problem that `recipe check` would report."""
+    return problems_in(Path(recipe))

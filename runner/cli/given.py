@@ -1,0 +1,43 @@
+"""The inputs that a command line gives: `-i`, and the file of `--inputs`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from runner.cli.shared import split_pairs
+from runner.errors import Failed, Invalid
+from runner.language.plan import Plan
+
+
+class Given:
+    def __init__(self, flags: dict[str, Any]) -> None:
+        self.pairs = dict(split_pairs(flags["pairs"], "-i", "NAME=VALUE"))
+        self._file: Path | None = flags["inputs_file"]
+        self._is_env = self._file is not None and ".env" in (self._file.suffix, self._file.name[:4])
+        self._from_file = self._read(self._file) if self._file else {}
+
+    def for_plan(self, plan: Plan) -> dict[str, object]:
+        return self.from_file({name: each.env for name, each in plan.inputs.items()}) | self.pairs
+
+    def from_file(self, variables: Mapping[str, str | None]) -> dict[str, object]:
+        """A .env file serves other programs too, so its unknown names are no error."""
+        if not self._is_env:
+            return dict(self._from_file)
+        values = {}
+        for name, variable in variables.items():
+            for spelling in (name.upper(), variable, name):
+                if spelling and spelling in self._from_file:
+                    values[name] = self._from_file[spelling]
+        return values
+
+    def _read(self, path: Path) -> Mapping[str, object]:
+        from runner.data.inputs_file import read_env_file
+        from runner.language.loading import load_data
+
+        try:
+            data = read_env_file(path) if self._is_env else load_data(path)
+        except Failed as error:
+            raise Invalid(error.message, *error.hints, at=error.at) from None
+        if not isinstance(data, Mapping):
+            raise Invalid(f"{path} must map each input's name to its value")
+        return data

@@ -1,0 +1,40 @@
+"""recipe ledger"""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from runner.cli.output import print_json
+from runner.engine.ledger import open_ledger
+from runner.evidence.console import printable
+from runner.project import Project
+
+
+@click.command()
+@click.option("--uncertain", is_flag=True, help="Only the keys that need a person's word.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
+def command(uncertain: bool, as_json: bool) -> None:
+    """List the project's once keys: done, running or uncertain."""
+    rows = []
+    with closing(open_ledger(Project.around(Path.cwd()), create=False)) as ledger:
+        for entry in ledger.entries():
+            state = entry.state
+            if state == "taken":
+                state = "running" if ledger.is_running(entry) else "uncertain"
+            if state == "uncertain" or not uncertain:
+                details = {"changed": entry.changed, "host": entry.host, "run_dir": entry.run_dir}
+                rows.append({"key": entry.key, "state": state, **details, "note": entry.note})
+    if as_json:
+        print_json(rows)
+        return
+    for row in rows:
+        click.echo(printable(f"{row['state']:<9}  {row['changed']}  {row['key']}"))
+        if row["state"] == "uncertain":
+            click.echo(printable(f"{'':11}{row['note']}\n{'':11}evidence: {row['run_dir']}"))
+    if not rows:
+        click.echo("no uncertain keys" if uncertain else "no keys", err=True)
+    elif any(row["state"] == "uncertain" for row in rows):
+        click.echo(
+            "look in the application, then: recipe resolve KEY --done | --not-done", err=True
+        )

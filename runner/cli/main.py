@@ -1,0 +1,80 @@
+"""The entry point. Each command is the `command` of the module that bears its name."""
+
+import os
+import sys
+import tempfile
+import traceback
+from importlib import import_module
+
+import click
+
+from runner.errors import Invalid, RunnerError, Status
+from runner.version import __version__
+
+COMMANDS = (
+    "run",
+    "check",
+    "replay",
+    "ledger",
+    "resolve",
+    "init",
+    "schema",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"runner.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="recipe-runner")
+def recipe() -> None:
+    """Run YAML recipes on browsers and Linux desktop apps.
+
+    New here? Try: recipe init && recipe run recipes/invoice.yaml
+    """
+
+
+def main() -> None:
+    try:
+        sys.exit(recipe.main(prog_name="recipe", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        _end(Invalid(error.format_message()), say=False)
+    except RunnerError as error:
+        _end(error)
+    except (KeyboardInterrupt, click.Abort):
+        _end(_error(Status.INTERRUPTED, "interrupted"))
+    except Exception:
+        handle, path = tempfile.mkstemp(prefix="recipe-crash-", suffix=".txt")
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            # Outside a run no secrets are known, so the exception's own text is left out.
+            file.writelines([*traceback.format_tb(sys.exc_info()[2]), repr(sys.exc_info()[0])])
+        message = "the runner crashed; this is its bug"
+        _end(_error(Status.CRASHED, message, f"please report it with the traceback in {path}"))
+
+
+def _error(status: Status, message: str, *hints: str) -> RunnerError:
+    error = RunnerError(message, *hints)
+    error.status = status
+    return error
+
+
+def _end(error: RunnerError, *, say: bool = True) -> None:
+    from runner.cli.output import print_json
+    from runner.evidence.console import Console
+    from runner.evidence.result import refused
+
+    result = refused(error)
+    if say:
+        Console().conclude(result)
+    if "--json" in sys.argv[1:]:
+        print_json(result.to_json())
+    sys.exit(result.exit_code)

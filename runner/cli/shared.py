@@ -1,0 +1,75 @@
+"""The options that `run` and `replay` have in common."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from runner.engine.hosts import Hosts
+from runner.engine.options import SCREENS, Options
+from runner.errors import Invalid
+from runner.guard.policy import MODES
+
+F = TypeVar("F", bound=Callable[..., Any])
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+_OPTIONS = (
+    click.option("-i", "--input", "pairs", multiple=True, metavar="NAME=VALUE", help="An input."),
+    click.option("--inputs", "inputs_file", type=FILE, help="Inputs from YAML, JSON or .env."),
+    click.option("--json", "as_json", is_flag=True, help="Print the result on standard output."),
+    click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="The run folder."),
+    click.option(
+        "--screens",
+        type=click.Choice(SCREENS),
+        default="key",
+        help="Pictures to keep. key, the default: commits, model picks, failures and the end.",
+    ),
+    click.option(
+        "--answer",
+        "answers",
+        multiple=True,
+        metavar="ID=VALUE",
+        help="Answer one asking by step ID, or with ID[*] every asking.",
+    ),
+    click.option(
+        "--mode",
+        type=click.Choice(MODES),
+        default="auto",
+        help="confirm asks before each commit; read-only refuses whatever could change anything.",
+    ),
+    click.option(
+        "--display",
+        default="private",
+        metavar="private|current|:N",
+        help="Where desktop apps run. By default, on a hidden desktop of the run's own.",
+    ),
+)
+
+
+def running_options(function: F) -> F:
+    for option in reversed(_OPTIONS):
+        function = option(function)
+    return function
+
+
+def options_from(flags: dict[str, Any]) -> Options:
+    return Options(
+        out=flags["out"],
+        screens=flags["screens"],
+        update_golden=flags.get("update_golden", False),
+        answers=tuple(split_pairs(flags["answers"], "--answer", "ID=VALUE")),
+        mode=flags["mode"],
+    )
+
+
+def hosts_from(flags: dict[str, Any]) -> Hosts:
+    return Hosts(flags["display"])
+
+
+def split_pairs(pairs: Sequence[str], flag: str, shape: str) -> list[tuple[str, str]]:
+    for number, pair in enumerate(pairs, 1):
+        if "=" not in pair[1:]:
+            # Not quoted, since what was meant as the value may be a secret.
+            raise Invalid(f"{flag} takes {shape}, and number {number} has no name and equals sign")
+    return [(name.strip(), value) for name, value in (pair.split("=", 1) for pair in pairs)]

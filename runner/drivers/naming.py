@@ -1,0 +1,145 @@
+"""From an element back to a target: the shortest one that is stable and matches it alone."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from typing import Any
+
+from runner.clock import Deadline
+from runner.drivers.elements import Element, Node, Snapshot
+from runner.drivers.port import Driver
+from runner.drivers.roles import CONTROLS, FIELDS
+from runner.drivers.targets import Target, TextMatch, quote
+
+_LONGEST_TEXT = 80
+_CONTAINERS = frozenset({"row", "listitem", "article", "group", "form", "region", "treeitem"})
+_UNSAID_ROLES = frozenset({"generic", "text", "paragraph"})
+# Ids that a framework counted out or hashed are different at the next load.
+_GENERATED_ID = re.compile(r"\d{3,}|[:«»]|[0-9a-f]{6,}(?<![a-f]{6})|^(ui-id|ember|mui|radix|r)-?\d")
+_PLAIN_WORDS = re.compile(r"[^\W\d][\w./-]*( [\w./-]+)*")
+_YAML_WORDS = frozenset({"true", "false", "null", "yes", "no", "on", "off"})
+
+
+def target_for(
+    driver: Driver,
+    node: Node,
+    ancestors: Sequence[Node],
+    deadline: Deadline,
+    *,
+    by_position: bool = True,
+    accept: Callable[[Target], bool] = lambda _: True,
+) -> Target | None:
+    """Each candidate is tried on the live screen. `nth` is the last resort, if `by_position`."""
+    handle = node.element.handle
+    for target in filter(accept, candidates(node, ancestors)):
+        found = driver.find(target, deadline, limit=1)
+        if found.count == 1 and not found.cut and found.elements[0].handle == handle:
+            return target
+    if by_position:
+        for target in filter(accept, (*_own(node.element), Target(role=node.element.role))):
+            handles = [each.handle for each in driver.find(target, deadline, limit=500).elements]
+            if handle in handles:
+                return replace(target, nth=handles.index(handle) + 1)
+    return None
+
+
+def candidates(node: Node, ancestors: Sequence[Node]) -> Iterator[Target]:
+    """Targets that may match `node` alone, the most readable first."""
+    own = list(_own(node.element))
+    yield from own
+    if node.element.role in _CONTAINERS:
+        yield from _holders(node, None)
+    bare = [] if node.element.role in _UNSAID_ROLES else [Target(role=node.element.role)]
+    for ancestor in reversed(ancestors):
+        for container in _containers(ancestor, node):
+            for target in own[:1] or bare:
+                yield replace(target, within=container)
+    yield from bare
+
+
+def nearest(
+    snapshot: Snapshot, wanted: Target, count: int = 4
+) -> list[tuple[Node, Sequence[Node]]]:
+    """The elements that someone who wrote `wanted` most likely meant."""
+    match = wanted.plain or wanted.name or wanted.label or wanted.text or wanted.id or None
+    if match is None and wanted.has:
+        match = wanted.has.plain or wanted.has.name or wanted.has.text
+    words = match.text.casefold() if match else ""
+    roles = {wanted.role} if wanted.role else FIELDS if wanted.label else CONTROLS
+
+    def likeness(element: Element) -> float:
+        texts = {element.name, element.label, element.id, element.text[:_LONGEST_TEXT]} - {""}
+        alike = max((_alike(words, text.casefold()) for text in texts), default=0)
+        return alike + (0.45 if element.role in roles else 0)
+
+    scored = [(likeness(node.element), node, above) for node, above in snapshot.walk()]
+    scored.sort(key=lambda entry: -entry[0])
+    return [(node, above) for score, node, above in scored[:count] if score >= 0.45]
+
+
+def flow(data: Any) -> str:
+    """A target's data as one line of YAML, ready to paste."""
+    if isinstance(data, dict):
+        return "{" + ", ".join(f"{key}: {flow(value)}" for key, value in data.items()) + "}"
+    if isinstance(data, list):
+        return "[" + ", ".join(map(flow, data)) + "]"
+    if not isinstance(data, str):
+        return str(data).lower()
+    if _PLAIN_WORDS.fullmatch(data) and data.lower() not in _YAML_WORDS:
+        return data
+    return quote(as_literal(data))
+
+
+def as_literal(text: str) -> str:
+    """Screen text spelled so that a recipe takes it as it is, and not as a template."""
+    return re.sub(r"\{[{%#]", lambda opening: f"{{{{ '{opening[0]}' }}}}", text)
+
+
+def _own(element: Element) -> Iterator[Target]:
+    role = None if element.role in _UNSAID_ROLES else element.role
+    if element.label and element.role in FIELDS:
+        yield Target(label=TextMatch(element.label))
+    if role and _is_short(element.name):
+        yield Target(role=role, name=TextMatch(element.name))
+    if element.id and not _GENERATED_ID.search(element.id):
+        yield Target(id=TextMatch(element.id))
+    text = element.text or (element.name if role is None else "")
+    if element.value is None and _is_short(text) and (role is None or text != element.name):
+        yield Target(role=role, text=TextMatch(text))
+
+
+def _containers(ancestor: Node, inner: Node) -> Iterator[Target]:
+    element = ancestor.element
+    if element.role in _CONTAINERS and (element.role == "row" or not element.name):
+        yield from _holders(ancestor, inner)
+    elif element.role in ("dialog", "navigation", "toolbar", "main", "banner", "contentinfo"):
+        yield Target(role=element.role)
+    if element.role != "row":
+        yield from (target for target in _own(element) if target.text is None)
+    if element.role == "generic":
+        yield from (replace(each, role="generic") for each in _holders(ancestor, inner))
+
+
+def _holders(container: Node, inner: Node | None, most: int = 6) -> Iterator[Target]:
+    """`container`, told from its like by a text that it holds outside `inner`."""
+    texts = {
+        node.element.text or node.element.name: None
+        for node, above in container.walk()
+        if not node.children
+        and node.element.value is None
+        and not any(each is inner for each in (node, *above))
+    }
+    for text in [text for text in texts if _is_short(text)][:most]:
+        yield Target(role=container.element.role, has=Target(plain=TextMatch(text)))
+
+
+def _is_short(text: str) -> bool:
+    return 0 < len(text) <= _LONGEST_TEXT
+
+
+def _alike(wanted: str, text: str) -> float:
+    if not wanted:
+        return 0
+    ratio = SequenceMatcher(None, wanted, text).ratio()
+    return max(ratio, 0.75) if len(text) > 2 and (wanted in text or text in wanted) else ratio

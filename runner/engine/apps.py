@@ -1,0 +1,130 @@
+"""A recipe's apps: each is started at first use, with its server, and stopped at the end."""
+
+from __future__ import annotations
+
+import socket
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from runner import clock
+from runner.clock import Deadline
+from runner.display.processes import Child
+from runner.drivers.apps import BrowserApp, DesktopApp
+from runner.drivers.port import Driver
+from runner.engine.programs import last_words, start_program
+from runner.engine.run import Run
+from runner.engine.scope import Scope
+from runner.errors import Failed, RunnerError, Unavailable
+from runner.evidence.events import AppStarted
+from runner.language.plan import App, Plan
+
+
+class LiveApp:
+    def __init__(self, spec: App, scope: Scope, folder: Path, run: Run) -> None:
+        self.name = spec.name
+        self.spec = spec
+        self.scope = scope
+        # A browser app's own address, once it has started.
+        self.url: str | None = None
+        # Handles that were clicked for `dismiss` and may still be fading out.
+        self.dismissed: dict[int, str] = {}
+        self.dismissing = False
+        self.started: Driver | None = None
+        self._folder = folder
+        self._run = run
+        self._server: Child | None = None
+
+    def driver(self) -> Driver:
+        if self.started is None:
+            began = clock.now()
+            deadline = Deadline.after(self.spec.startup)
+            try:
+                self.started = self._run.hosts.open(self._settings(deadline), deadline)
+            except RunnerError as error:
+                self.stop()
+                error.at = error.at or self.spec.at
+                raise
+            seconds = round(clock.now() - began, 3)
+            self._run.emit(AppStarted(app=self.name, kind=self.spec.kind, seconds=seconds))
+        return self.started
+
+    def stop(self) -> None:
+        driver, server, self.started, self._server = self.started, self._server, None, None
+        if driver:
+            driver.close()
+        if server:
+            server.stop()
+
+    def _settings(self, deadline: Deadline) -> BrowserApp | DesktopApp:
+        written = dict(self.spec.settings)
+        if self.spec.kind == "desktop":
+            settings = self.scope.texts(written)
+            if isinstance(settings.get("launch"), list):
+                settings["launch"] = tuple(settings["launch"])
+            return DesktopApp(name=self.name, folder=self._folder, **settings)
+        scope = self.scope.inner()
+        if "serve" in written and "port" not in scope.values:
+            scope.bind("port", _free_port())
+        typed: dict[str, Any] = {"headed": scope.flag(written.pop("headed", False))}
+        settings = scope.texts(written)
+        if "viewport" in settings:
+            typed["viewport"] = tuple(map(int, settings["viewport"]))
+        if "profile" in settings:
+            typed["profile"] = self._folder / Path(settings["profile"]).expanduser()
+        self.url = settings["url"] = absolute_url(settings["url"], self._folder)
+        if serve := settings.pop("serve", None):
+            self._serve(serve, settings["url"], deadline)
+        return BrowserApp(name=self.name, **settings | typed)
+
+    def _serve(self, argv: list[str], url: str, deadline: Deadline) -> None:
+        self._server = server = start_program(self._run.hosts.supervisor, argv, self._folder)
+        parts = urlsplit(url)
+        address = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+        while True:
+            with suppress(OSError), socket.create_connection(address, timeout=1):
+                return
+            if code := server.poll():
+                cause = f"exited with code {code}"
+            elif deadline.passed:
+                cause = f"did not answer at {url} in {deadline}"
+            else:
+                clock.sleep(0.01)
+                continue
+            raise Unavailable(f"the server of app {self.name} {cause}", *last_words(server))
+
+
+@contextmanager
+def apps_of(
+    plan: Plan, scope: Scope, run: Run, inherited: Mapping[str, LiveApp]
+) -> Iterator[dict[str, LiveApp]]:
+    with ExitStack() as stack:
+        apps = dict(inherited)
+        for name, spec in plan.apps.items():
+            if name not in apps:
+                apps[name] = LiveApp(spec, scope, plan.path.parent, run)
+                stack.callback(apps[name].stop)
+        yield apps
+
+
+def absolute_url(url: str, folder: Path) -> str:
+    """An address with no scheme may be a page beside the recipe."""
+    try:
+        parts = urlsplit(url)
+        _ = parts.port
+    except ValueError as error:
+        raise Failed(f'"{url}" is not a URL: {error}') from None
+    if parts.scheme in ("http", "https", "file", "about", "data"):
+        return url
+    page = folder / parts.path
+    if not parts.scheme and page.is_file():
+        return page.resolve().as_uri() + url.removeprefix(parts.path)
+    raise Failed(f'"{url}" is neither a URL nor a file', "start it with https:// or http://")
+
+
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])

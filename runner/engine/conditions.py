@@ -1,0 +1,290 @@
+"""Judging a condition: it holds, it does not, or that cannot be told from what was seen."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from urllib.parse import unquote, urlsplit
+
+from runner import clock
+from runner.clock import Deadline
+from runner.drivers.elements import Element
+from runner.drivers.port import Driver, NotReady
+from runner.drivers.targets import TextMatch, quote
+from runner.engine.finding import NotFound, explain, looks
+from runner.engine.run import Frame
+from runner.errors import Failed
+from runner.language.plan import (
+    AllOf,
+    AnyOf,
+    Condition,
+    ElementCondition,
+    FileCondition,
+    That,
+    Value,
+    WindowCondition,
+)
+
+_FILE_TICK = 0.02
+_SETTLE_SECONDS = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    # None when it cannot be told: a search was cut, a state has several matches, a page loads.
+    holds: bool | None
+    why: str = ""
+    # For `any`, the position from 1 of the branch that held.
+    branch: int = 0
+    # The handles of the elements that made it hold.
+    witnesses: frozenset[str] = frozenset()
+    # The text of the first of them.
+    said: str = ""
+    miss: NotFound | None = None
+    # Looking again soon will tell.
+    passing: bool = False
+
+
+def leaves(condition: Condition) -> Iterator[Condition]:
+    if isinstance(condition, AllOf | AnyOf):
+        for part in condition.parts:
+            yield from leaves(part)
+    else:
+        yield condition
+
+
+def written_values(condition: Condition) -> tuple[Value, ...]:
+    """Everything in a condition that is rendered."""
+    values: list[Value] = []
+    for leaf in leaves(condition):
+        match leaf:
+            case ElementCondition():
+                values += [leaf.target.data, leaf.count, leaf.states, leaf.value]
+            case WindowCondition():
+                values += [leaf.url, leaf.title]
+            case FileCondition():
+                values += [leaf.file, leaf.text]
+            case That():
+                values.append(leaf.expression)
+    return tuple(values)
+
+
+class Check:
+    """One condition, watched for the length of one step. Making it starts the app if need be."""
+
+    def __init__(self, frame: Frame, condition: Condition) -> None:
+        self._frame = frame
+        self._scope = frame.scope
+        self._condition = condition
+        kinds = {type(leaf) for leaf in leaves(condition)}
+        self.driver: Driver | None = (
+            frame.driver if kinds & {ElementCondition, WindowCondition} else None
+        )
+        self._reads_files = FileCondition in kinds
+        # For `changed`, by the condition's identity: its text before sending, and since when the
+        # new one has stood.
+        self._before: dict[int, str | None] = {}
+        self._since: dict[int, tuple[str, float]] = {}
+
+    def look(self, deadline: Deadline) -> Verdict:
+        return self._judge(self._condition, deadline)
+
+    def look_before_sending(self, deadline: Deadline) -> Verdict:
+        """Also notes the texts that `changed` will be measured against."""
+        for leaf in leaves(self._condition):
+            if isinstance(leaf, ElementCondition) and leaf.changed:
+                target = self._scope.target(leaf.target)
+                found = self._frame.driver.find(target, deadline, limit=2)
+                if found.count > 1 or found.cut:
+                    raise NotFound(target, found)
+                self._before[id(leaf)] = (
+                    self._text(found.elements[0], deadline) if found.count else None
+                )
+        return self.look(deadline)
+
+    def tick(self) -> float | None:
+        return _FILE_TICK if self._reads_files or self._since else None
+
+    def wait(self, deadline: Deadline, between: Callable[[], object] = lambda: None) -> Verdict:
+        """The first verdict that holds, or the last one."""
+        for look in looks(self.driver, deadline, self.tick):
+            verdict = self.look(look)
+            if verdict.holds or not (self.driver or self._reads_files):
+                break
+            between()
+        return verdict
+
+    def now(self) -> bool:
+        """For `if` and `until`: no waiting for it to hold, only for a page that is loading."""
+        for look in looks(self.driver, self._frame.deadline()):
+            verdict = self.look(look)
+            if not verdict.passing:
+                break
+        if verdict.holds is None:
+            raise self.failure(verdict, f"cannot tell whether the condition holds: {verdict.why}")
+        return verdict.holds
+
+    def failure(self, verdict: Verdict, message: str) -> Failed:
+        hints = explain(self.driver, verdict.miss) if self.driver and verdict.miss else []
+        where = f" (app {self._frame.live_app.name})" if self.driver else ""
+        return Failed(message + where, *hints)
+
+    def _judge(self, condition: Condition, deadline: Deadline) -> Verdict:
+        try:
+            match condition:
+                case AllOf():
+                    return self._all(condition, deadline)
+                case AnyOf():
+                    return self._any(condition, deadline)
+                case ElementCondition():
+                    return self._element(condition, deadline)
+                case WindowCondition():
+                    return self._window(condition, deadline)
+                case FileCondition():
+                    return self._file(condition)
+                case That():
+                    return self._that(condition)
+        except NotReady as error:
+            return Verdict(None, error.message, passing=True)
+
+    def _all(self, condition: AllOf, deadline: Deadline) -> Verdict:
+        verdicts = []
+        for part in condition.parts:
+            verdicts.append(self._judge(part, deadline))
+            if verdicts[-1].holds is False:
+                return verdicts[-1]
+        held = Verdict(True, witnesses=frozenset().union(*(each.witnesses for each in verdicts)))
+        return next((each for each in verdicts if each.holds is None), held)
+
+    def _any(self, condition: AnyOf, deadline: Deadline) -> Verdict:
+        verdicts = []
+        for position, part in enumerate(condition.parts, 1):
+            verdicts.append(self._judge(part, deadline))
+            if verdicts[-1].holds:
+                return replace(verdicts[-1], branch=position)
+        telling = next((each for each in verdicts if each.holds is None), verdicts[0])
+        return replace(telling, why=", and ".join(each.why for each in verdicts))
+
+    def _element(self, condition: ElementCondition, deadline: Deadline) -> Verdict:
+        target = self._scope.target(condition.target)
+        found = self._frame.driver.find(target, deadline)
+        miss = NotFound(target, found)
+        held = Verdict(
+            True,
+            witnesses=frozenset(each.handle for each in found.elements),
+            said=next((_brief(each.text or each.name) for each in found.elements), ""),
+        )
+        undecided = Verdict(None, miss.message, miss=miss)
+        if not condition.exists:
+            if found.count:
+                return Verdict(False, f"{target} is still there")
+            return undecided if found.cut else held
+        if condition.count is not None:
+            wanted = self._scope.whole_number(condition.count, "count")
+            if found.cut:
+                return Verdict(None, f"{target} cannot be counted: {found.cut}")
+            if found.count != wanted:
+                return Verdict(False, f"{found.count} match {target}, not {wanted}")
+            if not wanted:
+                return held
+        if miss.absent:
+            return Verdict(False, miss.message, miss=miss)
+        if not (condition.states or condition.value is not None or condition.changed):
+            return held if found.count else undecided
+        if found.count != 1 or found.cut:
+            return undecided
+        why = self._state_fault(condition, found.elements[0], deadline)
+        return Verdict(False, why) if why else held
+
+    def _state_fault(
+        self, condition: ElementCondition, element: Element, deadline: Deadline
+    ) -> str | None:
+        for state, written in condition.states.items():
+            wanted = self._scope.flag(written)
+            if bool(getattr(element, state)) != wanted:
+                return f"{element} is {'not ' if wanted else ''}{state}"
+        if condition.value is not None:
+            match = self._match(condition.value)
+            if element.password:
+                self._frame.run.learn_password(match.text)
+            value = self._frame.driver.read(element, "value", deadline) or ""
+            if not match.holds(value, exact=True):
+                actual = "something else" if element.password else quote(_brief(value))
+                return f"{element} holds {actual}, not {self._shown(condition.value)}"
+        if condition.changed:
+            return self._change_fault(id(condition), element, deadline)
+        return None
+
+    def _change_fault(self, key: int, element: Element, deadline: Deadline) -> str | None:
+        text = self._text(element, deadline)
+        if text == self._before.get(key, text):
+            self._since.pop(key, None)
+            return f"{element} has not changed"
+        if key not in self._since or self._since[key][0] != text:
+            self._since[key] = text, clock.now()
+        settled = clock.now() - self._since[key][1] >= _SETTLE_SECONDS
+        return None if settled else f"{element} keeps changing"
+
+    def _window(self, condition: WindowCondition, deadline: Deadline) -> Verdict:
+        window = self._frame.driver.window(deadline)
+        if condition.title is not None and not self._match(condition.title).holds(window.title):
+            wanted = self._shown(condition.title)
+            return Verdict(False, f"the title is {quote(window.title)}, not {wanted}")
+        if condition.url is not None and not _url_holds(self._match(condition.url), window.url):
+            return Verdict(False, f"the URL is {window.url}, not {self._shown(condition.url)}")
+        return Verdict(True)
+
+    def _file(self, condition: FileCondition) -> Verdict:
+        from runner.data.reading import read_text
+
+        path, name = self._frame.path(condition.file), self._scope.text(condition.file)
+        try:
+            exists = path.exists()
+        except OSError as error:
+            return Verdict(None, f"cannot look for {name}: {error.strerror}")
+        if exists != condition.exists:
+            return Verdict(False, f"{name} still exists" if exists else f"there is no file {name}")
+        if condition.text is None or not exists:
+            return Verdict(True)
+        match = self._match(condition.text)
+        try:
+            text = read_text(path)
+        except Failed as error:
+            return Verdict(None, error.message)
+        if match.holds(text):
+            return Verdict(True)
+        return Verdict(False, f"{name} has no text {self._shown(condition.text)}")
+
+    def _that(self, condition: That) -> Verdict:
+        expression = condition.expression
+        if self._scope.decide(expression):
+            return Verdict(True)
+        values = [
+            f"{name} is {_brief(str(self._scope.values[name]))}"
+            for name in sorted(expression.names & self._scope.values.keys())
+            if not self._scope.is_secret(expression)
+        ]
+        source = expression.source.removeprefix("{{").removesuffix("}}").strip()
+        return Verdict(False, f"{source} is false" + (f" ({', '.join(values)})" if values else ""))
+
+    def _text(self, element: Element, deadline: Deadline) -> str:
+        return str(self._frame.driver.read(element, "text", deadline))
+
+    def _match(self, value: Value) -> TextMatch:
+        return TextMatch.from_data(self._scope.texts(value))
+
+    def _shown(self, value: Value) -> str:
+        return "the expected secret" if self._scope.is_secret(value) else str(self._match(value))
+
+
+def _url_holds(match: TextMatch, url: str | None) -> bool:
+    url = url or ""
+    if match.text.startswith("/"):
+        parts = urlsplit(url)
+        url = parts.path
+        if match.how != "matches":
+            url += f"?{parts.query}" if "?" in match.text else ""
+            url += f"#{parts.fragment}" if "#" in match.text else ""
+    return match.holds(url) or match.holds(unquote(url))
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= 200 else text[:200] + "…"

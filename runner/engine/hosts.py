@@ -1,0 +1,73 @@
+"""The browser, the desktop and the supervisor: started at first use, and shared by many runs."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from runner.clock import Deadline
+from runner.display.processes import Supervisor
+from runner.drivers.apps import BrowserApp, DesktopApp
+from runner.drivers.port import Driver
+from runner.errors import Invalid, Unavailable
+
+if TYPE_CHECKING:
+    from runner.drivers.browser.host import BrowserHost
+    from runner.drivers.desktop.host import DesktopHost
+
+_DESKTOP_STARTUP = 30
+
+
+class Hosts:
+    def __init__(self, display: str = "private") -> None:
+        if not re.fullmatch(r"private|current|:\d+(\.\d+)?", display):
+            raise Invalid(f'the display is "{display}", and must be private, current or like :1')
+        self._display = display
+        self.supervisor = Supervisor()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def browser(self) -> BrowserHost:
+        from runner.drivers.browser.host import BrowserHost
+
+        return BrowserHost(self._screen)
+
+    @cached_property
+    def desktop(self) -> DesktopHost:
+        if sys.platform != "linux":
+            raise Unavailable("desktop apps need Linux; on this system only browser apps run")
+        from runner.drivers.desktop.host import DesktopHost
+
+        return DesktopHost(self.supervisor, self._display)
+
+    def warm_up(self, browser: str = "chromium") -> None:
+        self.browser.warm_up(browser)
+
+    def open(self, app: BrowserApp | DesktopApp, deadline: Deadline) -> Driver:
+        if isinstance(app, BrowserApp):
+            return self.browser.open(app, deadline)
+        return self.desktop.open(app, deadline)
+
+    def close(self) -> None:
+        with ExitStack() as stack:
+            stack.callback(self.supervisor.close)
+            for name in ("desktop", "browser"):
+                if host := vars(self).pop(name, None):
+                    stack.callback(host.close)
+
+    def _screen(self) -> Mapping[str, str]:
+        """A headed browser is for watching, so it takes the person's screen when there is one."""
+        has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+        if has_screen and self._display == "private":
+            return {}
+        return self.desktop.desktop(Deadline.after(_DESKTOP_STARTUP)).env

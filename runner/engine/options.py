@@ -1,0 +1,26 @@
+"""How a run is asked to behave."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from runner.errors import Invalid
+from runner.people.questions import Route
+
+SCREENS = ("key", "all", "none")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    out: Path | None = None
+    screens: str = "key"
+    update_golden: bool = False
+    answers: tuple[tuple[str, str], ...] = ()
+    # Where questions go. None means that nobody is at hand.
+    route: Route | None = None
+    mode: str = "auto"
+    # "client" when an agent wrote the recipe, so that each of its actions passes the guards.
+    chosen_by: str = "recipe"
+
+    def __post_init__(self) -> None:
+        if self.screens not in SCREENS:
+            raise Invalid(f'screens is "{self.screens}", and must be one of: {", ".join(SCREENS)}')

@@ -1,0 +1,38 @@
+"""Starting the programs that a recipe names in `serve` and `run`."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from runner.display.installing import missing
+from runner.display.processes import Child, Supervisor, child_environment
+from runner.errors import Failed, Unavailable
+
+
+def check_program(argv: Sequence[str], folder: Path) -> None:
+    if any("\0" in argument for argument in argv):
+        raise Failed("a program's argument cannot hold a NUL character")
+    program = argv[0]
+    if os.sep not in program:
+        if not shutil.which(program):
+            raise missing(program)
+    elif not shutil.which(folder / program):
+        exists = (folder / program).is_file()
+        raise Unavailable(
+            f"{program} is not executable" if exists else f"there is no program {program}",
+            f"run: chmod +x {program}" if exists else "a path starts at the recipe's folder",
+        )
+
+
+def start_program(supervisor: Supervisor, argv: Sequence[str], folder: Path) -> Child:
+    check_program(argv, folder)
+    try:
+        return supervisor.spawn(list(argv), cwd=folder, env=child_environment())
+    except OSError as error:
+        raise Unavailable(f"cannot start {argv[0]}: {error.strerror}") from None
+
+
+def last_words(child: Child) -> list[str]:
+    lines = (child.errors() or child.output()).strip().splitlines()[-8:]
+    return [f"| {line[:300]}…" if len(line) > 300 else f"| {line}" for line in lines]

@@ -1,0 +1,119 @@
+"""What shows that an action worked or was turned down: its `expect` and its `fails_if`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from runner.clock import Deadline
+from runner.drivers.port import Driver, NotReady
+from runner.drivers.targets import quote
+from runner.engine.conditions import Check, Verdict, leaves, written_values
+from runner.engine.finding import looks, settle
+from runner.engine.requests import Request
+from runner.engine.run import Frame
+from runner.language.plan import Condition, ElementCondition
+from runner.language.templates import templates_in
+
+_SETTLE_SECONDS = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    message: str
+    # By `fails_if`: the application said that it did nothing.
+    turned_down: bool = False
+
+
+class Proof:
+    def __init__(self, frame: Frame, request: Request, driver: Driver | None) -> None:
+        self._frame = frame
+        self._request = request
+        self._driver = driver
+        self._expect = Check(frame, request.expect) if request.expect else None
+        self._fails_if = Check(frame, request.fails_if) if request.fails_if else None
+        # The verdict of a `fails_if` that was left on the screen by something earlier.
+        self._stale: Verdict | None = None
+
+    def look_before_sending(self, deadline: Deadline) -> None:
+        """Raises NotReady for a commit whose `expect` would prove nothing."""
+        request = self._request
+        if self._expect and request.expect and not self._needs_result(request.expect):
+            if request.commit or _has_changed(request.expect):
+                verdict = self._expect.look_before_sending(deadline)
+                if request.commit and verdict.holds is not False:
+                    raise _proves_nothing(verdict)
+            else:
+                # A template that cannot be rendered must fail now, while nothing has been sent.
+                self._frame.scope.render(written_values(request.expect))
+        if self._fails_if and request.fails_if and not self._needs_result(request.fails_if):
+            verdict = self._fails_if.look_before_sending(deadline)
+            if verdict.passing:
+                raise NotReady(verdict.why)
+            self._stale = None if verdict.holds is False else verdict
+
+    def tick(self) -> float | None:
+        ticks = (check.tick() for check in (self._expect, self._fails_if) if check)
+        return min(filter(None, ticks), default=None)
+
+    def wait(self, deadline: Deadline, between: Callable[[], object]) -> Rejection | None:
+        """None if the action worked. Raises if that was neither shown nor ruled out in time."""
+        expect, fails_if = self._expect, self._fails_if
+        screen = (expect and expect.driver) or (fails_if and fails_if.driver) or None
+        if expect is None and screen:
+            settle(screen, deadline.within(_SETTLE_SECONDS))
+        for look in looks(screen, deadline, self.tick):
+            verdict = expect.look(look) if expect else Verdict(True)
+            if rejection := self._stray_dialog() or self._turned_down(look, verdict):
+                return rejection
+            if verdict.holds:
+                return None
+            if screen:
+                between()
+        assert expect
+        raise expect.failure(verdict, f"its expect did not hold in {deadline}: {verdict.why}")
+
+    def _turned_down(self, deadline: Deadline, expected: Verdict) -> Rejection | None:
+        if self._fails_if is None:
+            return None
+        verdict = self._fails_if.look(deadline)
+        if verdict.holds is False:
+            self._stale = None
+        if not verdict.holds:
+            return None
+        # Yesterday's error message must not release a key: it has to go and come back, or be new.
+        if self._stale and (
+            (expected.holds and self._expect) or verdict.witnesses <= self._stale.witnesses
+        ):
+            return None
+        said = f": {quote(verdict.said)}" if verdict.said else ""
+        return Rejection(f"it was turned down (fails_if holds{said})", turned_down=True)
+
+    def _stray_dialog(self) -> Rejection | None:
+        message = stray_dialog(self._driver) if self._driver else None
+        return Rejection(message) if message else None
+
+    def _needs_result(self, condition: Condition) -> bool:
+        templates = templates_in(written_values(condition))
+        return any(self._request.store in template.names for template in templates)
+
+
+def stray_dialog(driver: Driver) -> str | None:
+    text = driver.stray_dialog()
+    if text is None:
+        return None
+    return (
+        f"a dialog came up that no step declared, and was dismissed: {quote(text)}\n"
+        "add dialog: accept, or dialog: dismiss, to the action that opens it"
+    )
+
+
+def _has_changed(condition: Condition) -> bool:
+    return any(isinstance(leaf, ElementCondition) and leaf.changed for leaf in leaves(condition))
+
+
+def _proves_nothing(verdict: Verdict) -> NotReady:
+    if verdict.holds is None:
+        return NotReady(f"the commit's expect cannot be judged: {verdict.why}")
+    return NotReady(
+        "the commit's expect holds before it is sent, so it would prove nothing",
+        "expect something that only this commit can cause, such as a message with its number",
+    )

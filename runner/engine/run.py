@@ -1,0 +1,118 @@
+"""What one run shares, and the frame in which each of its steps stands."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from runner.clock import Deadline
+from runner.drivers.port import Driver
+from runner.engine.hosts import Hosts
+from runner.engine.options import Options
+from runner.engine.record import Record
+from runner.engine.scope import Scope
+from runner.errors import Failed, RunnerError
+from runner.evidence.events import Event, Notice
+from runner.evidence.pictures import Album
+from runner.evidence.stream import Stream, redacted
+from runner.evidence.trace import TraceWriter
+from runner.guard.secrets import TYPED, Secrets
+from runner.language.plan import Plan, Value
+from runner.people.answers import Answers
+from runner.project import Project
+
+if TYPE_CHECKING:
+    from runner.engine.apps import LiveApp
+    from runner.engine.ledger.keys import Ledger
+    from runner.engine.once import Claim
+
+DEFAULT_TIMEOUT = 10.0
+
+
+@dataclass(kw_only=True)
+class Run:
+    folder: Path
+    project: Project
+    options: Options
+    hosts: Hosts
+    secrets: Secrets
+    trace: TraceWriter
+    stream: Stream
+    album: Album
+    answers: Answers
+    # What a replay follows.
+    record: Record | None = None
+    action_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    step_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    skipped: list[str] = field(default_factory=list)
+    # Failures that `on_error: continue` went past. The run ends with the worst.
+    passed_over: list[RunnerError] = field(default_factory=list)
+    # An action has been sent whose outcome is not known. Nothing more is sent in this run.
+    in_doubt: bool = False
+    # A person has had the screen, so `finally` cannot know what it would find.
+    taken_over: bool = False
+    model_calls: int = 0
+    _ledger: Ledger | None = None
+
+    @property
+    def ledger(self) -> Ledger:
+        if self._ledger is None:
+            from runner.engine.ledger import open_ledger
+
+            self._ledger = open_ledger(self.project)
+        return self._ledger
+
+    def close_ledger(self) -> None:
+        if self._ledger:
+            self._ledger.close()
+
+    def emit(self, event: Event) -> None:
+        event = self.stream.emit(event)
+        if self.record and (departure := self.record.follow(event)):
+            self.stream.emit(Notice(kind="departure", message=departure))
+
+    def learn_password(self, text: str) -> None:
+        """`text` belongs in a password field, so it is a secret whether declared one or not."""
+        if not self.secrets.redact(text).startswith("«") and self.secrets.add(text, TYPED):
+            self.trace.scrub(lambda event: redacted(event, self.secrets))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Frame:
+    run: Run
+    plan: Plan
+    scope: Scope
+    apps: Mapping[str, LiveApp]
+    app: LiveApp | None
+    timeout: float = DEFAULT_TIMEOUT
+    # False to look for an action's target once, without waiting.
+    patient: bool = True
+    # The `once` keys that enclose this step, outermost first.
+    claims: tuple[Claim, ...] = ()
+    address: str = ""
+    # This step's number in the trace, and its ID in the recipe.
+    step: int = 0
+    step_id: str | None = None
+
+    @property
+    def live_app(self) -> LiveApp:
+        if self.app is None:
+            raise Failed("this step needs an app, and the recipe has none", "add one under apps:")
+        return self.app
+
+    @property
+    def driver(self) -> Driver:
+        """Starts the app at first use, so take it before starting a deadline."""
+        return self.live_app.driver()
+
+    def deadline(self) -> Deadline:
+        return Deadline.after(self.timeout)
+
+    def path(self, value: Value) -> Path:
+        text = self.scope.text(value)
+        if not text or "\0" in text:
+            raise Failed(f"{text!r} is not a path")
+        return self.plan.path.parent / Path(text).expanduser()

@@ -1,0 +1,102 @@
+"""Variables, and rendering with them. Whatever is computed from a secret is learned as one here."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from runner.drivers.targets import Target
+from runner.errors import Failed
+from runner.guard.secrets import SHORT, Secrets
+from runner.language import templates
+from runner.language.plan import TargetSpec, Template, Value
+
+
+class Scope:
+    def __init__(self, secrets: Secrets, outer: Scope | None = None) -> None:
+        self._secrets = secrets
+        self.values: ChainMap[str, Any] = outer.values.new_child() if outer else ChainMap()
+        self._secret: ChainMap[str, bool] = outer._secret.new_child() if outer else ChainMap()
+
+    def inner(self) -> Scope:
+        """Names first stored in it end with it; names from outside are changed in place."""
+        return Scope(self._secrets, self)
+
+    def bind(self, name: str, value: object, *, secret: bool = False) -> None:
+        self.values[name] = value
+        self._secret[name] = secret
+
+    def store(self, name: str, value: object, *, secret: bool = False) -> None:
+        depth = next((i for i, names in enumerate(self.values.maps) if name in names), 0)
+        self.values.maps[depth][name] = value
+        self._secret.maps[depth][name] = secret
+
+    @contextmanager
+    def showing(self, name: str, value: object) -> Iterator[None]:
+        """Bind `loop` or `error` for a while, without making a scope for other names."""
+        before = {name: self.values.maps[0][name]} if name in self.values.maps[0] else {}
+        self.values[name] = value
+        try:
+            yield
+        finally:
+            del self.values[name]
+            self.values.update(before)
+
+    def is_secret(self, value: Value) -> bool:
+        return any(self._secret_templates(value))
+
+    def render(self, value: Value) -> Any:
+        with self._learning(value):
+            return templates.render(value, self.values)
+
+    def text(self, value: Value) -> str:
+        with self._learning(value):
+            return templates.render_text(value, self.values)
+
+    def texts(self, value: Value) -> Any:
+        with self._learning(value):
+            return templates.render_texts(value, self.values)
+
+    def decide(self, expression: Template) -> bool:
+        with self._learning(expression):
+            return templates.decide(expression, self.values)
+
+    def flag(self, value: Value) -> bool:
+        return self.decide(value) if isinstance(value, Template) else bool(value)
+
+    def whole_number(self, value: Value, key: str) -> int:
+        text = self.text(value)
+        if not text.isdecimal() or len(text) > 12:
+            raise Failed(f'{key} needs a whole number, not "{text}"')
+        return int(text)
+
+    def target(self, spec: TargetSpec, *, labelled: bool = False) -> Target:
+        return Target.from_data(self.texts(spec.data), labelled=labelled)
+
+    def _secret_templates(self, value: Value) -> Iterator[Template]:
+        if self._secrets:
+            for template in templates.templates_in(value):
+                if any(self._secret.get(name) for name in template.names):
+                    yield template
+
+    @contextmanager
+    def _learning(self, value: Value) -> Iterator[None]:
+        tainted = list(self._secret_templates(value))
+        for template in tainted:
+            parts = [template] if "{%" in template.source else templates.expressions_in(template)
+            for part in self._secret_templates(tuple(parts)):
+                with suppress(Failed):
+                    self._secrets.add(templates.render(part, self.values), shortest=SHORT)
+        try:
+            yield
+        except Failed as error:
+            if not tainted:
+                raise
+            # The cause may quote a piece of the secret that was never a result, and so is unknown.
+            raise Failed(
+                "a template that uses a secret failed; the cause is hidden, as it may show it",
+                "to see the cause, try it with a made-up value in an input that is not secret",
+                at=error.at,
+            ) from None

@@ -1,0 +1,214 @@
+"""One run from start to end: its folder, its records, its steps and its result."""
+
+import itertools
+import json
+import os
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from runner.engine import interrupts
+from runner.engine.hosts import Hosts
+from runner.engine.inputs import bind_inputs
+from runner.engine.options import Options
+from runner.engine.record import Record
+from runner.engine.run import Frame, Run
+from runner.engine.scope import Scope
+from runner.engine.steps.use import run_recipe
+from runner.errors import Invalid, RunnerError, Status, Unavailable
+from runner.evidence.events import Notice, Problem, RunEnded, RunStarted
+from runner.evidence.pictures import Album
+from runner.evidence.result import Result
+from runner.evidence.stream import Listener, Stream, redacted
+from runner.evidence.trace import TRACE_FILE, TraceWriter, pack
+from runner.guard.policy import effective_mode
+from runner.guard.secrets import HIDDEN, Secrets
+from runner.language.plan import Block, Plan
+from runner.people.answers import Answers
+from runner.project import Project, new_run_id
+from runner.version import __version__
+
+
+def execute(
+    plan: Plan,
+    given: Mapping[str, object],
+    options: Options,
+    hosts: Hosts,
+    *,
+    listeners: Iterable[Listener] = (),
+    record: Record | None = None,
+) -> Result:
+    """Never raises: however the run ends, that is its result."""
+    secrets = Secrets()
+    with interrupts.handled(), ExitStack() as stack:
+        try:
+            inputs = bind_inputs(plan, given, secrets)
+            run = stack.enter_context(open_run(plan, options, hosts, secrets, listeners, record))
+        except RunnerError as error:
+            return Result(status=error.status, error=redacted(Problem.of(error), secrets))
+        outputs: dict[str, Any] = {}
+        try:
+            announce(run, plan, inputs)
+            outputs = _outputs(run, plan, inputs)
+            status, problem = _ending_after_all_steps(run)
+        except BaseException as error:
+            status, problem = ending_of(run, error)
+        with interrupts.held():
+            return conclude(run, status, problem, outputs)
+
+
+@contextmanager
+def open_run(
+    plan: Plan,
+    options: Options,
+    hosts: Hosts,
+    secrets: Secrets,
+    listeners: Iterable[Listener] = (),
+    record: Record | None = None,
+) -> Iterator[Run]:
+    options = replace(options, mode=effective_mode(options.mode))
+    project = Project(Path(record.start.project)) if record else Project.around(plan.path.parent)
+    folder = options.out.absolute() if options.out else project.make_state() / "runs" / new_run_id()
+    trace = _new_trace(folder)
+    run = Run(
+        folder=folder,
+        project=project,
+        options=options,
+        hosts=hosts,
+        secrets=secrets,
+        trace=trace,
+        stream=Stream(secrets, [trace, *listeners]),
+        album=Album(folder),
+        answers=Answers(options.answers),
+        record=record,
+        action_numbers=itertools.count(record.last_number + 1 if record else 1),
+    )
+    try:
+        yield run
+    finally:
+        run.close_ledger()
+        trace.close()
+
+
+def announce(run: Run, plan: Plan, inputs: Mapping[str, Any]) -> None:
+    plans = plan.with_used()
+    secret = tuple(name for name in inputs if plan.inputs[name].secret)
+    run.emit(
+        RunStarted(
+            run=run.folder.name,
+            version=__version__,
+            started=datetime.now().astimezone().isoformat(timespec="seconds"),
+            name=plan.name,
+            recipe=str(plan.path),
+            project=str(run.project.root),
+            sources={str(each.path): each.source for each in plans},
+            inputs={name: pack(value) for name, value in inputs.items() if name not in secret},
+            secret_inputs=secret,
+            secret_sources={name: env for name in secret if (env := plan.inputs[name].env)},
+            mode=run.options.mode,
+            chosen_by=run.options.chosen_by,
+            replay_of=run.record.start.run if run.record else None,
+            inherited=run.record.inheritance() if run.record else (),
+        )
+    )
+    if uses_once(plan):
+        # Opened first, so that a ledger at fault stops the run before any app is started.
+        run.ledger.look_up("")
+        if os.environ.get("CI") and not os.environ.get("RECIPE_LEDGER"):
+            advice = "set RECIPE_LEDGER to a file that is kept between jobs, or to PostgreSQL"
+            run.emit(Notice(message=f"a fresh CI checkout has forgotten its once keys; {advice}"))
+
+
+def uses_once(plan: Plan) -> bool:
+    return any(
+        each.once or any(isinstance(step, Block) and step.once for step in each.walk())
+        for each in plan.with_used()
+    )
+
+
+def ending_of(run: Run, error: BaseException) -> tuple[Status, Problem]:
+    cause = error.__cause__ if run.in_doubt else error
+    is_bug = cause is not None and not isinstance(cause, RunnerError | KeyboardInterrupt)
+    hints = (_keep_traceback(run, error),) if is_bug else ()
+    if isinstance(error, RunnerError):
+        status, problem = error.status, Problem(error.message, (*error.hints, *hints), error.at)
+    elif isinstance(error, KeyboardInterrupt):
+        status, problem = Status.INTERRUPTED, Problem("the run was interrupted")
+    else:
+        status, problem = Status.CRASHED, Problem("the runner crashed; this is its bug", hints)
+    return Status.UNCERTAIN if run.in_doubt else status, problem
+
+
+def conclude(run: Run, status: Status, problem: Problem | None, outputs: dict[str, Any]) -> Result:
+    run.album.close()
+    result = Result(
+        status=status,
+        run_dir=run.folder,
+        outputs=outputs,
+        skipped=run.skipped,
+        model_calls=run.model_calls,
+        error=redacted(problem, run.secrets),
+    )
+    data = result.to_json()
+    # A full disk has already stopped the run; its result is still to be told.
+    with suppress(RunnerError, OSError):
+        for fault in run.album.faults:
+            run.emit(Notice(message=f"a picture could not be kept: {fault}"))
+        run.emit(
+            RunEnded(
+                status=status.value,
+                outputs=data["outputs"],
+                skipped=tuple(run.skipped),
+                error=problem,
+            )
+        )
+        (run.folder / "result.json").write_text(json.dumps(data, indent=2) + "\n")
+    return result
+
+
+def _outputs(run: Run, plan: Plan, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    outside = Frame(run=run, plan=plan, scope=Scope(run.secrets), apps={}, app=None)
+    outputs, secret = run_recipe(outside, plan, inputs) or ({}, set())
+    return {
+        name: HIDDEN if name in secret else run.secrets.redact_data(value)
+        for name, value in outputs.items()
+    }
+
+
+def _ending_after_all_steps(run: Run) -> tuple[Status, Problem | None]:
+    if not run.passed_over:
+        return Status.PASSED, None
+    status = Status.worst(error.status for error in run.passed_over)
+    first = next(error for error in run.passed_over if error.status == status)
+    others = [f"also: {error.message}" for error in run.passed_over if error is not first]
+    if len(others) > 10:
+        others[10:] = [f"and {len(others) - 10} more, which the report lists"]
+    return status, Problem(first.message, (*first.hints, *others), first.at)
+
+
+def _new_trace(folder: Path) -> TraceWriter:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if (folder / TRACE_FILE).exists():
+            raise Invalid(
+                f"{folder} already holds a run, whose record would be lost",
+                "name a new folder with --out, or remove that one",
+            )
+        return TraceWriter(folder)
+    except OSError as error:
+        raise Unavailable(
+            f"cannot make the run folder {folder}: {error.strerror}",
+            "no action is sent without a record; choose a writable folder with --out",
+        ) from None
+
+
+def _keep_traceback(run: Run, error: BaseException) -> str:
+    path = run.folder / "crash.txt"
+    with suppress(OSError):
+        text = run.secrets.redact("".join(traceback.format_exception(error)))
+        path.write_text(text, encoding="utf-8", errors="backslashreplace")
+    return f"please report it with the traceback in {path}"

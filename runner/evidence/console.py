@@ -1,0 +1,146 @@
+"""Progress on standard error: live on a terminal, and plain lines anywhere else."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from runner.clock import format_duration
+from runner.errors import Status
+from runner.evidence.events import (
+    Answered,
+    Asked,
+    Event,
+    KeyChanged,
+    Notice,
+    RunEnded,
+    RunStarted,
+    StepEnded,
+    StepStarted,
+)
+from runner.evidence.result import Result
+from runner.project import shown
+
+if TYPE_CHECKING:
+    from rich.status import Status as Spinner
+
+_HEADINGS = frozenset({"steps", "for_each", "repeat", "retry", "use", "round"})
+# The word for a log, then the sign and the style for a terminal.
+_MARKS = {
+    "passed": ("ok", "✓", "green"),
+    "skipped": ("skip", "–", "dim"),
+    "uncertain": ("????", "?", "bold yellow"),
+    "needs_human": ("wait", "!", "bold yellow"),
+}
+_FAILED = ("FAIL", "✗", "bold red")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def is_live() -> bool:
+    return sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
+
+
+def printable(text: str) -> str:
+    """Text from a page or a file must not be able to steer the terminal."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+class Console:
+    def __init__(self) -> None:
+        self._open: dict[int, tuple[StepStarted, int]] = {}
+        self._spinner: Spinner | None = None
+        self._rich = None
+        if is_live():
+            from rich.console import Console as RichConsole
+
+            self._rich = RichConsole(stderr=True, highlight=False, markup=False, emoji=False)
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case RunStarted():
+                self.say((event.name, "bold"))
+            case StepStarted():
+                depth = self._open[event.parent][1] + 1 if event.parent in self._open else 0
+                self._open[event.step] = event, depth
+                if event.kind in _HEADINGS:
+                    self._line(depth, ("", "▸", "cyan"), event.title, "")
+                else:
+                    self._spin(event.title)
+            case StepEnded():
+                step, depth = self._open.pop(event.step)
+                if step.kind not in _HEADINGS:
+                    took = format_duration(event.seconds) if event.status != "skipped" else ""
+                    self._line(depth, _MARKS.get(event.status, _FAILED), step.title, took)
+            case KeyChanged(state="skipped"):
+                self._note(event.step, f"{event.key} was done before")
+            case Notice():
+                self.say((f"{event.kind}: {event.message}", "yellow"))
+            case Asked() | RunEnded():
+                self._spin(None)
+            case Answered():
+                self._note(event.step, f"answered {event.answer} ({event.route})", "passed")
+
+    def say(self, *parts: tuple[str, str]) -> None:
+        """Each part is a text and its style."""
+        parts = tuple((printable(text), style) for text, style in parts)
+        # A closed pipe must not end a run between an action and its record.
+        with suppress(OSError, ValueError):
+            if self._rich:
+                from rich.text import Text
+
+                self._rich.print(Text.assemble(*parts), soft_wrap=True)
+            else:
+                print("".join(text for text, _ in parts), file=sys.stderr, flush=True)
+
+    def conclude(self, result: Result) -> None:
+        self._spin(None)
+        _, _, style = _MARKS.get(result.status, _FAILED)
+        if result.error:
+            first, _, rest = str(result.error).partition("\n")
+            self.say(
+                ("\n" if result.run_dir else "", ""), (first, style), (rest and f"\n{rest}", "")
+            )
+        if result.run_dir is None:
+            return
+        if result.status is Status.PASSED:
+            self.say(("passed", "bold green"))
+        for name, value in result.to_json()["outputs"].items():
+            self.say((f"  {name}: ", "dim"), (_brief(value), ""))
+        if result.skipped:
+            self.say(("  skipped, as done before: ", "dim"), (_brief(result.skipped), ""))
+        report = result.run_dir / "report.html"
+        label, path = ("report", report) if report.exists() else ("run", result.run_dir)
+        self.say((f"  {label}: ", "dim"), (shown(path), ""))
+
+    def _note(self, step: int | None, text: str, status: str = "skipped") -> None:
+        depth = self._open[step][1] + 1 if step in self._open else 0
+        self._line(depth, _MARKS[status], text, "")
+
+    def _line(self, depth: int, mark: tuple[str, str, str], title: str, took: str) -> None:
+        word, sign, style = mark
+        indent = "  " * depth
+        start = f"  {indent}{sign} " if self._rich else f"  {word:<4}  {indent}"
+        self.say((start, style), (title, ""), (took and f"  {took}", "dim"))
+
+    def _spin(self, title: str | None) -> None:
+        if self._rich is None:
+            return
+        from rich.text import Text
+
+        if title is None:
+            if self._spinner:
+                self._spinner.stop()
+            self._spinner = None
+        elif self._spinner:
+            self._spinner.update(Text(printable(title)))
+        else:
+            self._spinner = self._rich.status(Text(printable(title)))
+            self._spinner.start()
+
+
+def _brief(value: object) -> str:
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return text if len(text) <= 300 else text[:300] + "…"

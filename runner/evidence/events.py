@@ -1,0 +1,230 @@
+"""What happens in a run, as the events that the trace, console, report and audit consume."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from runner.errors import Position, RunnerError, describe
+
+TRACE_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    message: str
+    hints: tuple[str, ...] = ()
+    at: Position | None = None
+
+    @classmethod
+    def of(cls, error: RunnerError) -> "Problem":
+        return cls(error.message, tuple(error.hints), error.at)
+
+    @property
+    def file(self) -> str | None:
+        return self.at.file if self.at else None
+
+    @property
+    def line(self) -> int | None:
+        return self.at.line if self.at else None
+
+    def to_json(self) -> dict[str, Any]:
+        place = {"file": self.file, "line": self.line, "column": self.at and self.at.column}
+        return {"message": self.message, **place, "hints": list(self.hints)}
+
+    def __str__(self) -> str:
+        return describe(self.message, self.hints, self.at)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    event: ClassVar[str]
+    # Seconds since the run started. The stream fills it in.
+    time: float = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunStarted(Event):
+    event = "run_started"
+    format: int = TRACE_FORMAT
+    run: str
+    version: str
+    started: str
+    name: str
+    recipe: str
+    project: str
+    # Path to text, for the recipe, those that it uses, and their lock files.
+    sources: dict[str, str]
+    # Packed, so that decimals and dates keep their types. Secret ones are only named.
+    inputs: dict[str, Any]
+    secret_inputs: tuple[str, ...] = ()
+    # For those that have one, the environment variable that a replay takes it from.
+    secret_sources: dict[str, str] = field(default_factory=dict)
+    mode: str = "auto"
+    chosen_by: str = "recipe"
+    replay_of: str | None = None
+    # Intents of earlier runs in a chain of replays that must not be sent again.
+    inherited: tuple[dict[str, Any], ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AppStarted(Event):
+    event = "app_started"
+    app: str
+    kind: str
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StepStarted(Event):
+    event = "step_started"
+    step: int
+    parent: int | None
+    # The path through the recipe, with the round of each loop: `4#2/1`.
+    address: str
+    # The step's leading key, or `round` for one item, round or attempt of a loop.
+    kind: str
+    title: str
+    at: Position
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StepEnded(Event):
+    event = "step_ended"
+    step: int
+    # A run's status, or `skipped`.
+    status: str
+    seconds: float
+    # On the innermost step that it came from.
+    error: Problem | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Intent(Event):
+    """Stored before the action is sent. With no Outcome after it, the outcome is unknown."""
+
+    event = "intent"
+    action: int
+    step: int
+    address: str
+    verb: str
+    # For people: `click button "Pay"`.
+    summary: str
+    app: str | None = None
+    target: Any = None
+    value: Any = None
+    commit: bool = False
+    repeatable: bool = False
+    key: str | None = None
+    # recipe, lock, model or client.
+    chosen_by: str = "recipe"
+    origin: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outcome(Event):
+    """The last one for an action holds. One that is `not_sent` has no Intent, and no number."""
+
+    event = "outcome"
+    action: int | None
+    step: int
+    outcome: str
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Observed(Event):
+    event = "observed"
+    step: int
+    address: str
+    name: str | None
+    # Packed, as a run's inputs are.
+    value: Any
+    # screen, file or model. A replay reads the screen again, and reuses the other two.
+    source: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PictureKept(Event):
+    event = "picture"
+    step: int | None
+    # From the run folder. The file is missing if the run was killed just then.
+    picture: str
+    # before, after, failure, end or named.
+    moment: str
+    app: str
+    # x, y, width and height of the acted-on element, as shares of the picture.
+    mark: tuple[float, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GoldenCompared(Event):
+    event = "golden"
+    step: int
+    name: str
+    # matched, differed, missing or written.
+    state: str
+    # Of expected, actual and diff, those that were kept, from the run folder.
+    pictures: dict[str, str] = field(default_factory=dict)
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KeyChanged(Event):
+    event = "key"
+    step: int | None
+    key: str
+    # taken, done, released or skipped.
+    state: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Asked(Event):
+    event = "asked"
+    step: int
+    question: str
+    # approval, choice, text or takeover.
+    kind: str
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answered(Event):
+    event = "answered"
+    step: int
+    answer: str
+    route: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GuardDecided(Event):
+    event = "guard"
+    step: int
+    verb: str
+    # approved or refused.
+    state: str
+    rule: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Notice(Event):
+    event = "notice"
+    step: int | None = None
+    # warning, or departure for where a replay first differs from its record.
+    kind: str = "warning"
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunEnded(Event):
+    event = "run_ended"
+    status: str
+    outputs: dict[str, Any]
+    skipped: tuple[str, ...] = ()
+    error: Problem | None = None
+
+
+EVENTS: dict[str, type[Event]] = {
+    kind.event: kind
+    for kind in list(globals().values())
+    if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
+}

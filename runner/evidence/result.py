@@ -1,0 +1,43 @@
+"""How a run ended, as Python and `result.json` tell it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from runner.data.values import to_json
+from runner.errors import RunnerError, Status
+from runner.evidence.events import Problem
+
+RESULT_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    status: Status
+    # None when the run was refused before it began.
+    run_dir: Path | None = None
+    outputs: dict[str, Any] = field(default_factory=dict)
+    # The `once` keys whose groups were passed over, having been done before.
+    skipped: list[str] = field(default_factory=list)
+    model_calls: int = 0
+    error: Problem | None = None
+
+    @property
+    def exit_code(self) -> int:
+        return self.status.exit_code
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": RESULT_FORMAT,
+            "status": self.status.value,
+            "exit_code": self.exit_code,
+            "run_dir": self.run_dir and str(self.run_dir),
+            "outputs": to_json(self.outputs),
+            "skipped": self.skipped,
+            "model_calls": self.model_calls,
+            "error": self.error and self.error.to_json(),
+        }
+
+
+def refused(error: RunnerError) -> Result:
+    return Result(status=error.status, error=Problem.of(error))

@@ -1,0 +1,53 @@
+"""The one place where events are redacted, on their way to everything that keeps or shows them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from runner import clock
+from runner.errors import Position
+from runner.evidence.events import Event, Problem
+from runner.guard.secrets import Secrets
+
+Listener = Callable[[Event], None]
+T = TypeVar("T")
+
+# Fields that hold only our own words. A password such as "done" must not garble them.
+_OURS = frozenset(
+    {
+        *("address", "chosen_by", "inherited", "kind", "mode", "moment", "outcome", "picture"),
+        *("pictures", "replay_of", "route", "rule", "run", "secret_inputs", "source", "started"),
+        *("secret_sources", "state", "status", "verb", "version"),
+    }
+)
+
+
+class Stream:
+    def __init__(self, secrets: Secrets, listeners: Iterable[Listener]) -> None:
+        self._secrets = secrets
+        self._listeners = list(listeners)
+        self._started = clock.now()
+
+    def emit(self, event: Event) -> Event:
+        event = replace(redacted(event, self._secrets), time=round(clock.now() - self._started, 4))
+        for listener in self._listeners:
+            listener(event)
+        return event
+
+
+def redacted(record: T, secrets: Secrets) -> T:
+    """An event, problem or position with no secret in it."""
+    if not secrets or not isinstance(record, Event | Problem | Position):
+        return record
+    changes: dict[str, Any] = {}
+    for field in fields(record):
+        value = getattr(record, field.name)
+        if field.name in _OURS or not value:
+            continue
+        if isinstance(value, Problem | Position):
+            changes[field.name] = redacted(value, secrets)
+        elif isinstance(value, tuple):
+            changes[field.name] = tuple(secrets.redact_data(value))
+        else:
+            changes[field.name] = secrets.redact_data(value)
+    return replace(record, **changes)

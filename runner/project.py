@@ -1,0 +1,65 @@
+"""The project that a recipe belongs to, and its `.recipe/` folder."""
+
+import getpass
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from runner.errors import Unavailable
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def around(cls, folder: Path) -> "Project":
+        """The git work tree, else the nearest folder that holds `.recipe/`, else `folder`."""
+        folder = folder.resolve()
+        for marker in (".git", ".recipe"):
+            for candidate in (folder, *folder.parents):
+                if (candidate / marker).exists():
+                    return cls(candidate)
+        return cls(folder)
+
+    @property
+    def state(self) -> Path:
+        return self.root / ".recipe"
+
+    def make_state(self) -> Path:
+        try:
+            self.state.mkdir(mode=0o700, exist_ok=True)
+            if self.state.stat().st_mode & 0o077:
+                self.state.chmod(0o700)
+            ignore = self.state / ".gitignore"
+            if not ignore.exists():
+                ignore.write_text("*\n")
+        except OSError as error:
+            raise Unavailable(
+                f"cannot write to {self.state}: {error.strerror}",
+                "a run keeps its records there, so make the project's folder writable",
+            ) from None
+        return self.state
+
+    def golden(self, recipe: Path, name: str) -> Path:
+        return self.root / "golden" / recipe.stem / f"{name}.png"
+
+
+def new_run_id() -> str:
+    return f"{datetime.now():%Y%m%d-%H%M%S}-{os.urandom(3).hex()}"
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"
+
+
+def shown(path: Path) -> str:
+    """A path for people: from the working folder, when it lies inside."""
+    try:
+        return str(path.relative_to(Path.cwd()))
+    except (ValueError, OSError):
+        return str(path)
