@@ -25,7 +25,7 @@ class Template:
     names: frozenset[str]
 
 
-Text: TypeAlias = "str | Template"
+Text: TypeAlias = str | Template
 # A `str` is literal, and is never rendered.
 Value: TypeAlias = "Text | bool | int | tuple[Value, ...] | Mapping[str, Value] | None"
 
