@@ -21,6 +21,8 @@ def run(
     out: str | PathLike[str] | None = None,
     screens: str = "key",
     update_golden: bool = False,
+    frozen: bool = False,
+    model: str | None = None,
     answers: Mapping[str, str] | None = None,
     mode: str = "auto",
     display: str = "private",
@@ -34,6 +36,8 @@ def run(
             out=None if out is None else Path(out),
             screens=screens,
             update_golden=update_golden,
+            frozen=frozen,
+            model=model,
             answers=tuple((answers or {}).items()),
             mode=mode,
         )

@@ -15,8 +15,11 @@ COMMANDS = (
     "run",
     "check",
     "replay",
+    "report",
     "ledger",
     "resolve",
+    "pause",
+    "resume",
     "init",
     "schema",
 )

@@ -15,6 +15,8 @@ from runner.engine.launch import compiled, warm_up_for
 @click.argument("path", type=click.Path(path_type=Path))
 @running_options
 @click.option("--update-golden", is_flag=True, help="Write goldens instead of comparing.")
+@click.option("--frozen", is_flag=True, help="Never call a model or write a lock file.")
+@click.option("--model", metavar="PROVIDER:NAME", help="For fuzzy steps; also RECIPE_MODEL.")
 def command(path: Path, **flags: Any) -> int:
     """Compile and run a recipe."""
     options = options_from(flags)

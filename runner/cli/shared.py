@@ -58,6 +58,8 @@ def options_from(flags: dict[str, Any]) -> Options:
         out=flags["out"],
         screens=flags["screens"],
         update_golden=flags.get("update_golden", False),
+        frozen=flags.get("frozen", False),
+        model=flags.get("model"),
         answers=tuple(split_pairs(flags["answers"], "--answer", "ID=VALUE")),
         mode=flags["mode"],
     )

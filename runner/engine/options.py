@@ -14,6 +14,9 @@ class Options:
     out: Path | None = None
     screens: str = "key"
     update_golden: bool = False
+    frozen: bool = False
+    # PROVIDER:NAME. None leaves it to RECIPE_MODEL, and then the default.
+    model: str | None = None
     answers: tuple[tuple[str, str], ...] = ()
     # Where questions go. None means that nobody is at hand.
     route: Route | None = None

@@ -19,6 +19,8 @@ from runner.evidence.events import (
 )
 from runner.evidence.trace import read_trace, unpack
 
+_DEFAULT = re.compile(r"""(\bdefault["']?\s*:\s*["']?)«secret \w+»""")
+
 
 @dataclass(frozen=True, slots=True)
 class Barred:
@@ -78,6 +80,11 @@ class Record:
                 value = value.replace(marker, secret)
             return value
 
+        # A secret's default is no longer needed, and another secret in its place may not be YAML.
+        sources = {
+            path: _DEFAULT.sub(r"\1«secret»", text) for path, text in self.start.sources.items()
+        }
+        self.start = replace(self.start, sources=sources)
         names = ("recipe", "project", "sources", "inputs")
         changes = {name: restored(getattr(self.start, name)) for name in names}
         self.start = replace(self.start, **changes)

@@ -20,8 +20,10 @@ from runner.engine.run import Frame, Run
 from runner.engine.scope import Scope
 from runner.engine.steps.use import run_recipe
 from runner.errors import Invalid, RunnerError, Status, Unavailable
+from runner.evidence.audit import Audit
 from runner.evidence.events import Notice, Problem, RunEnded, RunStarted
 from runner.evidence.pictures import Album
+from runner.evidence.report import write_report
 from runner.evidence.result import Result
 from runner.evidence.stream import Listener, Stream, redacted
 from runner.evidence.trace import TRACE_FILE, TraceWriter, pack
@@ -81,7 +83,7 @@ def open_run(
         hosts=hosts,
         secrets=secrets,
         trace=trace,
-        stream=Stream(secrets, [trace, *listeners]),
+        stream=Stream(secrets, [Audit(project), trace, *listeners]),
         album=Album(folder),
         answers=Answers(options.answers),
         record=record,
@@ -167,6 +169,7 @@ def conclude(run: Run, status: Status, problem: Problem | None, outputs: dict[st
             )
         )
         (run.folder / "result.json").write_text(json.dumps(data, indent=2) + "\n")
+        write_report(run.folder)
     return result
 
 

@@ -206,6 +206,35 @@ class GuardDecided(Event):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ModelCalled(Event):
+    event = "model"
+    step: int
+    model: str
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+    # The validated answer, or None with a message that says why there is none.
+    answer: Any = None
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Repaired(Event):
+    """The last one for a step holds."""
+
+    event = "repair"
+    step: int
+    # Targets, or a goal's actions, as YAML. `old` is None where none was written or locked.
+    old: str | None
+    new: str
+    reason: str
+    # picked, then locked or dropped; or reused, when it came from the lock file.
+    state: str
+    # Why it was dropped.
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Notice(Event):
     event = "notice"
     step: int | None = None
