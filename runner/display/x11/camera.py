@@ -68,8 +68,8 @@ class Camera:
 
         try:
             return self._x.call(job, deadline)
-        except ScreenShotError as error:
-            # Raises if the cause is that the server has gone.
+        except (ScreenShotError, AssertionError) as error:
+            # mss fails an assertion when the server has gone. In that case this raises.
             self._x.call(self._x.display.sync, deadline)
             if "not found" in str(error):
                 raise missing("a library for screenshots", _XCB_PACKAGES) from None
