@@ -4,6 +4,7 @@
 DEMO_PACKAGES=(
   chromium fonts-dejavu-core
   xvfb xauth x11-xkb-utils openbox dbus at-spi2-core python3-pyatspi
+  libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0
   homebank adwaita-icon-theme librsvg2-common
   python3-venv
 )

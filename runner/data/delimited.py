@@ -94,11 +94,11 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str
 def _unpadded(text: str, separator: str) -> str:
     """Drop the spaces round cells, but not those inside quotes."""
     end = re.escape(separator) + r"\r\n"
-    pad = "[" + " \t\xa0\u3000\ufeff".replace(separator, "") + "]"
-    if not re.search(rf"(?<![^{end}]){pad}|{pad}(?![^{end}])", text):
+    pad = " \t\xa0\u3000\ufeff".replace(separator, "")
+    if not re.search(rf"(?<![^{end}])[{pad}]|[{pad}](?![^{end}])", text):
         return text
-    cell = rf'"(?:[^"]++|"")*+"|(?:{pad}*+(?!{pad})[^{end}])*+'
-    return re.sub(rf"(?<![^{end}]){pad}*+({cell}){pad}*+(?![^{end}])", r"\1", text)
+    cell = rf'[{pad}]*"[^"]*(?:""[^"]*)*"[{pad}]*(?![^{end}])|[^{end}]+'
+    return re.sub(cell, lambda found: found[0].strip(pad), text)
 
 
 def _named(path: Path, separator: str) -> str:
