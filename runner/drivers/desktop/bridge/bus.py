@@ -1,0 +1,137 @@
+"""Calls on the accessibility bus, many at a time.
+
+pyatspi's own calls go one by one, and report a frozen application as an empty one. These wait
+until they are answered: the deadline is the parent's, which replaces this process when it passes.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from gi.repository import Gio, GLib
+
+from runner.drivers.port import AppGone
+
+ATSPI = "org.a11y.atspi."
+PROPERTIES = "org.freedesktop.DBus.Properties"
+DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
+_IN_FLIGHT = 64
+_NO_START = Gio.DBusCallFlags.NO_AUTO_START
+_GONE = ("Error.ServiceUnknown", "Error.NoReply", "Error.NameHasNoOwner")
+
+
+class Call(NamedTuple):
+    interface: str
+    method: str
+    arguments: Any = None
+
+
+def method(name: str, signature: str = "", *values: object) -> Call:
+    """`name` is such as `Text.GetText`."""
+    interface, member = name.split(".")
+    arguments = GLib.Variant(f"({signature})", values) if signature else None
+    return Call(ATSPI + interface, member, arguments)
+
+
+def getter(name: str) -> Call:
+    interface, member = name.split(".")
+    return Call(PROPERTIES, "Get", GLib.Variant("(ss)", (ATSPI + interface, member)))
+
+
+def setter(name: str, signature: str, value: object) -> Call:
+    interface, member = name.split(".")
+    arguments = (ATSPI + interface, member, GLib.Variant(signature, value))
+    return Call(PROPERTIES, "Set", GLib.Variant("(ssv)", arguments))
+
+
+def first(reply: Any, default: Any = None) -> Any:
+    """The first value of a reply, as plain data."""
+    return (
+        reply.get_child_value(0).unpack() if reply is not None and reply.n_children() else default
+    )
+
+
+class Bus:
+    def __init__(self, address: str) -> None:
+        self._context = GLib.MainContext.default()
+        flags = Gio.DBusConnectionFlags
+        self._connection = Gio.DBusConnection.new_for_address_sync(
+            address, flags.AUTHENTICATION_CLIENT | flags.MESSAGE_BUS_CONNECTION, None, None
+        )
+        self._connection.set_exit_on_close(True)
+        self._spent: deque[Any] = deque()
+
+    def ask_all(
+        self, calls: Sequence[tuple[str, str, Call]], patience_ms: int = GLib.MAXINT
+    ) -> list[Any]:
+        """A reply for each (bus name, path, call); None where the object is gone or refuses."""
+        replies: list[Any] = [None] * len(calls)
+        waiting = 0
+        gone = False
+
+        def receive(connection: Any, result: Any, index: int) -> None:
+            nonlocal waiting, gone
+            waiting -= 1
+            try:
+                replies[index] = connection.call_finish(result)
+            except GLib.Error as error:
+                gone = gone or any(name in error.message for name in _GONE)
+
+        send, turn = self._connection.call, self._context.iteration
+        for index, (name, path, call) in enumerate(calls):
+            send(name, path, *call, None, _NO_START, patience_ms, None, receive, index)
+            waiting += 1
+            while waiting >= _IN_FLIGHT:
+                turn(True)
+        while waiting:
+            turn(True)
+        if gone and patience_ms == GLib.MAXINT:
+            raise AppGone("the application left the accessibility bus")
+        return replies
+
+    def ask(self, name: str, path: str, call: Call) -> Any:
+        return self.ask_all([(name, path, call)])[0]
+
+    def ask_aside(self, address: str, path: str, call: Call) -> Any:
+        """Call over a connection made for this call alone.
+
+        If the call opens a modal dialog, GTK3 reads nothing more from that connection until the
+        dialog closes, and hangs if it has to. So the connection is left open and unused.
+        """
+        connection = Gio.DBusConnection.new_for_address_sync(
+            address, Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT, None, None
+        )
+        self._spent.append(connection)
+        if len(self._spent) > 100:
+            self._spent.popleft().close(None, None, None)
+        try:
+            return connection.call_sync(None, path, *call, None, _NO_START, GLib.MAXINT, None)
+        except GLib.Error:
+            return None
+
+    def listen(self, interface: str, receive: Callable[[str, str, str, Any], None]) -> None:
+        """`receive` gets the sender, the path, the signal's name and its arguments."""
+        self._connection.signal_subscribe(
+            *(None, interface, None, None, None, Gio.DBusSignalFlags.NONE),
+            lambda _, sender, path, __, name, arguments: receive(sender, path, name, arguments),
+        )
+
+    def catch_up(self) -> None:
+        while self._context.iteration(False):
+            pass
+
+    def idle_until_readable(self, descriptor: int) -> None:
+        ready: list[bool] = []
+        GLib.io_add_watch(descriptor, 0, GLib.IO_IN | GLib.IO_HUP, lambda *_: ready.append(True))
+        while not ready:
+            self._context.iteration(True)
+
+    def wait_until(self, happened: Callable[[], bool], seconds: float) -> bool:
+        late: list[bool] = []
+        timer = GLib.timeout_add(round(seconds * 1000), late.append, True)
+        while not happened() and not late:
+            self._context.iteration(True)
+        if not late:
+            GLib.source_remove(timer)
+        self.catch_up()
+        return happened()

@@ -1,0 +1,165 @@
+"""Each element's role as a person sees it, and whether it is displayed, toolkit by toolkit."""
+
+import re
+
+from runner.drivers.desktop.bridge.grids import Grid
+from runner.drivers.desktop.bridge.nodes import Node, load, parts
+from runner.drivers.desktop.bridge.vocabulary import (
+    CONTROLLER_FOR,
+    MODAL,
+    ROLE_OF,
+    SELECTED,
+    SHOWING,
+    VIEWS,
+    VISIBLE,
+    kind,
+    kinds,
+)
+from runner.drivers.roles import CONTROLS, ROLES, SYNONYMS
+
+MENUS = kinds("MENU POPUP_MENU")
+_VIEWPORT = kind("VIEWPORT")
+_PANEL, _TOGGLE, _CHECK_BOX = kind("PANEL"), kind("TOGGLE_BUTTON"), kind("CHECK_BOX")
+_ICON, _LAYERED_PANE, _WINDOW = kind("ICON"), kind("LAYERED_PANE"), kind("WINDOW")
+_TAB, _LIST_ITEM = kind("PAGE_TAB"), kind("LIST_ITEM")
+_DEPENDS = MENUS | VIEWS | {_PANEL, _TOGGLE, _CHECK_BOX, _ICON, _LIST_ITEM}
+# GTK 4.8 names a widget that has no name after its class.
+_CLASS_NAME = re.compile(r"(Gtk|Adw)[A-Z]\w+")
+_ANY_CLASS_NAME = re.compile(r"([A-Z][a-z0-9]+){2,}")
+
+
+def is_class_name(node: Node) -> bool:
+    pattern = _ANY_CLASS_NAME if node.role == "generic" else _CLASS_NAME
+    return node.app.toolkit == "gtk4" and pattern.fullmatch(node["name"]) is not None
+
+
+def is_popup(node: Node) -> bool:
+    """A menu or a list that opens over its window."""
+    if node.app.toolkit == "gtk4":
+        return node.kind in MENUS or (is_class_name(node) and "Popover" in node["name"])
+    if node.parent and node.parent.role == "combobox":
+        return True
+    return node.role == "menu" or (node.parent is None and node.role == "generic")
+
+
+def classify_window(node: Node) -> None:
+    role = ROLE_OF.get(node.kind)
+    if role in ("menu", "tooltip"):
+        node.role = role
+    elif role in ("dialog", "alert") or (node.has(MODAL) and node.kind != _WINDOW):
+        node.role = "dialog"
+    elif node.kind == _WINDOW or role == "list":
+        node.role = "generic"
+    else:
+        node.role = "window"
+
+
+def classify(nodes: list[Node], toolkit: str) -> None:
+    for node in nodes:
+        node.role = ROLE_OF.get(node.kind, "generic")
+    if toolkit == "chromium":
+        load(nodes, "attributes")
+        for node in nodes:
+            node.role = _web_role(node)
+        return
+    if toolkit == "gtk4":
+        load(nodes, "name")
+    unsure = nodes if toolkit == "gtk4" else [node for node in nodes if node.kind in _DEPENDS]
+    load([node for node in unsure if node.kind == _PANEL], "name")
+    load([node for node in unsure if node.kind in VIEWS or node.kind == _TOGGLE], "interfaces")
+    for node in unsure:
+        assert node.parent
+        node.role = _widget_role(node, node.parent, toolkit)
+
+
+def _widget_role(node: Node, parent: Node, toolkit: str) -> str:
+    if node.kind in VIEWS and "Table" in node["interfaces"]:
+        node.grid = Grid(node)
+        return node.grid.role
+    if node.kind == _PANEL and node["name"] and toolkit != "gtk4":
+        return _group_role(node)
+    if toolkit == "gtk4":
+        return _gtk4_role(node, parent)
+    if node.kind in MENUS and toolkit == "gtk3" and parent.role in ("menubar", "menu", "menuitem"):
+        return "menuitem"
+    if node.kind == _TOGGLE and toolkit == "gtk3" and "Image" not in node["interfaces"]:
+        return "switch"
+    if node.kind == _ICON and parent.kind == _LAYERED_PANE:
+        return "option"
+    return "option" if node.kind == _LIST_ITEM and parent.role == "listbox" else node.role
+
+
+def _gtk4_role(node: Node, parent: Node) -> str:
+    if node.kind == _CHECK_BOX and node["actions"]:
+        return "switch"
+    if node.role == "list":
+        return "rowgroup" if parent.role == "table" else "listbox"
+    if node.kind == _LIST_ITEM and parent.role == "listbox":
+        return "option"
+    if node.role == "generic" and parent.role == "row":
+        return "columnheader"
+    if node["name"] == "GtkTreeView":
+        return "table"
+    if node.role in ("generic", "group") and node["name"] not in ("", "Tab"):
+        return node.role if is_class_name(node) else _group_role(node)
+    return node.role
+
+
+def _group_role(node: Node) -> str:
+    roles = {ROLE_OF.get(part.kind) for part in parts(node, 2)} & CONTROLS
+    return "radiogroup" if roles == {"radio"} else "group"
+
+
+def _web_role(node: Node) -> str:
+    attributes = node["attributes"]
+    declared = attributes.get("xml-roles", "")
+    declared = SYNONYMS.get(declared, declared)
+    if declared in ROLES:
+        return str(declared)
+    if attributes.get("text-input-type") == "search":
+        return "searchbox"
+    if attributes.get("tag") == "option":
+        return "option"
+    if attributes.get("tag") == "fieldset":
+        return "group"
+    return node.role
+
+
+def displayed(parent: Node, children: list[Node], toolkit: str) -> list[Node]:
+    """Those that a person sees, or would after scrolling."""
+    states = parent.app.known["states"]
+    if parent.kind == _VIEWPORT or parent.role == "document":
+        for node in (parent, *children):
+            node.scrolls = True
+    if toolkit == "gtk4":
+        return _without_hidden_pages(parent, [c for c in children if states[c.reference] & VISIBLE])
+    if toolkit == "gtk3" and parent.kind == _TAB and not parent.has(SELECTED):
+        return []
+    # Outside of what scrolls, and in a menu, a visible widget that is not showing is put away.
+    in_menu = parent.kind in MENUS or parent.role == "combobox"
+    enough = VISIBLE if parent.scrolls and not in_menu else SHOWING
+    return [child for child in children if states[child.reference] & enough]
+
+
+def _without_hidden_pages(parent: Node, children: list[Node]) -> list[Node]:
+    """GTK 4.8 calls every page of a stack or a notebook visible."""
+    load(children, "name")
+    pages = [child for child in children if child["name"] in ("GtkStackPage", "Tab")]
+    if len(pages) < 2 or pages[0].kind == _TAB:
+        return children
+    if parent.parent and pages[0]["name"] == "Tab":
+        tabs = [part for part in parts(parent.parent, 3) if part.kind == _TAB]
+        load(tabs, "states", "relations")
+        chosen = {
+            page
+            for tab in tabs
+            if tab.has(SELECTED)
+            for page in tab["relations"].get(CONTROLLER_FOR, ())
+        }
+        if shown := [page for page in pages if page.reference in chosen]:
+            return shown
+    return [page for page in pages if any(_has_size(part) for part in parts(page, 1))]
+
+
+def _has_size(node: Node) -> bool:
+    return node.box is not None and node.box.width > 0 and node.box.height > 0

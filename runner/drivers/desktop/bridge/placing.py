@@ -1,0 +1,130 @@
+"""Where an element is on the screen, how much of it is in view, and what lies at a point."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from runner.drivers.desktop.boxes import contains, intersection, union
+from runner.drivers.desktop.bridge.bus import first, method
+from runner.drivers.desktop.bridge.classifying import MENUS, is_popup
+from runner.drivers.desktop.bridge.facts import reference
+from runner.drivers.desktop.bridge.grids import HEADER, Grid
+from runner.drivers.desktop.bridge.nodes import Node, load
+from runner.drivers.desktop.bridge.tree import Tree
+from runner.drivers.desktop.bridge.vocabulary import kind
+from runner.drivers.elements import Box
+from runner.drivers.roles import CONTROLS
+
+SCROLL_PANE = kind("SCROLL_PANE")
+
+
+def box_of(node: Node) -> Box | None:
+    if node.role != "row" or node.row is None:
+        return node.box
+    load(node.children or (), "box")
+    boxes = [box for cell in node.children or () if (box := cell.box)]
+    return reduce(union, boxes) if boxes else None
+
+
+def surroundings(node: Node) -> list[Node]:
+    """Its ancestors on the same surface, be that a window or a pop-up, innermost first."""
+    above: list[Node] = []
+    for step in node.lineage():
+        if step is not node:
+            # GTK3 keeps the items of a menu right inside the item that opens it.
+            if step.kind in MENUS and step.role == "menuitem":
+                break
+            above.append(step)
+        if is_popup(step):
+            break
+    return above
+
+
+def in_popup(node: Node) -> bool:
+    return any(
+        is_popup(step) or (step is not node and step.kind in MENUS) for step in node.lineage()
+    )
+
+
+def viewports(node: Node) -> list[tuple[Node, Box | None]]:
+    """The ancestors that cut it off at their edges, each with its window on what it holds."""
+    everything_clips = node.app.toolkit == "qt"
+    clipping = [
+        step
+        for step in surroundings(node)
+        if step.row is None
+        and (everything_clips or step.grid or step.kind == SCROLL_PANE or step.role == "document")
+    ]
+    load(clipping, "box")
+    return [
+        (step, _body(step.grid) if step.grid and node.row != HEADER else step.box)
+        for step in clipping
+    ]
+
+
+def _body(grid: Grid) -> Box | None:
+    box = grid.view.box
+    if not box or not grid.has_header:
+        return box
+    fact = grid.view.app.fact
+    height = max(fact(header, "on_screen")[3] for header in grid.headers.values() if header)
+    # Qt's scroll bars lie inside the view, and are not among its children.
+    bars = 18 if grid.view.app.toolkit == "qt" and box.height > height + 60 else 0
+    return Box(box.x, box.y + height + 1, box.width - bars, box.height - height - 1 - bars)
+
+
+def visible_part(node: Node) -> Box | None:
+    part = box_of(node)
+    for _, view in viewports(node):
+        part = part and view and intersection(part, view)
+    return part
+
+
+def row_at(grid: Grid, x: float, y: float) -> int | None:
+    app, view = grid.view.app, grid.view.reference
+    reply = app.ask(view, method("Component.GetAccessibleAtPoint", "iiu", int(x), int(y), 0))
+    cell = reference(reply.get_child_value(0)) if reply else ""
+    if not cell or cell == view:
+        return None
+    index = first(app.ask(cell, method("Accessible.GetIndexInParent")), -1)
+    row = first(app.ask(view, method("Table.GetRowAtIndex", "i", index)), -1) if index >= 0 else -1
+    return int(row) if row >= 0 else None
+
+
+def rows_in_view(grid: Grid) -> range | None:
+    """At least those that can be seen; None if the toolkit does not tell."""
+    body = _body(grid)
+    if not body:
+        return range(0)
+    most = int(body.height // 10) + 2
+    if grid.length <= most:
+        return grid.indexes
+    top = row_at(grid, body.x + body.width / 2, body.y + 4)
+    top = row_at(grid, body.x + 30, body.y + 4) if top is None else top
+    return None if top is None else range(max(0, top - 2), min(grid.length, top + most))
+
+
+def element_at(tree: Tree, x: float, y: float, *, popup: bool) -> Node | None:
+    """`popup` says whether a pop-up is uppermost there."""
+    nodes = tree.everything()
+    load(nodes, "box")
+    hits = _under(nodes, x, y)
+    for grid in [node.grid for node in hits if node.grid]:
+        index = row_at(grid, x, y)
+        rows = [grid.row(n) for n in (HEADER, index) if n is not None and n in grid.indexes]
+        tree.expand(rows)
+        hits += _under([node for row in rows for node in (row, *(row.children or ()))], x, y)
+    hits = [node for node in hits if in_popup(node) == popup] or hits
+    if not hits:
+        return None
+    rank = {handle: place for place, handle in enumerate(tree.app.recent)}
+    innermost = max(
+        reversed(hits),
+        key=lambda n: (rank.get(n.window.handle, len(rank)), len(list(n.lineage()))),
+    )
+    controls = (s for s in innermost.lineage() if s in hits and s.role in CONTROLS)
+    return next(controls, innermost)
+
+
+def _under(nodes: Sequence[Node], x: float, y: float) -> list[Node]:
+    near = [node for node in nodes if contains(box_of(node), x, y)]
+    return [node for node in near if contains(visible_part(node), x, y)]

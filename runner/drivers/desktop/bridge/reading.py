@@ -1,0 +1,153 @@
+"""The whole text of an element, and the cells of a table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from runner.drivers.desktop.bridge.grids import HEADER
+from runner.drivers.desktop.bridge.nodes import Node, load
+from runner.drivers.desktop.bridge.ordering import arrange, in_order
+from runner.drivers.desktop.bridge.texts import GAUGES, TYPED, load_names, load_values, own_name
+from runner.drivers.desktop.bridge.tree import Tree
+from runner.drivers.port import Unsupported
+from runner.drivers.roles import CONTROLS, FIELDS, TOGGLES
+from runner.drivers.targets import normalize
+
+_VALUED = TYPED | GAUGES - {"scrollbar"} | {"combobox"}
+_CAPTIONED = (CONTROLS - FIELDS) | TOGGLES | {"text"}
+_CELLS = ("cell", "columnheader", "rowheader")
+_INLINE = ("text", "link")
+MOST_CELLS = 10_000
+_MOST_CELLS_READ = 200_000
+
+
+def load_texts(tree: Tree, nodes: Sequence[Node], *, enough: int | None = None) -> None:
+    """Set `text`, leaving out the rows of tables too large to search.
+
+    With `enough`, a long text may stop after that many characters.
+    """
+    nodes = [node for node in nodes if node.text is None]
+    containers = [node for node in nodes if not _shows_own_text(node)]
+    arrange([*containers, *tree.below(containers)])
+    if enough is None:
+        pieces = {node: list(_pieces(node)) for node in nodes}
+    else:
+        pieces = {node: list(islice(_pieces(node), enough // 5)) for node in nodes}
+    leaves = [leaf for leaf in {p: 0 for found in pieces.values() for p in found if p}]
+    _load_own_texts([leaf for leaf in leaves if leaf.text is None])
+    for node in containers:
+        node.text = normalize("".join((p.text or "") if p else " " for p in pieces[node]))
+
+
+def _shows_own_text(node: Node) -> bool:
+    if node.row is not None or node.role in _VALUED:
+        return True
+    if node.role == "text":
+        return node.app.toolkit != "chromium" or not node["count"]
+    return node.role in _CAPTIONED
+
+
+def _pieces(node: Node, *, inside: bool = False) -> Iterator[Node | None]:
+    """The elements whose texts make up this one's, with None wherever a space belongs."""
+    apart = node.app.toolkit != "chromium" or node.role not in _INLINE
+    if apart:
+        yield None
+    own = _shows_own_text(node)
+    if own:
+        yield node
+    if node.grid and node.grid.length * len(node.grid.headers) <= MOST_CELLS:
+        for index in node.grid.indexes:
+            yield from (node.grid.row(index), None)
+    # GTK3 keeps a page inside its tab, and a menu inside its item.
+    elif not own or (inside and node.role in ("tab", "menuitem") and node.app.toolkit == "gtk3"):
+        for child in node.children or ():
+            yield from _pieces(child, inside=True)
+    if apart:
+        yield None
+
+
+def _load_own_texts(nodes: Sequence[Node]) -> None:
+    valued = [node for node in nodes if node.role in _VALUED]
+    for node, value in zip(valued, load_values(valued), strict=True):
+        node.text = normalize(value or "")
+    named = [node for node in nodes if node.role not in _VALUED]
+    load_names(named)
+    for node in named:
+        if node.role == "text" and node.app.toolkit == "chromium":
+            node.text = node["name"]
+        elif (
+            node.row is None and not own_name(node) and node.name == normalize(node["description"])
+        ):
+            node.text = ""
+        else:
+            node.text = node.name
+
+
+def read_text(tree: Tree, node: Node) -> str:
+    for inner in (node, *tree.below([node])):
+        if inner.crowded or (inner.grid and inner.grid.length * inner["columns"] > MOST_CELLS):
+            raise Unsupported(
+                f"this {node.role} holds too much to read as one text",
+                "read a table with read: table, or name a smaller part",
+            )
+    load_texts(tree, [node])
+    return normalize(node.text or "")
+
+
+def read_table(tree: Tree, node: Node) -> list[list[str]]:
+    inside = [node, *tree.below([node])]
+    tables = [table for table in inside if table.grid or table.role == "table"]
+    if not tables or (len(tables) > 1 and tables[0] is not node):
+        raise Unsupported(
+            f"this {node.role} holds {len(tables) or 'no'} tables", "name one with {role: table}"
+        )
+    return _made_up_table(tables[0]) if tables[0].grid else _real_table(tree, tables[0])
+
+
+def _made_up_table(view: Node) -> list[list[str]]:
+    grid = view.grid
+    assert grid
+    if grid.too_wide or grid.length * len(grid.headers) > _MOST_CELLS_READ:
+        raise Unsupported(
+            f"this table has {grid.length:,} rows of {view['columns']:,} cells, and at most "
+            f"{_MOST_CELLS_READ:,} cells can be read",
+            "filter it in the application, or export it and read the file",
+        )
+    rows = [grid.row(index) for index in range(HEADER, grid.length)]
+    load_names(rows)
+    if grid.item != "row":
+        return [[row.name or ""] for row in rows]
+    cells = [[cell.name or "" for cell in row.children or ()] for row in rows]
+    return [cells[0] or [""] * len(grid.headers), *cells[1:]]
+
+
+def _real_table(tree: Tree, table: Node) -> list[list[str]]:
+    inside = tree.below([table])
+    if reason := missing_rows(table, inside):
+        raise Unsupported(
+            f"this table cannot be read whole: {reason}", "export it and read the file"
+        )
+    rows = [
+        [cell for cell in row.children or () if cell.role in _CELLS]
+        for row in in_order([node for node in inside if node.role == "row"], tree.roots)
+        if next(step for step in row.lineage() if step.role == "table") is table
+    ]
+    load_texts(tree, [cell for row in rows for cell in row])
+    return [[normalize(cell.text or "") for cell in row] for row in rows]
+
+
+def missing_rows(table: Node, inside: Sequence[Node]) -> str | None:
+    """Why the rows that this table shows to the bus may not be all of them."""
+    if any(node.crowded for node in (table, *inside)):
+        return "it has too many rows to list"
+    if table.app.toolkit != "gtk4":
+        return None
+    load([table], "name")
+    if not any(node.role == "row" for node in inside) and table["name"] == "GtkTreeView":
+        return "GTK4 does not expose the rows of a tree view"
+    # It makes widgets for about 200 rows, and reuses them as it scrolls.
+    if (
+        sum(node.role in ("row", "option") for node in inside) > 200
+        and table["name"] != "GtkListBox"
+    ):
+        return "GTK4 exposes only the 200 rows nearest to those in view"
+    return None

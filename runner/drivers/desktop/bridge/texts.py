@@ -1,0 +1,173 @@
+"""Names, values and texts. What a password field holds is never fetched here."""
+
+from collections.abc import Sequence
+
+from runner.drivers.desktop.bridge.bus import first, method
+from runner.drivers.desktop.bridge.classifying import MENUS, is_class_name, is_popup
+from runner.drivers.desktop.bridge.facts import reference
+from runner.drivers.desktop.bridge.grids import cell_texts, fetch_cells
+from runner.drivers.desktop.bridge.nodes import Node, load, parts
+from runner.drivers.desktop.bridge.vocabulary import (
+    HAS_TOOLTIP,
+    LABELLED_BY,
+    ROLE_OF,
+    SELECTED,
+    kind,
+)
+from runner.drivers.roles import CONTROLS, FIELDS
+from runner.drivers.targets import normalize
+
+PASSWORD = kind("PASSWORD_TEXT")
+TYPED = frozenset(("textbox", "searchbox", "spinbutton"))
+GAUGES = frozenset(("slider", "progressbar", "meter", "scrollbar"))
+# With no name of their own, these go by the text inside them.
+_NAMED_BY_CONTENT = (CONTROLS - FIELDS) | {"cell", "columnheader", "row", "checkbox", "radio"}
+
+
+def load_names(nodes: Sequence[Node]) -> None:
+    """Set `name`: the element's own, else its declared label, its content or its tooltip."""
+    nodes = [node for node in nodes if node.name is None]
+    _load_cell_names([node for node in nodes if node.row is not None])
+    widgets = [node for node in nodes if node.row is None]
+    load(widgets, "name")
+    for node in widgets:
+        node.name = own_name(node)
+    nameless = [node for node in widgets if not node.name and node.role != "generic"]
+    load(nameless, "relations", "description")
+    if nameless:
+        labels = [label for node in nameless for label in node["relations"].get(LABELLED_BY, ())]
+        nameless[0].app.load(labels, "name")
+    for node in nameless:
+        node.name = declared_label(node) or _content(node) or _tooltip(node)
+
+
+def _load_cell_names(nodes: Sequence[Node]) -> None:
+    fetch_cells(nodes)
+    cells = [
+        cell
+        for node in nodes
+        for cell in (node.children or () if node.role == "row" else (node,))
+        if cell.name is None
+    ]
+    for cell, text in zip(cells, cell_texts(cells), strict=True):
+        cell.name = normalize(text)
+    for node in nodes:
+        if node.role == "row":
+            node.name = normalize(" ".join(cell.name or "" for cell in node.children or ()))
+
+
+def own_name(node: Node) -> str:
+    name: str = node["name"]
+    toolkit = node.app.toolkit
+    if not name:
+        return ""
+    if node.role == "combobox" and toolkit in ("gtk3", "qt"):
+        # Both name a combo box after its choice; only GTK3 lets the application say otherwise.
+        return "" if toolkit == "qt" or name == _chosen(node) else normalize(name)
+    if toolkit == "gtk4" and node.role != "text":
+        return _gtk4_name(node, normalize(name))
+    return "" if toolkit == "qt" and node.role == "tablist" else normalize(name)
+
+
+def _gtk4_name(node: Node, name: str) -> str:
+    if is_class_name(node) or name in ("Tab", "Tab list"):
+        return ""
+    # A caption with a mnemonic comes twice, as in `_OK OK`.
+    bare = name.replace("_", "")
+    half = bare[: len(bare) // 2]
+    if bare == f"{half} {half}" and ("_" in name or declared_label(node) == half):
+        return half
+    return name
+
+
+def declared_label(node: Node) -> str:
+    app = node.app
+    labels = dict.fromkeys(node["relations"].get(LABELLED_BY, ()))
+    label = normalize(" ".join(app.fact(label, "name") for label in labels))
+    return "" if label == "Tab" and app.toolkit == "gtk4" else label
+
+
+def _content(node: Node) -> str:
+    if node.role not in _NAMED_BY_CONTENT or node.app.toolkit == "qt":
+        return ""
+    labels = [
+        part
+        for part in parts(node)
+        if ROLE_OF.get(part.kind) == "text"
+        and not any(step.kind in MENUS for step in part.lineage() if _is_inside(step, node))
+    ]
+    load(labels, "name")
+    return normalize(" ".join(label["name"] for label in labels))
+
+
+def _is_inside(part: Node, node: Node) -> bool:
+    return part is not node and node in part.lineage()
+
+
+def _tooltip(node: Node) -> str:
+    # GTK3 describes a slider by its value.
+    if node.app.toolkit == "gtk3" and node.role in GAUGES and not node.has(HAS_TOOLTIP):
+        return ""
+    return normalize(node["description"])
+
+
+def load_values(nodes: Sequence[Node]) -> list[str | None]:
+    """The exact value of each; None for what has none, and "" for a password."""
+    typed = [node for node in nodes if node.role in TYPED]
+    if typed:
+        # A field may have become a password's since its role was first asked for.
+        typed[0].app.forget((node.reference for node in typed), "role")
+    load(typed, "role", "length")
+    load([node for node in nodes if node.role in GAUGES], "number")
+    open_fields = [node for node in typed if node["role"] != PASSWORD]
+    contents = dict(zip(open_fields, contents_of(open_fields), strict=True))
+    return [contents.get(node, "") if node.role in TYPED else _value(node) for node in nodes]
+
+
+def contents_of(fields: Sequence[Node]) -> list[str]:
+    if not fields:
+        return []
+    # GTK 4.8 does not take -1 for the end.
+    calls = [(node.reference, method("Text.GetText", "ii", 0, node["length"])) for node in fields]
+    return [first(reply, "") for reply in fields[0].app.ask_all(calls)]
+
+
+def _value(node: Node) -> str | None:
+    if node.role in GAUGES:
+        return None if node["number"] is None else f"{node['number']:.12g}"
+    if node.role != "combobox":
+        return None
+    entry = entry_of(node)
+    return contents_of([entry])[0] if entry else _chosen(node)
+
+
+def entry_of(node: Node) -> Node | None:
+    """Where typed text goes: the field itself, or the one inside an editable combo box."""
+    if node.role in TYPED:
+        return node
+    if node.role != "combobox":
+        return None
+    toolkit = node.app.toolkit
+    if toolkit == "chromium":
+        return node if node["attributes"].get("tag") == "input" else None
+    inside = parts(node, 2 if toolkit == "gtk4" else 1)
+    return next((part for part in inside if ROLE_OF.get(part.kind) == "textbox"), None)
+
+
+def _chosen(combo: Node) -> str | None:
+    app = combo.app
+    if app.toolkit == "qt":
+        app.forget([combo.reference], "name")
+        return str(combo["name"])
+    if app.toolkit == "gtk4":
+        button = parts(combo, 1)[:1]
+        labels = [p for b in button for p in parts(b) if ROLE_OF.get(p.kind) == "text"]
+        shown = [p for p in labels if p.box and p.box.width and not is_popup(p)]
+        return str(shown[-1]["name"]) if shown else None
+    if app.toolkit == "chromium":
+        options = parts(combo, 3)
+        load(options, "states", "name")
+        return next((str(option["name"]) for option in options if option.has(SELECTED)), "")
+    reply = app.ask(combo.reference, method("Selection.GetSelectedChild", "i", 0))
+    chosen = reference(reply.get_child_value(0)) if reply else ""
+    return str(app.fact(chosen, "name")) if chosen else ""

@@ -1,0 +1,164 @@
+"""The displayed elements of an application, fetched a level at a time as they are needed."""
+
+from collections.abc import Iterable, Sequence
+
+from runner.drivers.desktop.bridge.application import Application
+from runner.drivers.desktop.bridge.classifying import classify, classify_window, displayed, is_popup
+from runner.drivers.desktop.bridge.grids import fetch_cells
+from runner.drivers.desktop.bridge.nodes import Node, load
+from runner.drivers.desktop.bridge.vocabulary import ACTIVE, ICONIFIED, MODAL, SHOWING, kinds
+from runner.drivers.port import NotReady
+
+_MOST_CHILDREN = 5_000
+_MOST_NODES = 30_000
+# A person sees each of these as one thing, whatever it is made of.
+_WHOLE = frozenset(
+    ["button", "checkbox", "img", "meter", "progressbar", "radio", "scrollbar", "searchbox", "separator", "slider", "spinbutton", "switch", "text", "textbox"]
+)
+_OPENS_POPUP = frozenset(("button", "combobox", "menuitem", "textbox"))
+_LABEL = kinds("LABEL")
+
+
+class Tree:
+    def __init__(self, app: Application, *, afresh: bool = False) -> None:
+        app.begin_look(afresh=afresh)
+        self.app = app
+        self.toolkit = app.toolkit
+        self._seen: set[str] = set()
+        self.tops = self._tops()
+        self.windows = [top for top in self.tops if top.role in ("window", "dialog")]
+        self._rank_windows()
+        modal = [window for window in self.windows if window.has(MODAL)]
+        self.current = max(
+            modal or self.windows, key=lambda top: app.recent.index(top.handle), default=None
+        )
+        self.roots = [
+            top for top in self.tops if not modal or top is self.current or top not in self.windows
+        ]
+
+    def _tops(self) -> list[Node]:
+        app = self.app
+        tops = [Node(app, top, None) for top in dict.fromkeys(app.known["children"][app.root])]
+        app.forget((top.reference for top in tops), "states", "name")
+        load(tops, "role", "states")
+        tops = [top for top in tops if top.has(SHOWING | ICONIFIED)]
+        for top in tops:
+            top.kind = top["role"]
+            classify_window(top)
+        # Last, so that a menu is met under its own item first.
+        return sorted((top for top in tops if top.role != "tooltip"), key=is_popup)
+
+    def _rank_windows(self) -> None:
+        app, handles = self.app, [window.handle for window in self.windows]
+        app.recent = [handle for handle in app.recent if handle in handles]
+        new = [handle for handle in handles if handle not in app.recent]
+        active = [window.handle for window in self.windows if window.has(ACTIVE)]
+        for handle in new + active:
+            app.bring_forward(handle)
+
+    def expand(self, nodes: Sequence[Node]) -> None:
+        """Fetch the displayed children of each."""
+        fetch_cells(nodes)
+        parents = []
+        for node in nodes:
+            if node.children is None:
+                node.children = []
+                if self._opens(node):
+                    parents.append(node)
+        if not parents:
+            return
+        app, known = self.app, self.app.known
+        load(parents, "count")
+        for parent in parents:
+            count = known["count"][parent.reference]
+            if count != len(known["children"].get(parent.reference, ())):
+                app.forget([parent.reference], "children")
+            parent.crowded = count > _MOST_CHILDREN or len(self._seen) > _MOST_NODES
+        parents = [p for p in parents if not p.crowded and known["count"][p.reference] > 0]
+        load(parents, "children")
+        below = [child for parent in parents for child in known["children"][parent.reference]]
+        app.load(below, "role", "states")
+        for parent in parents:
+            parent.children = displayed(parent, self._adopt(parent), self.toolkit)
+        classify([child for parent in parents for child in parent.children or ()], self.toolkit)
+        for parent in parents:
+            if parent.children and self._shows_only_popups(parent):
+                parent.children = [child for child in parent.children if self._pops_up(child)]
+
+    def _adopt(self, parent: Node) -> list[Node]:
+        app, kinds_known, children = self.app, self.app.known["role"], []
+        for reference in parent["children"]:
+            if reference not in self._seen:
+                self._seen.add(reference)
+                app.parents[reference] = parent.handle
+                children.append(Node(app, reference, parent, kinds_known[reference]))
+        return children
+
+    def _opens(self, node: Node) -> bool:
+        if node.grid or node.row is not None:
+            return False
+        if self.toolkit == "gtk4":
+            return node.role in _OPENS_POPUP or node.role not in _WHOLE | {"tab"}
+        return node.role not in _WHOLE or (self.toolkit == "chromium" and node.kind in _LABEL)
+
+    def _shows_only_popups(self, node: Node) -> bool:
+        return node.role == "combobox" or (self.toolkit == "gtk4" and node.role in _OPENS_POPUP)
+
+    def _pops_up(self, node: Node) -> bool:
+        return is_popup(node) if self.toolkit == "gtk4" else node.role != "textbox"
+
+    def below(self, scopes: Sequence[Node]) -> list[Node]:
+        """Every descendant, in no order, except for the rows of grids."""
+        found: dict[Node, None] = {}
+        level = list(scopes)
+        while level:
+            self.expand(level)
+            level = [c for node in level for c in node.children or () if c not in found]
+            found.update(dict.fromkeys(level))
+        return list(found)
+
+    def everything(self) -> list[Node]:
+        found = self.below([root for root in self.roots if root in self.windows])
+        popups = [r for r in self.roots if r not in self.windows and r.handle not in self._seen]
+        found += self.below(popups)
+        empty = {popup for popup in popups if not popup.children}
+        self.roots = [
+            r for r in self.roots if r in self.windows or (r in popups and r not in empty)
+        ]
+        return self.roots + found
+
+    def resolve(self, handle: str) -> Node:
+        """The element with this handle, if it is still displayed."""
+        widget, _, place = handle.partition("#")
+        node = self._follow(widget) or _with_handle(self.everything(), widget)
+        if node and place:
+            node = self._in_grid(node, handle, int(place.partition(",")[0]))
+        if node is None:
+            raise NotReady("it is no longer displayed, or a modal dialog has opened over it")
+        return node
+
+    def _follow(self, handle: str) -> Node | None:
+        """Go straight down the way by which it was reached before."""
+        way = [handle]
+        while way[-1] in self.app.parents and len(way) < 200:
+            way.append(self.app.parents[way[-1]])
+        self.app.forget(way[:1])
+        self.app.forget(way, "states")
+        self.app.load(way, "states", "role")
+        self.app.load(way[1:], "count")
+        node = _with_handle(self.roots, way.pop())
+        while node and way:
+            self.expand([node])
+            node = _with_handle(node.children or (), way.pop())
+        return node
+
+    def _in_grid(self, view: Node, handle: str, index: int) -> Node | None:
+        if not view.grid or index not in view.grid.indexes:
+            return None
+        row = view.grid.row(index)
+        self.expand([row])
+        return _with_handle((row, *(row.children or ())), handle) if row.reference else None
+
+
+def _with_handle(nodes: Iterable[Node], handle: str) -> Node | None:
+    return next((node for node in nodes if node.handle == handle), None)

@@ -1,0 +1,146 @@
+"""The driver port for one Linux app."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from runner.clock import Deadline
+from runner.drivers.actions import Action, Reading, Receipt
+from runner.drivers.desktop.pictures import take_picture
+from runner.drivers.desktop.program import Program
+from runner.drivers.desktop.stage import BARE, Stage, bare_element
+from runner.drivers.desktop.verbs import VERBS
+from runner.drivers.desktop.verbs.common import Send
+from runner.drivers.desktop.wire import element_from_wire, target_to_wire
+from runner.drivers.elements import Element, Found, Node, Picture, Snapshot, Window
+from runner.drivers.port import AppGone, Unsupported
+from runner.drivers.targets import WINDOW, Target
+
+_NO_TREE = (
+    "the app shows no accessible tree, so only {role: window} and at can be used "
+    "(Chromium and Electron need --force-renderer-accessibility)"
+)
+
+
+class DesktopDriver:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._stage = Stage(program)
+        self._prepared: tuple[Action, Send] | None = None
+
+    def find(
+        self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
+    ) -> Found:
+        if target.css:
+            raise Unsupported("a desktop app has no CSS", "name the element by role, name or label")
+        if not self._is_accessible(deadline):
+            return self._find_bare(target, deadline)
+        try:
+            found = self._program.ask("find", deadline, target=target_to_wire(target), limit=limit)
+        except AppGone:
+            if self._has_quit() and target.role in ("window", "dialog"):
+                return Found((), 0)
+            raise
+        return Found(tuple(map(element_from_wire, found["elements"])), found["count"], found["cut"])
+
+    def prepare(self, action: Action, deadline: Deadline) -> None:
+        self._prepared = None
+        if action.verb not in VERBS or action.download:
+            raise Unsupported(
+                f"{'download' if action.download else action.verb} has no meaning in a desktop app",
+                "use the app's own file chooser, with act: menu and act: fill",
+            )
+        if not self._is_accessible(deadline) and action.verb == "menu":
+            raise Unsupported(_NO_TREE)
+        self._prepared = action, VERBS[action.verb](self._stage, action, deadline)
+
+    def send(self, action: Action, deadline: Deadline) -> Receipt:
+        prepared, self._prepared = self._prepared, None
+        if prepared and _aimed(prepared[0]) == _aimed(action):
+            send = prepared[1]
+        else:
+            send = VERBS[action.verb](self._stage, action, deadline)
+        try:
+            return send(deadline)
+        except AppGone:
+            if self._has_quit():
+                return Receipt()
+            raise
+
+    def stray_dialog(self) -> str | None:
+        """A desktop app's dialogs are elements like any other."""
+        return None
+
+    def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
+        if element.handle.startswith(BARE):
+            raise Unsupported(_NO_TREE)
+        return self._program.ask("read", deadline, handle=element.handle, what=what, name=name)
+
+    def window(self, deadline: Deadline) -> Window:
+        if not self._is_accessible(deadline):
+            return Window(self._stage.current(deadline).title)
+        current = self._program.ask("windows", deadline)["current"]
+        return Window((current and current["title"]) or self._stage.current(deadline).title)
+
+    def wait(self, deadline: Deadline) -> bool:
+        return self._program.wait(deadline)
+
+    def snapshot(self, scope: Element | None, deadline: Deadline, *, limit: int) -> Snapshot:
+        if not self._is_accessible(deadline) or (scope and scope.handle.startswith(BARE)):
+            return Snapshot((Node(bare_element(self._stage.current(deadline))),), _NO_TREE)
+        reply = self._program.ask("snapshot", deadline, scope=scope and scope.handle, limit=limit)
+        # Read backwards, each node comes right after its children.
+        waiting: dict[int, list[Node]] = {}
+        for element, depth in zip(reply["elements"][::-1], reply["depths"][::-1], strict=True):
+            children = tuple(reversed(waiting.pop(depth + 1, [])))
+            waiting.setdefault(depth, []).append(Node(element_from_wire(element), children))
+        return Snapshot(tuple(reversed(waiting.get(0, []))), reply["cut"])
+
+    def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
+        program = self._program
+        top = program.x.windows.at(x, y, deadline)
+        if top is None or not program.owns(top):
+            return None
+        if not self._is_accessible(deadline):
+            return bare_element(top)
+        found = program.ask("element_at", deadline, x=x, y=y, popup=top.popup)
+        return element_from_wire(found) if found else None
+
+    def picture(
+        self,
+        scope: Element | None,
+        deadline: Deadline,
+        *,
+        is_secret: Callable[[str], bool] | None = None,
+        still: bool = False,
+    ) -> Picture:
+        return take_picture(self._stage, scope, deadline, is_secret, still)
+
+    def close(self) -> None:
+        if child := self._program.child:
+            with suppress(Exception):
+                child.stop()
+
+    def _is_accessible(self, deadline: Deadline) -> bool:
+        return self._program.bus is not None or self._program.join(deadline)
+
+    def _has_quit(self) -> bool:
+        """It has ended by its own will, as opposed to having crashed."""
+        child = self._program.child
+        return child is None or child.wait(Deadline.after(2)) in (0, None)
+
+    def _find_bare(self, target: Target, deadline: Deadline) -> Found:
+        current = self._stage.current(deadline)
+        if replace(target, at=None) == WINDOW:
+            return Found((bare_element(current),), 1)
+        if not target.name or replace(target, at=None, name=None) != WINDOW:
+            return Found((), 0, _NO_TREE)
+        named = [w for w in self._program.windows(deadline) if target.name.holds(w.title)]
+        return Found(tuple(map(bare_element, named)), len(named))
+
+
+def _aimed(action: Action) -> tuple[object, ...]:
+    """What is left of an action without the descriptions of its elements, which may be newer."""
+    handles = [element and element.handle for element in (action.element, action.to)]
+    return (replace(action, element=None, to=None), *handles)

@@ -1,0 +1,85 @@
+"""One desktop, with its bridge and its X connection, for many apps and many runs."""
+
+from __future__ import annotations
+
+import threading
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from runner.clock import Deadline
+from runner.display.desktop import Desktop, open_desktop
+from runner.display.installing import missing
+from runner.display.processes import Child, Supervisor
+from runner.drivers.apps import DesktopApp
+from runner.drivers.desktop.entries import command_of
+from runner.drivers.desktop.link import Link
+from runner.drivers.port import Driver
+from runner.errors import Unavailable
+
+if TYPE_CHECKING:
+    from runner.display.x11 import XSession
+
+
+class DesktopHost:
+    def __init__(self, supervisor: Supervisor, display: str = "private") -> None:
+        self._supervisor, self._display = supervisor, display
+        self._lock = threading.RLock()
+        self._started = ExitStack()
+        self._desktop: Desktop | None = None
+        self._tools: tuple[Link, XSession] | None = None
+
+    def desktop(self, deadline: Deadline) -> Desktop:
+        with self._lock:
+            if self._desktop and not self._desktop.alive():
+                self.close()
+            if not self._desktop:
+                self._desktop = open_desktop(self._display, self._supervisor, deadline)
+                self._started.callback(self._desktop.close)
+            return self._desktop
+
+    def open(self, app: DesktopApp, deadline: Deadline) -> Driver:
+        """Returns once the app shows a window."""
+        desktop = self.desktop(deadline)
+        # The app starts first, and loads while the rest of this does.
+        child = None if app.attach else self._launch(app, desktop)
+        try:
+            from runner.drivers.desktop.driver import DesktopDriver
+            from runner.drivers.desktop.program import Program
+            from runner.drivers.desktop.starting import await_window
+
+            program = Program(app, child, *self._connect(desktop, deadline))
+            await_window(program, deadline)
+        except BaseException:
+            if child:
+                child.stop()
+            raise
+        return DesktopDriver(program)
+
+    def close(self) -> None:
+        with self._lock:
+            self._desktop = self._tools = None
+            self._started.close()
+
+    def _launch(self, app: DesktopApp, desktop: Desktop) -> Child:
+        launch = app.launch or ()
+        argv = command_of(launch, app.folder) if isinstance(launch, str) else list(launch)
+        env = desktop.app_environment(app.home) | dict(app.env)
+        try:
+            return self._supervisor.spawn(argv, cwd=app.folder, env=env)
+        except FileNotFoundError:
+            raise missing(argv[0]) from None
+        except OSError as error:
+            raise Unavailable(
+                f"cannot start {argv[0]}: {error.strerror}", "see that it is an executable program"
+            ) from None
+
+    def _connect(self, desktop: Desktop, deadline: Deadline) -> tuple[Link, XSession]:
+        from runner.display.x11 import XSession
+
+        with self._lock:
+            if not self._tools:
+                link = Link(self._supervisor, desktop)
+                self._started.callback(link.close)
+                link.start()
+                self._tools = link, self._started.enter_context(XSession(desktop, deadline))
+            return self._tools

@@ -1,0 +1,108 @@
+"""One app on the desktop: its processes, its X windows and its place on the accessibility bus."""
+
+import signal
+from collections.abc import Iterator
+from typing import Any
+
+from runner.clock import Deadline
+from runner.display.processes import Child
+from runner.display.x11 import TopLevel, XSession
+from runner.drivers.apps import DesktopApp
+from runner.drivers.desktop.link import Link
+from runner.drivers.elements import Box
+from runner.drivers.port import AppGone, NoAnswer
+
+# For what changes with no event.
+_POLL_SECONDS = 0.25
+_ANSWER_SECONDS = 2.0
+
+
+class Program:
+    def __init__(self, app: DesktopApp, child: Child | None, link: Link, x: XSession) -> None:
+        self.app, self.child, self.link, self.x = app, child, link, x
+        # Its name on the accessibility bus, for as long as it has one.
+        self.bus: str | None = None
+        self.pid: int | None = None
+        self.toolkit = ""
+        # Windows that were there before it and do not say whose they are.
+        self.strangers: set[int] = set()
+        self._owned: dict[int, bool] = {}
+
+    def ask(self, request: str, deadline: Deadline, **arguments: Any) -> Any:
+        if self.toolkit == "gtk4":
+            arguments["surfaces"] = [(w.title, content_box(w)) for w in self.windows(deadline)]
+        try:
+            return self.link.ask(request, deadline, app=self.bus, **arguments)
+        except NoAnswer:
+            raise self.frozen(deadline) from None
+        except AppGone:
+            raise self.gone() from None
+
+    def join(self, deadline: Deadline) -> bool:
+        """Look on the bus for the app with a window."""
+        attach = (self.app.attach or "").casefold()
+        for entry in self.link.ask("applications", deadline, named=bool(attach)):
+            if entry["name"].casefold() == attach if attach else self._owns(entry["pid"]):
+                try:
+                    state = self.link.ask("windows", deadline, app=entry["bus"])
+                except AppGone:
+                    continue
+                self.pid = entry["pid"]
+                if state["current"]:
+                    self.bus, self.toolkit = entry["bus"], state["toolkit"]
+                    return True
+        return False
+
+    def owns(self, window: TopLevel) -> bool:
+        if window.pid:
+            return self._owns(window.pid)
+        return not self.bus and self.child is not None and window.id not in self.strangers
+
+    def _owns(self, pid: int) -> bool:
+        if pid not in self._owned:
+            self._owned[pid] = self.child is not None and self.child.owns(pid)
+        return pid == self.pid or self._owned[pid]
+
+    def windows(self, deadline: Deadline, *, popups: bool = False) -> list[TopLevel]:
+        """From the bottom of the stack to its top."""
+        return [w for w in self.x.windows.all(deadline, popups=popups) if self.owns(w)]
+
+    def wait(self, deadline: Deadline) -> bool:
+        seconds = min(deadline.remaining, _POLL_SECONDS)
+        answer = Deadline.after(seconds + _ANSWER_SECONDS)
+        try:
+            happened = self.link.ask("wait", answer, app=self.bus, seconds=seconds)
+        except NoAnswer:
+            happened = False
+        return bool(happened) or not deadline.passed
+
+    def looks(self, deadline: Deadline, patience: float) -> Iterator[None]:
+        """Now, and after each change for `patience` seconds, with time left for an answer."""
+        end = deadline.within(min(patience, deadline.remaining * 0.75))
+        yield
+        while not end.passed:
+            self.wait(end.within(0.03))
+            yield
+
+    def frozen(self, deadline: Deadline) -> NoAnswer:
+        return NoAnswer(
+            f"the app {self.app.name} did not answer in {deadline}: it is frozen or busy",
+            "if it is only slow, give the step a longer timeout",
+        )
+
+    def gone(self) -> AppGone:
+        code = self.child and self.child.wait(Deadline.after(0.5))
+        return AppGone(f"the app {self.app.name} {ending(code)}")
+
+
+def ending(code: int | None) -> str:
+    if code is None:
+        return "has exited"
+    if code >= 0:
+        return f"has exited with code {code}"
+    return f"has exited: {(signal.strsignal(-code) or f'signal {-code}').lower()}"
+
+
+def content_box(window: TopLevel) -> Box:
+    (x, y, width, height), (left, right, top, bottom) = window.box, window.shadow
+    return Box(x + left, y + top, width - left - right, height - top - bottom)

@@ -1,0 +1,189 @@
+"""Getting an element or a window ready for input, and making sure that input was taken in."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from runner.clock import Deadline
+from runner.display.x11 import TopLevel
+from runner.drivers.desktop.boxes import intersection, point_in
+from runner.drivers.desktop.program import Program, content_box
+from runner.drivers.desktop.wire import element_from_wire
+from runner.drivers.elements import Box, Element
+from runner.drivers.keys import Chord
+from runner.drivers.port import AppGone, NotReady
+
+# The handle of an X window, for an app with no accessible tree.
+BARE = "x11:"
+_MOST_SCROLLS = 12
+_ACTIVATION_SECONDS = 2.0
+# Toolkits scroll three lines for each notch of the wheel.
+_LINES_A_NOTCH, _LINE = 3, 20
+# Two clicks on one of these are two clicks, however quick.
+_NO_DOUBLE_CLICK = frozenset(("button", "checkbox", "link", "menuitem", "radio", "switch", "tab"))
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """An element as it is now, in a window that has the keyboard."""
+
+    element: Element
+    window: TopLevel
+    point: tuple[int, int]
+    # The part of it that is in view.
+    part: Box
+    in_popup: bool = False
+
+
+class Stage:
+    def __init__(self, program: Program) -> None:
+        self.program, self.x = program, program.x
+
+    def current(self, deadline: Deadline) -> TopLevel:
+        program = self.program
+        if not program.bus:
+            return self._window_like(None, deadline)
+        if frame := program.ask("windows", deadline)["current"]:
+            return self._window_like(frame, deadline)
+        raise NotReady(f"the app {program.app.name} shows no window")
+
+    def raised(self, window: TopLevel, deadline: Deadline) -> TopLevel:
+        windows = self.x.windows
+        if windows.active(deadline) == window.id and window.viewable:
+            return window
+        if not windows.activate(window.id, deadline.within(_ACTIVATION_SECONDS)):
+            raise NotReady(f'the window "{window.title}" does not take the keyboard')
+        self.settle(window, deadline)
+        return window
+
+    def reach(
+        self,
+        element: Element,
+        deadline: Deadline,
+        at: tuple[float, float] | None = None,
+        *,
+        scroll: bool = True,
+    ) -> Spot:
+        """Raise its window and scroll it into view. Raises NotReady if it cannot be had now."""
+        if element.handle.startswith(BARE):
+            return self._reach_bare(element, deadline, at)
+        place = self._locate(element, deadline, at, reveal=scroll)
+        window = self._window_like(place["window"], deadline)
+        was_active = self.x.windows.active(deadline) == window.id
+        if not place["popup"] and not was_active:
+            self.raised(window, deadline)
+            place = self._locate(element, deadline, at, reveal=False)
+        for _ in range(_MOST_SCROLLS if scroll else 0):
+            if place["point"]:
+                break
+            self.turn_wheel(place, deadline)
+            self.settle(window, deadline)
+            place = self._locate(element, deadline, at, reveal=True)
+        if not place["point"]:
+            raise NotReady(f"{element} is out of view")
+        now = element_from_wire(place["element"])
+        if now.role in ("window", "dialog"):
+            box = content_box(window)
+            return Spot(now, window, point_in(box, at), box)
+        part = intersection(Box(*place["part"]), Box(0, 0, *self.x.size))
+        if part is None:
+            raise NotReady(f"{element} is off the screen", "move or shrink its window")
+        point = place["point"] if at else point_in(part)
+        if self.program.toolkit == "qt" and now.role in ("checkbox", "radio") and not at:
+            # Qt takes a click only on the box and its caption, however wide the widget is.
+            point = int(part.x + min(part.width / 2, 8)), point[1]
+        return Spot(now, window, point, part, place["popup"])
+
+    def uncovered(self, spot: Spot, deadline: Deadline) -> Spot:
+        """Raises NotReady unless a click on the spot would reach the element."""
+        top = self.x.windows.at(*spot.point, deadline)
+        if spot.in_popup and top and top.popup and self.program.owns(top):
+            return spot
+        if top and top.id != spot.window.id and not top.popup and not spot.in_popup:
+            self.x.windows.activate(spot.window.id, deadline.within(_ACTIVATION_SECONDS))
+            top = self.x.windows.at(*spot.point, deadline)
+        if top and top.id == spot.window.id and not spot.in_popup:
+            return spot
+        if top and top.popup:
+            # A tooltip goes away when the pointer does.
+            self.x.pointer.park(deadline)
+        cover = "a pop-up" if top and top.popup else f'the window "{top.title}"' if top else None
+        raise NotReady(f"{spot.element} is {f'covered by {cover}' if cover else 'not on screen'}")
+
+    def click(self, spot: Spot, deadline: Deadline, **how: Any) -> None:
+        apart = spot.element.role not in _NO_DOUBLE_CLICK or how.get("clicks", 1) > 1
+        self.x.pointer.click(*spot.point, deadline, apart=apart, **how)
+        self.settle(spot.window, deadline)
+
+    def press(self, window: TopLevel, deadline: Deadline, *chords: Chord) -> None:
+        for chord in chords:
+            self.x.keyboard.press(chord, deadline, window.id)
+        self.settle(window, deadline)
+
+    def turn_wheel(self, advice: dict[str, Any], deadline: Deadline) -> None:
+        if "wheel" not in advice:
+            return
+        x, y, across, down = advice["wheel"]
+        for pixels, line, back, forth in (
+            (down, advice["line"] or _LINE, "up", "down"),
+            (across, 100 if advice["line"] else _LINE, "left", "right"),
+        ):
+            if pixels:
+                notches = max(1, round(abs(pixels) / line / _LINES_A_NOTCH))
+                self.x.pointer.wheel(x, y, forth if pixels > 0 else back, notches, deadline)
+
+    def settle(self, window: TopLevel, deadline: Deadline) -> None:
+        """Return once the app has read the input so far, or has closed the window."""
+        if not self.x.windows.ping(window.id, deadline):
+            raise self.program.frozen(deadline)
+
+    def inspect(self, element: Element, deadline: Deadline) -> Element | None:
+        """The element as it is now; None if it, or the app, has gone."""
+        with suppress(NotReady, AppGone):
+            return element_from_wire(self.program.ask("inspect", deadline, handle=element.handle))
+        return None
+
+    def _locate(
+        self, element: Element, deadline: Deadline, at: tuple[float, float] | None, *, reveal: bool
+    ) -> dict[str, Any]:
+        try:
+            place = self.program.ask(
+                "locate", deadline, handle=element.handle, at=at, reveal=reveal
+            )
+        except NotReady as error:
+            raise NotReady(f"{element} is not ready: {error.message}") from None
+        return dict(place)
+
+    def _reach_bare(
+        self, element: Element, deadline: Deadline, at: tuple[float, float] | None
+    ) -> Spot:
+        window = self.x.windows.get(int(element.handle.removeprefix(BARE)), deadline)
+        if window is None:
+            raise NotReady(f"{element} has closed")
+        box = content_box(self.raised(window, deadline))
+        return Spot(bare_element(window), window, point_in(box, at), box)
+
+    def _window_like(self, frame: dict[str, Any] | None, deadline: Deadline) -> TopLevel:
+        """The X window behind an accessible one. Nothing links them but title and place."""
+        windows = self.program.windows(deadline)
+        if not windows:
+            if self.program.child and not self.program.child.alive():
+                raise self.program.gone()
+            raise NotReady(f"the app {self.program.app.name} shows no window")
+        if not frame or not frame["box"]:
+            return windows[-1]
+
+        def offset(window: TopLevel) -> float:
+            return float(sum(abs(a - b) for a, b in zip(window.box, frame["box"], strict=True)))
+
+        best = min(reversed(windows), key=lambda w: (w.title != frame["title"], offset(w)))
+        # Only a frame or a shadow may make the difference; else the window is not mapped yet.
+        if best.title != frame["title"] and offset(best) > 200 and best.viewable:
+            raise NotReady(f'the window "{frame["title"]}" is not on the screen yet')
+        return best
+
+
+def bare_element(window: TopLevel) -> Element:
+    return Element(
+        handle=f"{BARE}{window.id}", role="window", name=window.title, box=content_box(window)
+    )

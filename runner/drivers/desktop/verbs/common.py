@@ -1,0 +1,64 @@
+"""What every verb asks of its element."""
+
+from collections.abc import Callable, Iterable
+
+from runner.clock import Deadline
+from runner.drivers.actions import Action, Receipt
+from runner.drivers.desktop.stage import Spot, Stage
+from runner.drivers.desktop.wire import element_from_wire, target_to_wire
+from runner.drivers.elements import Element
+from runner.drivers.port import NotReady
+from runner.drivers.targets import Target, quote
+
+Send = Callable[[Deadline], Receipt]
+# How long an app that has read its input gets to show the effect.
+PATIENCE = 2.0
+
+
+def ready(stage: Stage, action: Action, deadline: Deadline, *, enabled: bool = True) -> Spot:
+    assert action.element
+    found = action.element
+    spot = stage.reach(found, deadline, action.at)
+    if (spot.element.role, spot.element.name) != (found.role, found.name):
+        raise NotReady(f"{found} has become {spot.element}")
+    if enabled and not spot.element.enabled:
+        raise NotReady(f"{found} is disabled")
+    return spot
+
+
+def click_when_ready(stage: Stage, element: Element, deadline: Deadline, **how: object) -> None:
+    """For an element that an earlier part of the same action has brought up."""
+    for _ in stage.program.looks(deadline, PATIENCE * 2):
+        try:
+            spot = stage.uncovered(stage.reach(element, deadline), deadline)
+        except NotReady as error:
+            last = error
+        else:
+            stage.click(spot, deadline, **how)
+            return
+    raise last
+
+
+def comes_to(
+    stage: Stage, element: Element, holds: Callable[[Element], bool], deadline: Deadline
+) -> bool:
+    """An element that has gone meanwhile is given the benefit of the doubt."""
+    for _ in stage.program.looks(deadline, PATIENCE):
+        now = stage.inspect(element, deadline)
+        if now is None or holds(now):
+            return True
+    return False
+
+
+def find_all(
+    stage: Stage, target: Target, deadline: Deadline, scope: Element | None = None, limit: int = 200
+) -> list[Element]:
+    found = stage.program.ask(
+        "find", deadline, target=target_to_wire(target), limit=limit, scope=scope and scope.handle
+    )
+    return [element_from_wire(each) for each in found["elements"]]
+
+
+def listing(names: Iterable[str]) -> str:
+    shown = [quote(name) for name in names if name]
+    return ", ".join(shown[:25]) + (f" and {len(shown) - 25} more" if len(shown) > 25 else "")

@@ -1,0 +1,93 @@
+"""The verbs of the keyboard. Keys go only to a window of this app that is known to have it."""
+
+from runner.clock import Deadline
+from runner.display.x11 import TopLevel
+from runner.drivers.actions import Action, Receipt
+from runner.drivers.desktop.stage import Spot, Stage
+from runner.drivers.desktop.verbs.common import Send, comes_to, ready
+from runner.drivers.keys import Chord
+from runner.drivers.port import AppGone, NotReady
+
+_MOST_TABS = 200
+_NO_FOCUS = "it did not take the keyboard focus"
+
+
+def focus(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    spot = ready(stage, action, deadline)
+    return lambda deadline: Receipt(
+        rejected=None if give_focus(stage, spot, deadline) else _NO_FOCUS
+    )
+
+
+def type_text(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    stage.x.keyboard.check(action.text)
+    spot, window = _listener(stage, action, deadline)
+
+    def send(deadline: Deadline) -> Receipt:
+        if spot and not spot.element.focused:
+            if not give_focus(stage, spot, deadline):
+                return Receipt(rejected=f"{_NO_FOCUS}, so nothing was typed")
+            if spot.element.value or spot.element.password:
+                # Taking the focus selects what is there, and typing would replace it.
+                stage.press(window, deadline, Chord("End", ("Control",)))
+        stage.x.keyboard.type(action.text, deadline, window.id)
+        stage.settle(window, deadline)
+        return Receipt()
+
+    return send
+
+
+def press(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    spot, first_window = _listener(stage, action, deadline)
+
+    def send(deadline: Deadline) -> Receipt:
+        if spot and not give_focus(stage, spot, deadline):
+            return Receipt(rejected=f"{_NO_FOCUS}, so no key was pressed")
+        stage.press(first_window, deadline, action.chords[0])
+        for chord in action.chords[1:]:
+            # The key before may have opened or closed a dialog.
+            stage.press(_next_window(stage, deadline), deadline, chord)
+        return Receipt()
+
+    return send
+
+
+def give_focus(stage: Stage, spot: Spot, deadline: Deadline) -> bool:
+    element, program = spot.element, stage.program
+    if element.focused or element.role in ("window", "dialog"):
+        return True
+    if element.role in ("tab", "row", "cell", "treeitem", "option"):
+        # These are not widgets. A click makes one current, and moves the focus to what holds it.
+        stage.click(stage.uncovered(spot, deadline), deadline)
+        return True
+    if program.toolkit != "gtk4":
+        granted = program.ask("grab_focus", deadline, handle=element.handle)
+        return bool(granted) and comes_to(stage, element, lambda now: now.focused, deadline)
+    if element.editable:
+        left = int(spot.part.x + min(spot.part.width / 2, 6)), spot.point[1]
+        stage.x.pointer.click(*left, deadline, apart=False)
+        stage.settle(spot.window, deadline)
+        return True
+    # GTK4 cannot be asked, and a click would operate the control.
+    for _ in range(_MOST_TABS):
+        stage.press(spot.window, deadline, Chord("Tab", ("Control",)))
+        if (now := stage.inspect(element, deadline)) and now.focused:
+            return True
+    return False
+
+
+def _listener(stage: Stage, action: Action, deadline: Deadline) -> tuple[Spot | None, TopLevel]:
+    if action.element is None:
+        return None, stage.raised(stage.current(deadline), deadline)
+    spot = ready(stage, action, deadline)
+    return spot, spot.window
+
+
+def _next_window(stage: Stage, deadline: Deadline) -> TopLevel:
+    last: Exception = AppGone("the app has no window left for the other keys")
+    for _ in stage.program.looks(deadline, deadline.remaining):
+        try:
+            return stage.raised(stage.current(deadline), deadline)
+        except NotReady as error:
+            last = error
+    raise last

@@ -1,0 +1,99 @@
+"""The verbs of the mouse."""
+
+from dataclasses import replace
+
+from runner.clock import Deadline
+from runner.drivers.actions import Action, Receipt
+from runner.drivers.desktop.stage import BARE, Stage
+from runner.drivers.desktop.verbs.common import Send, comes_to, find_all, ready
+from runner.drivers.port import NotReady, Unsupported
+from runner.drivers.targets import WINDOW
+
+_PAGES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+
+
+def click(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    spot = stage.uncovered(ready(stage, action, deadline), deadline)
+
+    def send(deadline: Deadline) -> Receipt:
+        stage.click(
+            spot, deadline, button=action.button, clicks=action.clicks, modifiers=action.modifiers
+        )
+        return Receipt()
+
+    return send
+
+
+def toggle(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    spot, wanted = stage.uncovered(ready(stage, action, deadline), deadline), action.verb == "check"
+    element = spot.element
+    if element.checked is None and element.role != "cell":
+        raise Unsupported(f"{element} cannot be checked or unchecked", "use act: click")
+    if element.role in ("radio", "menuitemradio") and element.checked and not wanted:
+        raise Unsupported(f"{element} cannot be unchecked", "check another of its group")
+
+    def send(deadline: Deadline) -> Receipt:
+        if bool(element.checked) == wanted:
+            return Receipt()
+        stage.click(spot, deadline)
+        if comes_to(stage, element, lambda now: bool(now.checked) == wanted, deadline):
+            return Receipt()
+        return Receipt(rejected=f"it stayed {'unchecked' if wanted else 'checked'}")
+
+    return send
+
+
+def hover(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    spot = stage.uncovered(ready(stage, action, deadline, enabled=False), deadline)
+
+    def send(deadline: Deadline) -> Receipt:
+        stage.x.pointer.move(*spot.point, deadline)
+        stage.settle(spot.window, deadline)
+        return Receipt()
+
+    return send
+
+
+def drag(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    assert action.to
+    stage.reach(action.to, deadline, action.to_at)
+    start = stage.uncovered(ready(stage, action, deadline), deadline)
+    try:
+        end = stage.reach(action.to, deadline, action.to_at, scroll=False)
+    except NotReady:
+        raise NotReady(f"{start.element} and {action.to} cannot be in view together") from None
+    stage.uncovered(start, deadline)
+
+    def send(deadline: Deadline) -> Receipt:
+        stage.x.pointer.drag(start.point, end.point, deadline)
+        stage.settle(end.window, deadline)
+        return Receipt()
+
+    return send
+
+
+def scroll(stage: Stage, action: Action, deadline: Deadline) -> Send:
+    if action.element is None:
+        if not stage.program.bus:
+            raise Unsupported("this app cannot scroll without a target", "add {role: window}")
+        for window in find_all(stage, WINDOW, deadline):
+            return scroll(stage, replace(action, element=window), deadline)
+        raise NotReady("there is no window to scroll")
+    spot = ready(stage, action, deadline, enabled=False)
+
+    def send(deadline: Deadline) -> Receipt:
+        if action.direction:
+            across, down = (sign * action.amount for sign in _PAGES[action.direction])
+            handle = spot.element.handle
+            if handle.startswith(BARE):
+                pixels = across * spot.part.width, down * spot.part.height
+                advice = {"wheel": [*spot.point, *pixels], "line": 0}
+            else:
+                advice = stage.program.ask(
+                    "scroll", deadline, handle=handle, across=across, down=down
+                )
+            stage.turn_wheel(advice, deadline)
+            stage.settle(spot.window, deadline)
+        return Receipt()
+
+    return send

@@ -1,0 +1,23 @@
+"""Targets and elements as JSON, for both sides of the bridge."""
+
+from dataclasses import asdict
+from typing import Any
+
+from runner.drivers.elements import Box, Element
+from runner.drivers.targets import Target, TextMatch
+
+
+def target_to_wire(target: Target) -> dict[str, Any]:
+    return {key: value for key, value in asdict(target).items() if value is not None}
+
+
+def target_from_wire(data: dict[str, Any]) -> Target:
+    keys = dict(data)
+    for key, value in data.items():
+        if isinstance(value, dict):
+            keys[key] = target_from_wire(value) if key in ("has", "within") else TextMatch(**value)
+    return Target(**keys)
+
+
+def element_from_wire(data: dict[str, Any]) -> Element:
+    return Element(**data | {"box": data["box"] and Box(*data["box"])})
