@@ -101,7 +101,8 @@ def test_options_and_numbers_are_set_as_each_control_needs(form, drive):
         - {observe: {role: combobox, label: Currency}, read: value, as: currency}
         - {observe: {role: slider}, read: value, as: discount}
         - {observe: {role: spinbutton}, read: value, as: quantity}
-        - expect: {name: Blue, within: {role: listbox, label: Colours}, selected: true}
+        - expect: {role: option, name: Blue, within: {label: Colours}, selected: true}
+        - expect: {role: listbox, label: Colours}
         - expect: {role: option, name: Green, selected: false}
         """,
         """
