@@ -1,0 +1,123 @@
+"""Which elements deserve a line of an outline, and which of them matter most to a request."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from runner.drivers.elements import Node, Snapshot
+from runner.drivers.roles import CONTROLS
+
+_WRAPPERS = frozenset({"generic", "cell", "paragraph", "group", "text"})
+_SIGNPOSTS = frozenset({"heading", "alert", "status", "columnheader"})
+# A row or a card is shown whole or not at all, up to this many lines.
+_SMALL = 40
+# So many of a kind show what a list is like; the rest come last.
+_SAMPLE = 4
+_WORD = re.compile(r"[^\W_]+(?:[-./_@][^\W_]+)*")
+
+
+@dataclass(slots=True)
+class Item:
+    node: Node
+    ancestors: tuple[Node, ...]
+    title: str
+    # The position of the item under which it stands.
+    parent: int | None
+    depth: int
+
+
+def items_of(snapshot: Snapshot) -> list[Item]:
+    """In reading order, without what would only repeat another line."""
+    items: list[Item] = []
+    pending: list[tuple[Node, tuple[Node, ...], int | None]] = [
+        (root, (), None) for root in reversed(snapshot.roots)
+    ]
+    while pending:
+        node, ancestors, parent = pending.pop()
+        title, above = _title(node), None if parent is None else items[parent]
+        if not _is_redundant(node, title, above):
+            items.append(Item(node, ancestors, title, parent, above.depth + 1 if above else 0))
+            parent = len(items) - 1
+        inside = (*ancestors, node)
+        pending += [(child, inside, parent) for child in reversed(node.children)]
+    return items
+
+
+def ranked(items: list[Item], words: Iterable[str]) -> list[int]:
+    """Positions in `items`, the most relevant first. A word counts for more the rarer it is."""
+    wanted = {word for text in words for word in words_in(text)}
+    hits = [wanted & _words_of(item) if wanted else wanted for item in items]
+    counts = Counter(word for hit in hits for word in hit)
+    weight = {word: math.log(len(items) / count) ** 2 for word, count in counts.items()}
+    units, surplus = _units(items)
+    said: dict[int, set[str]] = {}
+    for unit, hit in zip(units, hits, strict=True):
+        said.setdefault(unit, set()).update(hit)
+    # A word that every row has must not bring in every row.
+    telling = {word for word, count in counts.items() if count <= 2 * _SAMPLE}
+
+    def worth(unit: int) -> float:
+        if surplus[unit] and not said[unit] & telling:
+            return sum(weight[word] for word in said[unit]) - 1e6
+        element = items[unit].node.element
+        in_dialog = any(each.element.role == "dialog" for each in items[unit].ancestors)
+        is_key = element.role in CONTROLS or element.role in _SIGNPOSTS
+        return sum(weight[word] for word in said[unit]) + 4 * in_dialog + 2 * is_key
+
+    worths = {unit: worth(unit) for unit in said}
+    return sorted(range(len(items)), key=lambda index: -worths[units[index]])
+
+
+def words_in(text: str) -> set[str]:
+    """`INV-1042` is one word, and also two."""
+    whole = _WORD.findall(text.casefold())
+    return {*whole, *(part for word in whole for part in re.split("[-./_@]", word))}
+
+
+def _words_of(item: Item) -> set[str]:
+    element = item.node.element
+    return words_in(f"{item.title} {element.id} {element.value or ''}")
+
+
+def _units(items: list[Item]) -> tuple[list[int], list[bool]]:
+    """For each item: the row or card that it belongs to, and whether it is one of too many."""
+    sizes = [1] * len(items)
+    for index in reversed(range(len(items))):
+        if (parent := items[index].parent) is not None:
+            sizes[parent] += sizes[index]
+    kinds = [(item.parent, item.node.element.role) for item in items]
+    alike, seen = Counter(kinds), Counter[tuple[int | None, str]]()
+    units: list[int] = []
+    whole: list[bool] = []
+    surplus: list[bool] = []
+    for index, (parent, role) in enumerate(kinds):
+        seen[parent, role] += 1
+        inherits = parent is not None and whole[parent]
+        units.append(units[parent] if parent is not None and inherits else index)
+        whole.append(inherits or (alike[parent, role] > _SAMPLE and sizes[index] <= _SMALL))
+        many = alike[parent, role] * sizes[index] > _SMALL and seen[parent, role] > _SAMPLE
+        surplus.append(many or (parent is not None and surplus[parent]))
+    return units, surplus
+
+
+def _title(node: Node) -> str:
+    element = node.element
+    title = element.name or element.label
+    if element.role in CONTROLS or not node.children:
+        return title or (element.text if element.value is None else "")
+    if title and (element.role == "heading" or title != element.text):
+        return title
+    # A row's text is its cells' over again; a sentence around a link is not.
+    inner = sum(len(child.element.text.replace(" ", "")) for child in node.children)
+    return element.text if len(element.text.replace(" ", "")) > inner else ""
+
+
+def _is_redundant(node: Node, title: str, above: Item | None) -> bool:
+    element = node.element
+    if above is None or element.role in CONTROLS:
+        return False
+    if title:
+        return title == above.title and not node.children and element.role != "heading"
+    return element.role == "rowgroup" or (element.role in _WRAPPERS and len(node.children) == 1)
