@@ -14,6 +14,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Frame, Page
 
+from runner.drivers.browser.loop import in_background
 from runner.drivers.browser.script import page_script
 from runner.drivers.browser.worlds import Stale, World
 
@@ -100,13 +101,11 @@ class DevToolsLink:
         return IsolatedWorld(self, session, frame, reply["result"]["objectId"])
 
     async def session_of(self, wanted: str) -> CDPSession:
+        """The session of a frame that lives in another process than its parent."""
         frames = self._page.frames
         self._sessions = {key: known for key, known in self._sessions.items() if key in frames}
-        for session, frame_id in self._sessions.values():
-            if frame_id == wanted:
-                return session
         for frame in frames:
-            # Playwright refuses a session to a frame that shares its parent's process.
+            # Playwright refuses a session to any other frame.
             with suppress(Error):
                 session, frame_id = await self._attach(frame)
                 if frame_id == wanted:
@@ -117,17 +116,20 @@ class DevToolsLink:
         async with self._attaching:
             if frame not in self._sessions:
                 session = await self._page.context.new_cdp_session(frame)
-                session.on("close", lambda _: self._sessions.pop(frame, None))
+                session.on("close", lambda _: self._forget(frame))
                 session.on("Page.frameRequestedNavigation", self._requested)
                 session.on("Page.windowOpen", self._window_asked)
                 session.on("Page.frameNavigated", lambda event: self._arrived(event["frame"]["id"]))
                 for name in ("frameStoppedLoading", "frameDetached", "navigatedWithinDocument"):
                     session.on(f"Page.{name}", lambda event: self._arrived(event["frameId"]))
-                about, _ = await asyncio.gather(
-                    session.send("Target.getTargetInfo"), session.send("Page.enable")
-                )
+                # Not awaited: it is the page that answers, and it may be stuck in a script.
+                in_background(session.send("Page.enable"))
+                about = await session.send("Target.getTargetInfo")
                 self._sessions[frame] = session, about["targetInfo"]["targetId"]
             return self._sessions[frame]
+
+    def _forget(self, frame: Frame) -> None:
+        self._sessions.pop(frame, None)
 
     def _requested(self, event: dict[str, str]) -> None:
         if not event["url"].startswith(("http:", "https:", "file:")):

@@ -49,6 +49,8 @@ class Document:
         self.holder = holder
         self.key = f"d{next(_serial)}"
         self.children: dict[int, Document] = {}
+        # Frame elements whose documents did not answer last time.
+        self.silent: set[int] = set()
         self.stale = False
         self._watcher: asyncio.Task[None] | None = None
 

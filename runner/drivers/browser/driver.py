@@ -1,6 +1,7 @@
 """The driver port on Playwright: each call is handed to the browser's thread with a deadline."""
 
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from playwright.async_api import Error
@@ -49,7 +50,7 @@ class BrowserDriver:
 
         async def send() -> Receipt:
             act = prepared
-            if act is None or act.action != action:
+            if act is None or _without_boxes(act.action) != _without_boxes(action):
                 act = await sending.prepare(self._tabs, action, deadline)
             act.deadline = deadline
             return await sending.send(act)
@@ -141,3 +142,9 @@ class BrowserDriver:
         except AppGone as gone:
             problem = gone
         raise problem from None
+
+
+def _without_boxes(action: Action) -> object:
+    """An action is the same one after its elements have been scrolled to and looked at again."""
+    handles = [element and element.handle for element in (action.element, action.to)]
+    return replace(action, element=None, to=None), handles

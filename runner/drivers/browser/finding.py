@@ -42,8 +42,8 @@ async def find_in(tab: Tab, target: Target, limit: int, hidden: bool = False) ->
         return Found(elements, answer["count"], LOADING if answer["loading"] else None)
     try:
         page = await _survey(top, Origin(), False)
-        spots = await _resolve(page, target, nested=False, hidden=hidden)
-        return Found(await _describe(page, spots[:limit]), len(spots), page.cut())
+        spots, cut = await _resolve(page, target, nested=False, hidden=hidden)
+        return Found(await _describe(page, spots[:limit]), len(spots), cut)
     except NotReady:
         # An element left the page between two calls.
         raise Stale from None
@@ -119,21 +119,19 @@ class _Frame:
     document: Document
     origin: Origin
     behind_modal: bool
-    problem: str | None
+    loading: bool
     inner: dict[int, _Frame] = field(default_factory=dict)
+    silent: set[int] = field(default_factory=set)
 
     def all(self) -> Iterator[_Frame]:
         yield self
         for frame in self.inner.values():
             yield from frame.all()
 
-    def cut(self) -> str | None:
-        return next((frame.problem for frame in self.all() if frame.problem), None)
-
 
 async def _survey(document: Document, origin: Origin, behind_modal: bool) -> _Frame:
     answer = await document.look("frames")
-    frame = _Frame(document, origin, behind_modal, LOADING if answer["loading"] else None)
+    frame = _Frame(document, origin, behind_modal, answer["loading"])
 
     async def enter(number: int, inner_origin: list[float], behind: bool) -> None:
         look = partial(
@@ -142,13 +140,17 @@ async def _survey(document: Document, origin: Origin, behind_modal: bool) -> _Fr
         if inner := await in_frame(document, number, look):
             frame.inner[number] = inner
         else:
-            frame.problem = SILENT_FRAME
+            frame.silent.add(number)
 
     await asyncio.gather(*(enter(*each) for each in answer["frames"]))
     return frame
 
 
-async def _resolve(page: _Frame, target: Target, *, nested: bool, hidden: bool) -> list[Spot]:
+async def _resolve(
+    page: _Frame, target: Target, *, nested: bool, hidden: bool
+) -> tuple[list[Spot], str | None]:
+    """The matches, and why a frame that could hold more of them was not searched whole."""
+    cuts: list[str] = []
     within = await _by_document(page, target.within)
     has = await _by_document(page, target.has)
     own = _as_data(replace(target, within=None, has=None))
@@ -174,23 +176,30 @@ async def _resolve(page: _Frame, target: Target, *, nested: bool, hidden: bool) 
             hidden=hidden,
         )
         handicap = _BEHIND_MODAL if frame.behind_modal and not nested else 0
+        # A container that was not found may itself be in such a frame.
+        if frame.loading and (enclosed or not within or containers):
+            cuts.append(LOADING)
         found = []
         for number, rank, is_within in answer["entries"]:
             if rank is not None:
                 found.append((Spot(document, number), rank + handicap))
             elif number in frame.inner:
                 found += await search(frame.inner[number], is_within)
+            elif number in frame.silent and (is_within or not within):
+                cuts.append(SILENT_FRAME)
         return found
 
     ranked = await search(page, False)
     best = min((rank for _, rank in ranked), default=0)
-    return [spot for spot, rank in ranked if rank == best][_nth(target.nth)]
+    spots = [spot for spot, rank in ranked if rank == best][_nth(target.nth)]
+    return spots, cuts[0] if cuts and not (target.nth == 1 and spots) else None
 
 
 async def _by_document(page: _Frame, target: Target | None) -> dict[Document, list[int]] | None:
     if target is None:
         return None
-    return _grouped(await _resolve(page, target, nested=True, hidden=False))
+    spots, _ = await _resolve(page, target, nested=True, hidden=False)
+    return _grouped(spots)
 
 
 def _grouped(spots: list[Spot]) -> dict[Document, list[int]]:

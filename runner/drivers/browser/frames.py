@@ -11,7 +11,8 @@ T = TypeVar("T")
 
 LOADING = "the page is still loading"
 SILENT_FRAME = "a frame did not answer"
-_PATIENCE_SECONDS = 2.0
+_PATIENCE_SECONDS = 1.5
+_SECOND_CHANCE_SECONDS = 0.2
 
 
 async def in_frame(
@@ -19,11 +20,27 @@ async def in_frame(
 ) -> T | None:
     """Look into the frame element `number`; None if it gives no answer."""
     try:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            try:
-                await (await outer.child(number)).look("ping")
-            except Stale:
-                await (await outer.child(number)).look("ping")
-        return await look(await outer.child(number))
-    except (Stale, TimeoutError):
-        return None
+        async with asyncio.timeout(
+            _SECOND_CHANCE_SECONDS if number in outer.silent else _PATIENCE_SECONDS
+        ):
+            inner = await _answering(outer, number)
+        outer.silent.discard(number)
+        return await look(inner)
+    except TimeoutError:
+        outer.silent.add(number)
+    except Stale:
+        outer.tab.notify()
+    return None
+
+
+async def _answering(outer: Document, number: int) -> Document:
+    known = number in outer.children
+    try:
+        inner = await outer.child(number)
+        await inner.look("ping")
+    except Stale:
+        if not known:
+            raise
+        # The frame has moved on to another document since the last look.
+        return await outer.child(number)
+    return inner

@@ -16,7 +16,23 @@ from runner.errors import Unavailable
 
 _CHANNELS = ("chrome", "msedge")
 _SYSTEM_CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-_CHROMIUM_FLAGS = ("--disable-sync", "--disable-smooth-scrolling")
+# Chromium reads only the last such list, so this one repeats what Playwright turns off.
+_FEATURES_OFF = (
+    # They change what a page sees or when it takes input.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect,HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable,PaintHolding,SuppressFullscreenFromUnfocusedView",
+    "ThirdPartyStoragePartitioning,DestroyProfileOnBrowserClose,TcpPortRandomizationWin",
+    # They call out to the browser's maker.
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints",
+    "PreconnectToSearch,msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion",
+    # They start processes that nothing uses, and were half the cost of each new context.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+)
+_CHROMIUM_FLAGS = (
+    "--disable-sync",
+    "--disable-smooth-scrolling",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+)
 
 
 def engine(playwright: Playwright, browser: str) -> BrowserType:

@@ -25,6 +25,8 @@ _CLOSING_SECONDS = 1.0
 
 
 async def prepare(tabs: Tabs, action: Action, deadline: Deadline) -> Act:
+    if action.verb not in VERBS:
+        raise Unsupported(f"{action.verb} has no meaning in a browser", "use click")
     if action.download:
         downloads.make_folder(action.download)
     try:

@@ -5,8 +5,18 @@ const LOOKS = { find, frames, snapshot, windowFacts };
 const CALLS = {
   ...LOOKS,
   ...{ matchPart, describeAll, elementAt, visibleTexts, fontPrint, read, arrival, stateOf },
-  ...{ aim, aimThrough, pointInView, release, show, scroll, invoke },
-  ...{ forKeys, focus, planFill, setWhole, misread, planSelect, selectNative, choice, chosenBesides },
+  ...{ aim, aimThrough, pointInView, release, show, scroll },
+  ...{
+    forKeys,
+    focus,
+    planFill,
+    setWhole,
+    misread,
+    planSelect,
+    selectNative,
+    choice,
+    chosenBesides,
+  },
   check: (request) => void usable(request),
   reveal: (number) => reveal(elementOf(number)),
   ping: () => null,
@@ -27,7 +37,11 @@ async function call(message) {
   try {
     return JSON.stringify({ value: await CALLS[name](...parameters) });
   } catch (error) {
-    return JSON.stringify(error instanceof Refusal ? error : { kind: "fault", message: `${name}: ${error.name}: ${error.message}` });
+    return JSON.stringify(
+      error instanceof Refusal
+        ? error
+        : { kind: "fault", message: `${name}: ${error.name}: ${error.message}` },
+    );
   }
 }
 

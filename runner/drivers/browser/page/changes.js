@@ -25,9 +25,19 @@ const watched = new WeakSet();
 function watch(root) {
   if (watched.has(root)) return;
   watched.add(root);
-  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
-  for (const type of CHANGE_EVENTS) root.addEventListener(type, noteChange, { capture: true, passive: true });
-  root.addEventListener("scroll", () => (lastMotion = performance.now()), { capture: true, passive: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true,
+  });
+  for (const type of CHANGE_EVENTS)
+    root.addEventListener(type, noteChange, { capture: true, passive: true });
+  root.addEventListener("scroll", () => (lastMotion = performance.now()), {
+    capture: true,
+    passive: true,
+  });
 }
 
 // A new frame's first navigation swaps the document and keeps this script.
@@ -50,17 +60,23 @@ const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), pause(
 // Pages attach their handlers as late as the load event, but one slow image must not stop a run.
 const LOAD_GRACE = 1000;
 const parsedAt = () => performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd;
-const isLoading = () => document.readyState === "loading" || (document.readyState === "interactive" && parsedAt() === 0);
+const isLoading = () =>
+  document.readyState === "loading" || (document.readyState === "interactive" && parsedAt() === 0);
 const isArriving = () =>
-  document.readyState !== "complete" && (isLoading() || performance.now() < parsedAt() + LOAD_GRACE);
+  document.readyState !== "complete" &&
+  (isLoading() || performance.now() < parsedAt() + LOAD_GRACE);
 
 async function arrival(patience) {
   const until = performance.now() + patience;
   while (isArriving() && performance.now() < until) await pause(4);
 }
 
-const PAINT_ONLY = /^(offset|computedOffset|easing|composite|opacity|filter|fill|stroke.*|background.*|outline.*|.*[cC]olor|.*Shadow)$/;
+const PAINT_ONLY =
+  /^(offset|computedOffset|easing|composite|opacity|filter|fill|stroke.*|background.*|outline.*|.*[cC]olor|.*Shadow)$/;
 const movesThings = (animation) =>
   animation.playState === "running" &&
-  animation.effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !PAINT_ONLY.test(property)));
-const mayBeMoving = () => performance.now() - lastMotion < 60 || document.getAnimations().some(movesThings);
+  animation.effect
+    .getKeyframes()
+    .some((frame) => Object.keys(frame).some((property) => !PAINT_ONLY.test(property)));
+const mayBeMoving = () =>
+  performance.now() - lastMotion < 60 || document.getAnimations().some(movesThings);

@@ -1,7 +1,10 @@
 // Elements, trees and visible texts, as the driver reports them.
 
 const LONGEST_TEXT = 500;
-const cutText = (text) => (text.length > LONGEST_TEXT ? [...text.slice(0, 2 * LONGEST_TEXT)].slice(0, LONGEST_TEXT).join("") : text);
+const cutText = (text) =>
+  text.length > LONGEST_TEXT
+    ? [...text.slice(0, 2 * LONGEST_TEXT)].slice(0, LONGEST_TEXT).join("")
+    : text;
 
 function boxOf(node) {
   const { x, y, width, height } = rectOf(node);
@@ -33,10 +36,14 @@ function describe(element) {
 const describeAll = (numbers) => numbers.map((number) => describe(elementOf(number)));
 
 function deservesNode(element) {
-  if (roleOf(element) !== "generic" || isFrame(element) || element.localName === "canvas") return true;
+  if (roleOf(element) !== "generic" || isFrame(element) || element.localName === "canvas")
+    return true;
   if (idsOf(element).length || nameOf(element)) return true;
   if (element.localName === "label" && element.control && isShown(element.control)) return false;
-  return drawnChildren(element).some((node) => isText(node) && node.data.trim()) && ownerOfText(element) === element;
+  return (
+    drawnChildren(element).some((node) => isText(node) && node.data.trim()) &&
+    ownerOfText(element) === element
+  );
 }
 
 // A flat list, because JSON cannot nest as deep as a page can. Each node says how deep it is.
@@ -48,7 +55,11 @@ function snapshot(number, limit) {
     if ((element === root && number) || (deservesNode(element) && isShown(element))) {
       cut = nodes.length >= limit;
       if (cut) return;
-      nodes.push({ ...describe(element), depth: depth++, origin: isFrame(element) ? frameOrigin(element) : null });
+      nodes.push({
+        ...describe(element),
+        depth: depth++,
+        origin: isFrame(element) ? frameOrigin(element) : null,
+      });
     }
     for (const child of childrenOf(element)) if (isElement(child)) visit(child, depth);
   };
@@ -60,7 +71,10 @@ function snapshot(number, limit) {
 function elementAt(x, y) {
   const hit = elementFromPoint(x, y);
   if (!hit) return null;
-  const reached = closest(hit, (each) => isControl(each) || (each.localName === "label" && each.control));
+  const reached = closest(
+    hit,
+    (each) => isControl(each) || (each.localName === "label" && each.control),
+  );
   const element = reached?.localName === "label" ? (reached.control ?? reached) : (reached ?? hit);
   return { ...describe(element), origin: isFrame(element) ? frameOrigin(element) : null };
 }
@@ -69,7 +83,11 @@ function elementAt(x, y) {
 // Whole elements are listed as well as their parts, since a secret may be split among several.
 function visibleTexts(area, wantTexts) {
   const [left, top, width, height] = area ?? [0, 0, innerWidth, innerHeight];
-  const inArea = (rect) => rect.right >= left && rect.bottom >= top && rect.left <= left + width && rect.top <= top + height;
+  const inArea = (rect) =>
+    rect.right >= left &&
+    rect.bottom >= top &&
+    rect.left <= left + width &&
+    rect.top <= top + height;
   const everything = subtree(document.documentElement);
   const seen = (test) => everything.filter((element) => test(element) && isDrawn(element));
   const texts = [];
@@ -78,7 +96,11 @@ function visibleTexts(area, wantTexts) {
     if (inArea(rectOf(element))) {
       const hasRuns = children.some((node) => isText(node) && node.data.trim());
       const runs = children.filter(isText).map((node) => node.data);
-      const own = [...runs, placeholderOf(element), showsValue(element) ? textWithValues(element) : ""];
+      const own = [
+        ...runs,
+        placeholderOf(element),
+        showsValue(element) ? textWithValues(element) : "",
+      ];
       const whole = hasRuns || rawText(element).length < 2000 ? [textOf(element)] : [];
       const said = [own, whole].map((list) => list.filter((text) => text.trim()));
       if (said.flat().length) around = texts.push([...said, inkOf(element, children), around]) - 1;
@@ -89,7 +111,9 @@ function visibleTexts(area, wantTexts) {
   return {
     texts,
     passwords: seen(isPassword).map(boxOf),
-    frames: seen(isFrame).filter((frame) => inArea(rectOf(frame))).map((frame) => [numberOf(frame), frameOrigin(frame), boxOf(frame)]),
+    frames: seen(isFrame)
+      .filter((frame) => inArea(rectOf(frame)))
+      .map((frame) => [numberOf(frame), frameOrigin(frame), boxOf(frame)]),
   };
 }
 
@@ -102,7 +126,12 @@ function inkOf(element, children) {
   return [x, y, edge(Math.max, "right") - x, edge(Math.max, "bottom") - y];
 }
 
-const windowFacts = () => ({ title: normalize(document.title), url: location.href, size: [innerWidth, innerHeight], scroll: [scrollX, scrollY] });
+const windowFacts = () => ({
+  title: normalize(document.title),
+  url: location.href,
+  size: [innerWidth, innerHeight],
+  scroll: [scrollX, scrollY],
+});
 
 // A hash of how text is drawn here, which tells one set of installed fonts from another.
 function fontPrint() {

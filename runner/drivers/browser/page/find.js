@@ -22,7 +22,9 @@ function tester(match) {
   }
   const prepare = match.ignore_case ? fold : (text) => text;
   const wanted = prepare(normalize(match.text));
-  return match.how === "equals" ? (text) => prepare(text) === wanted : (text) => prepare(text).includes(wanted);
+  return match.how === "equals"
+    ? (text) => prepare(text) === wanted
+    : (text) => prepare(text).includes(wanted);
 }
 
 // `answers` holds, for each question of the last round, the positions of the texts that match.
@@ -62,12 +64,17 @@ function ownerOfText(element) {
 }
 
 const showing = (elements, test) =>
-  innermost(elements.filter((element) => test(textOf(element)) && isDrawn(element))).map(ownerOfText);
+  innermost(elements.filter((element) => test(textOf(element)) && isDrawn(element))).map(
+    ownerOfText,
+  );
 
 function matchPlain(elements, test, nested) {
   // A cell's or a row's name is its text over again.
-  const hasOwnName = (element) => isControl(element) || !NAMED_BY_CONTENT.has(roleOf(element)) || declaredName(element);
-  const named = new Set(elements.filter((element) => hasOwnName(element) && test(nameOf(element)) && isShown(element)));
+  const hasOwnName = (element) =>
+    isControl(element) || !NAMED_BY_CONTENT.has(roleOf(element)) || declaredName(element);
+  const named = new Set(
+    elements.filter((element) => hasOwnName(element) && test(nameOf(element)) && isShown(element)),
+  );
   const all = [...new Set([...named, ...showing(elements, test)])];
   if (nested) return new Map(all.map((element) => [element, 0]));
   const isTyped = (element) => isField(element) && !named.has(element);
@@ -82,7 +89,9 @@ function matchPlain(elements, test, nested) {
 function inScope(containers) {
   if (!containers) return subtree(searchRoot());
   const all = new Set(containers);
-  const outermost = containers.filter((element) => !closest(parentOf(element), (up) => all.has(up)));
+  const outermost = containers.filter(
+    (element) => !closest(parentOf(element), (up) => all.has(up)),
+  );
   return outermost.flatMap((container) => subtree(container).slice(1));
 }
 
@@ -148,12 +157,20 @@ function find({ target, limit, hidden, answers }) {
   if (shownFrames().length) return { framed: true };
   return withVerdicts(answers, () => {
     const found = matches(target, { hidden });
-    return { count: found.length, elements: found.slice(0, limit).map(describe), loading: isLoading() };
+    return {
+      count: found.length,
+      elements: found.slice(0, limit).map(describe),
+      loading: isLoading(),
+    };
   });
 }
 
 function frames() {
-  const described = shownFrames().map((frame) => [numberOf(frame), frameOrigin(frame), isBehindModal(frame)]);
+  const described = shownFrames().map((frame) => [
+    numberOf(frame),
+    frameOrigin(frame),
+    isBehindModal(frame),
+  ]);
   return { frames: described, loading: isLoading() };
 }
 
@@ -162,13 +179,21 @@ function frames() {
 function matchPart({ target, within, has, nested, hidden, answers }) {
   return withVerdicts(answers, () => {
     const framed = has?.frames.map(elementOf) ?? [];
-    const holders = has && new Set([...ancestorsOf([...has.elements.map(elementOf), ...framed]), ...framed]);
+    const holders =
+      has && new Set([...ancestorsOf([...has.elements.map(elementOf), ...framed]), ...framed]);
     const containers = within && new Set(within.map(elementOf));
-    const ranks = new Map(rankedMatches(target, { within: containers && [...containers], holders, nested, hidden }));
+    const ranks = new Map(
+      rankedMatches(target, { within: containers && [...containers], holders, nested, hidden }),
+    );
     const entries = [];
     for (const element of subtree(searchRoot())) {
       if (ranks.has(element)) entries.push([numberOf(element), ranks.get(element), false]);
-      if (isFrame(element)) entries.push([numberOf(element), null, !containers || !!closest(element, (up) => containers.has(up))]);
+      if (isFrame(element))
+        entries.push([
+          numberOf(element),
+          null,
+          !containers || !!closest(element, (up) => containers.has(up)),
+        ]);
     }
     return { entries };
   });

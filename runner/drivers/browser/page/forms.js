@@ -14,7 +14,12 @@ const isNumeric = (text) => text.trim() !== "" && Number.isFinite(Number(text));
 
 // Where the text of a field goes: the field, or the input that a combobox wraps.
 const textEntryOf = (element) =>
-  takesText(element) ? element : (FIELDS.has(roleOf(element)) && roleOf(element) !== "radiogroup" && subtree(element).find((each) => takesText(each) && isDrawn(each))) || null;
+  takesText(element)
+    ? element
+    : (FIELDS.has(roleOf(element)) &&
+        roleOf(element) !== "radiogroup" &&
+        subtree(element).find((each) => takesText(each) && isDrawn(each))) ||
+      null;
 
 // Keys need no free point, and a field often lies under its own floating caption. An overlay is larger.
 function requireUncovered(element) {
@@ -37,13 +42,18 @@ function planFill(request, text) {
   if (!takesText(entry) && ["combobox", "listbox", "radiogroup"].includes(role)) return "select";
   if (!takesText(entry) && role !== "slider" && role !== "spinbutton") {
     if (role === "textbox") throw notReady("is read-only");
-    throw unsupported(TOGGLES.has(role) ? "takes no text; use act: check or uncheck" : "takes no text; name a field, or use act: type");
+    throw unsupported(
+      TOGGLES.has(role)
+        ? "takes no text; use act: check or uncheck"
+        : "takes no text; name a field, or use act: type",
+    );
   }
   if (isReadOnly(entry)) throw notReady("is read-only");
   requireUncovered(entry);
   const type = inputType(entry);
   if (SET_WHOLE.has(type) || type === "number") {
-    if (!fitsType(type, text)) throw unsupported(`takes ${SET_WHOLE.get(type) ?? "a number such as 1234.5"}`);
+    if (!fitsType(type, text))
+      throw unsupported(`takes ${SET_WHOLE.get(type) ?? "a number such as 1234.5"}`);
     return type === "number" ? "type" : "set";
   }
   return takesText(entry) ? "type" : "step";
@@ -61,19 +71,26 @@ function focus(number, selection) {
   const element = elementOf(number);
   const entry = textEntryOf(element) ?? element;
   const hadFocus = focusedElement() === entry;
-  (closest(entry, (each) => each.tabIndex >= 0 || each.hasAttribute("tabindex") || takesText(each)) ?? entry).focus();
+  (
+    closest(
+      entry,
+      (each) => each.tabIndex >= 0 || each.hasAttribute("tabindex") || takesText(each),
+    ) ?? entry
+  ).focus();
   if (takesText(entry) && (selection === "all" || (selection === "end" && !hadFocus))) {
     if (isEditingHost(entry)) getSelection().selectAllChildren(entry);
     else entry.select();
     if (selection === "end") moveCaretToEnd(entry);
   }
   const focused = focusedElement();
+  if (!isEnabled(entry)) return false;
   return isInside(focused, entry) || (focused !== document.body && isInside(entry, focused));
 }
 
 function moveCaretToEnd(entry) {
   if (isEditingHost(entry)) getSelection().collapseToEnd();
-  else if (entry.selectionStart !== null) entry.setSelectionRange(entry.value.length, entry.value.length);
+  else if (entry.selectionStart !== null)
+    entry.setSelectionRange(entry.value.length, entry.value.length);
   else getSelection().modify("move", "forward", "documentboundary");
 }
 
@@ -93,22 +110,33 @@ function setWhole(number, text) {
 function misread(number, text) {
   const entry = textEntryOf(elementOf(number)) ?? elementOf(number);
   const actual = exactValue(entry) ?? "";
-  const numeric = ["slider", "spinbutton"].includes(roleOf(entry)) && isNumeric(text) && isNumeric(actual);
+  const numeric =
+    ["slider", "spinbutton"].includes(roleOf(entry)) && isNumeric(text) && isNumeric(actual);
   const same = numeric ? Number(text) === Number(actual) : actual === text.replace(/\r\n?/g, "\n");
-  const rewritten = ["color", "datetime-local"].includes(inputType(entry)) && actual === Object.assign(entry.cloneNode(), { value: text }).value;
+  const rewritten =
+    ["color", "datetime-local"].includes(inputType(entry)) &&
+    actual === Object.assign(entry.cloneNode(), { value: text }).value;
   return same || rewritten ? null : { actual: isPassword(entry) ? null : actual };
 }
 
 const MOST_CHOICES_LISTED = 12;
 
 function pick(choices, wanted, textOfChoice) {
-  const matching = choices.filter((choice) => [textOfChoice(choice), textOf(choice)].includes(normalize(wanted)));
-  if (matching.length > 1) throw notReady(`has ${matching.length} options ${JSON.stringify(wanted)}`);
-  if (matching.length && !isEnabled(matching[0])) throw notReady(`has the option ${JSON.stringify(wanted)} disabled`);
+  const matching = choices.filter((choice) =>
+    [textOfChoice(choice), textOf(choice)].includes(normalize(wanted)),
+  );
+  if (matching.length > 1)
+    throw notReady(`has ${matching.length} options ${JSON.stringify(wanted)}`);
+  if (matching.length && !isEnabled(matching[0]))
+    throw notReady(`has the option ${JSON.stringify(wanted)} disabled`);
   if (matching.length) return matching[0];
-  const listed = choices.slice(0, MOST_CHOICES_LISTED).map((choice) => JSON.stringify(textOfChoice(choice)));
+  const listed = choices
+    .slice(0, MOST_CHOICES_LISTED)
+    .map((choice) => JSON.stringify(textOfChoice(choice)));
   if (choices.length > listed.length) listed.push(`and ${choices.length - listed.length} more`);
-  throw notReady(`has no option ${JSON.stringify(wanted)}; it offers ${listed.join(", ") || "none"}`);
+  throw notReady(
+    `has no option ${JSON.stringify(wanted)}; it offers ${listed.join(", ") || "none"}`,
+  );
 }
 
 function nativeOptions(select, items) {
@@ -127,7 +155,8 @@ function nativeOptions(select, items) {
 function planSelect(request, items) {
   const element = usable(request);
   const role = roleOf(element);
-  const single = element.localName === "select" ? !element.multiple : role === "radiogroup" || !!element.list;
+  const single =
+    element.localName === "select" ? !element.multiple : role === "radiogroup" || !!element.list;
   if (single && items.length !== 1) throw unsupported(`takes one option, not ${items.length}`);
   if (element.localName === "select") {
     requireUncovered(element);
@@ -135,8 +164,10 @@ function planSelect(request, items) {
     return "native";
   }
   if (inputType(element) && element.list) return "type";
-  if (role === "combobox" || element.hasAttribute("aria-haspopup") || takesText(element)) return "popup";
-  if (!choicesIn(element).length && role !== "listbox") throw unsupported("offers no options; click it, then click the option");
+  if (role === "combobox" || element.hasAttribute("aria-haspopup") || takesText(element))
+    return "popup";
+  if (!choicesIn(element).length && role !== "listbox")
+    throw unsupported("offers no options; click it, then click the option");
   for (const item of items) pick(choicesIn(element).filter(isShown), item, choiceText);
   return "list";
 }
@@ -145,17 +176,23 @@ function selectNative(number, items) {
   const select = elementOf(number);
   const wanted = new Set(nativeOptions(select, items));
   select.focus();
-  for (const option of select.options) if (select.multiple || wanted.has(option)) option.selected = wanted.has(option);
+  for (const option of select.options)
+    if (select.multiple || wanted.has(option)) option.selected = wanted.has(option);
   announce(select);
   return [...wanted].every((option) => option.selected);
 }
 
 // The options that a list shows, or that a combobox has opened.
 function offeredBy(element) {
-  const lists = [element, textEntryOf(element) ?? element].flatMap((each) => [each, ...referenced(each, "aria-controls"), ...referenced(each, "aria-owns")]);
+  const lists = [element, textEntryOf(element) ?? element].flatMap((each) => [
+    each,
+    ...referenced(each, "aria-controls"),
+    ...referenced(each, "aria-owns"),
+  ]);
   const own = [...new Set(lists.flatMap(choicesIn))].filter(isShown);
   if (own.length || ["listbox", "radiogroup"].includes(roleOf(element))) return own;
-  const isOffer = (each) => each.localName !== "option" && ["option", "menuitem", "menuitemradio"].includes(roleOf(each));
+  const isOffer = (each) =>
+    each.localName !== "option" && ["option", "menuitem", "menuitemradio"].includes(roleOf(each));
   return subtree(searchRoot()).filter((each) => isOffer(each) && isDrawn(each));
 }
 
@@ -165,13 +202,18 @@ function choice(number, item) {
     number: numberOf(option),
     chosen: isChosen(option),
     many: !!closest(option, (each) => each.getAttribute("aria-multiselectable") === "true"),
-    tells: !!inputType(option) || option.hasAttribute("aria-selected") || option.hasAttribute("aria-checked"),
+    tells:
+      !!inputType(option) ||
+      option.hasAttribute("aria-selected") ||
+      option.hasAttribute("aria-checked"),
   };
 }
 
 function chosenBesides(number, items) {
   const list = elementOf(number);
-  const others = choicesIn(list).filter((option) => isChosen(option) && !items.map(normalize).includes(choiceText(option)));
+  const others = choicesIn(list).filter(
+    (option) => isChosen(option) && !items.map(normalize).includes(choiceText(option)),
+  );
   return list.getAttribute("aria-multiselectable") === "true" ? others.map(numberOf) : [];
 }
 
@@ -189,10 +231,4 @@ function stateOf(number) {
     fileInput: inputType(element) === "file",
     multiple: element.multiple === true,
   };
-}
-
-function invoke(number) {
-  const element = elementOf(number);
-  if (element instanceof HTMLElement) element.click();
-  else element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
 }

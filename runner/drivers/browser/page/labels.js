@@ -2,7 +2,8 @@
 
 const bare = (caption) => caption.replace(/[\s:*：]+$/, "");
 const ownLabel = (field) => declaredName(field) || contentName(field) || tooltipOf(field);
-const hasDrawnLabel = (field) => [...labelsOf(field), ...referenced(field, "aria-labelledby")].some(isDrawn);
+const hasDrawnLabel = (field) =>
+  [...labelsOf(field), ...referenced(field, "aria-labelledby")].some(isDrawn);
 
 // Fields by the horizontal bands that they cross, so that a long form is not searched for each caption.
 const BAND = 100;
@@ -27,7 +28,8 @@ function fieldsBetween(top, bottom) {
   return [...fields];
 }
 
-const shareLine = (a, b) => Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > Math.min(a.height, b.height) / 2;
+const shareLine = (a, b) =>
+  Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > Math.min(a.height, b.height) / 2;
 
 function least(items, measure) {
   let best = null;
@@ -56,6 +58,16 @@ function captionsFollow(line) {
   return !!run && shareLine(rectOf(run), rectOf(last)) && rectOf(run).left >= rectOf(last).left;
 }
 
+// A wrapper that holds one field and one caption ties them, also where the caption stands under it.
+function soleFieldAround(caption) {
+  const text = normalize(caption.data);
+  for (let up = parentOf(caption); up && normalize(rawText(up)) === text; up = parentOf(up)) {
+    const fields = subtree(up).filter((each) => isField(each) && isDrawn(each));
+    if (fields.length) return fields.length === 1 ? fields[0] : null;
+  }
+  return null;
+}
+
 const SLACK = 4;
 const FURTHEST_BELOW = 200;
 
@@ -67,16 +79,26 @@ const fieldNear = remembered((caption) => {
   const line = fieldsBetween(rect.top, rect.bottom).filter(
     (field) => shareLine(rect, rectOf(field)) && !isInside(caption, field),
   );
-  const next = least(line.filter((field) => rectOf(field).left >= rect.right - SLACK), (field) => rectOf(field).left);
-  const last = least(line.filter((field) => rectOf(field).right <= rect.left + SLACK), (field) => -rectOf(field).right);
-  if (isFree(last) && TOGGLES.has(roleOf(last)) && captionsFollow(line)) return { field: last, where: "beside" };
+  const next = least(
+    line.filter((field) => rectOf(field).left >= rect.right - SLACK),
+    (field) => rectOf(field).left,
+  );
+  const last = least(
+    line.filter((field) => rectOf(field).right <= rect.left + SLACK),
+    (field) => -rectOf(field).right,
+  );
+  if (isFree(last) && TOGGLES.has(roleOf(last)) && captionsFollow(line))
+    return { field: last, where: "beside" };
   if (isFree(next)) return { field: next, where: "beside" };
+  const partner = soleFieldAround(caption);
+  if (isFree(partner)) return { field: partner, where: "below" };
   const distance = (field) => {
     const { left, right, top } = rectOf(field);
     return Math.hypot(Math.max(0, left - rect.right, rect.left - right), top - rect.bottom);
   };
   const lower = fieldsBetween(rect.bottom, rect.bottom + FURTHEST_BELOW).filter(
-    (field) => rectOf(field).top >= rect.bottom - SLACK && rectOf(field).top <= rect.bottom + FURTHEST_BELOW,
+    (field) =>
+      rectOf(field).top >= rect.bottom - SLACK && rectOf(field).top <= rect.bottom + FURTHEST_BELOW,
   );
   const below = least(lower, distance);
   return isFree(below) ? { field: below, where: "below" } : null;
@@ -85,14 +107,19 @@ const fieldNear = remembered((caption) => {
 // A piece of text can be a caption by itself, or together with its neighbours: "<b>Due</b> date".
 function captionsOf(run) {
   const captions = [{ node: run, text: bare(normalize(run.data)) }];
-  for (let parent = parentOf(run); parent && rawText(parent).length < 400; parent = parentOf(parent)) {
+  for (
+    let parent = parentOf(run);
+    parent && rawText(parent).length < 400;
+    parent = parentOf(parent)
+  ) {
     if (subtree(parent).some(isField)) break;
     captions.push({ node: run, text: bare(textOf(parent)) });
     if (!flowsInline(parent)) break;
   }
   return captions;
 }
-const isTiedElsewhere = (run) => !!closest(run, (each) => each.localName === "label" && each.control);
+const isTiedElsewhere = (run) =>
+  !!closest(run, (each) => each.localName === "label" && each.control);
 
 const LABEL_RANKS = { declared: 0, placeholder: 1, beside: 2, below: 3, button: 4 };
 
@@ -101,11 +128,16 @@ function matchLabel(fields, test) {
   const ranks = new Map();
   const holds = (text) => !!text && (test(bare(text)) || test(text));
   for (const field of fields) {
-    const captions = [ownLabel(field), ...labelsOf(field).map((label) => normalize(captionText(label)))];
-    if (captions.some(holds)) ranks.set(field, isField(field) ? LABEL_RANKS.declared : LABEL_RANKS.button);
+    const captions = [
+      ownLabel(field),
+      ...labelsOf(field).map((label) => normalize(captionText(label))),
+    ];
+    if (captions.some(holds))
+      ranks.set(field, isField(field) ? LABEL_RANKS.declared : LABEL_RANKS.button);
     else if (holds(placeholderOf(field))) ranks.set(field, LABEL_RANKS.placeholder);
   }
-  if (!test.asks && [...ranks.values()].includes(LABEL_RANKS.declared) && !declaredModal()) return ranks;
+  if (!test.asks && [...ranks.values()].includes(LABEL_RANKS.declared) && !declaredModal())
+    return ranks;
   const wanted = new Set(fields);
   for (const run of textRuns().runs) {
     if (!captionsOf(run).some(({ text }) => holds(text)) || isTiedElsewhere(run)) continue;
@@ -123,7 +155,10 @@ function labelOf(field) {
   if (ownLabel(field)) return bare(ownLabel(field));
   const { runs, before } = textRuns();
   const place = before.get(field) ?? 0;
-  const nearby = [...runs.slice(Math.max(0, place - 6), place).reverse(), ...runs.slice(place, place + 1)];
+  const nearby = [
+    ...runs.slice(Math.max(0, place - 6), place).reverse(),
+    ...runs.slice(place, place + 1),
+  ];
   const own = nearby.filter((run) => fieldNear(run)?.field === field && !isTiedElsewhere(run));
   const beside = own.find((run) => fieldNear(run).where === "beside");
   const run = beside ?? (placeholderOf(field) ? null : own[0]);

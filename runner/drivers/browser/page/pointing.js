@@ -2,8 +2,15 @@
 
 function canScroll(element, axis) {
   const { overflowX, overflowY } = styleOf(element);
-  const room = axis === "x" ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
-  return room > 1 && element !== document.scrollingElement && /auto|scroll/.test(axis === "x" ? overflowX : overflowY);
+  const room =
+    axis === "x"
+      ? element.scrollWidth - element.clientWidth
+      : element.scrollHeight - element.clientHeight;
+  return (
+    room > 1 &&
+    element !== document.scrollingElement &&
+    /auto|scroll/.test(axis === "x" ? overflowX : overflowY)
+  );
 }
 
 function reveal(element, block = "center") {
@@ -15,29 +22,54 @@ function scroll(number, direction, amount) {
   const axis = direction === "left" || direction === "right" ? "x" : "y";
   const scrolls = (element) => canScroll(element, axis);
   const area = (element) => element.clientWidth * element.clientHeight;
-  const largestIn = (root) => least(subtree(root).filter((each) => scrolls(each) && isDrawn(each)), (each) => -area(each));
+  const largestIn = (root) =>
+    least(
+      subtree(root).filter((each) => scrolls(each) && isDrawn(each)),
+      (each) => -area(each),
+    );
   const page = document.scrollingElement ?? document.documentElement;
-  const pageScrolls = axis === "x" ? page.scrollWidth > page.clientWidth : page.scrollHeight > page.clientHeight;
+  const pageScrolls =
+    axis === "x" ? page.scrollWidth > page.clientWidth : page.scrollHeight > page.clientHeight;
   const element = number ? elementOf(number) : null;
   const inner = element
-    ? scrolls(element) ? element : (largestIn(element) ?? closest(element, scrolls))
+    ? scrolls(element)
+      ? element
+      : (largestIn(element) ?? closest(element, scrolls))
     : (!pageScrolls || searchRoot() !== document.documentElement) && largestIn(searchRoot());
   const scroller = inner || page;
   const pages = direction === "up" || direction === "left" ? -amount : amount;
-  const by = axis === "x" ? { left: pages * scroller.clientWidth } : { top: pages * scroller.clientHeight };
+  const by =
+    axis === "x" ? { left: pages * scroller.clientWidth } : { top: pages * scroller.clientHeight };
   scroller.scrollBy({ ...by, behavior: "instant" });
   return nextFrame().then(() => null);
 }
 
 function reaches(hit, element) {
   if (!hit) return false;
-  if (isInside(hit, element) || labelsOf(element).some((label) => isInside(hit, label) && !closest(hit, (up) => up.localName === "a"))) return true;
+  if (
+    isInside(hit, element) ||
+    labelsOf(element).some(
+      (label) => isInside(hit, label) && !closest(hit, (up) => up.localName === "a"),
+    )
+  )
+    return true;
   // An icon that lets clicks through to its button, or a box drawn over its own input.
-  if (styleOf(element).pointerEvents === "none" && !isControl(element)) return isInside(element, hit) && !!closest(hit, isControl);
+  if (styleOf(element).pointerEvents === "none" && !isControl(element))
+    return isInside(element, hit) && !!closest(hit, isControl);
   return false;
 }
 
-const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.1, 0.1], [0.9, 0.9], [0.9, 0.1], [0.1, 0.9]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.1, 0.1],
+  [0.9, 0.9],
+  [0.9, 0.1],
+  [0.1, 0.9],
+];
 
 function* pointsOn(element, at) {
   const whole = rectOf(element);
@@ -46,13 +78,20 @@ function* pointsOn(element, at) {
     return yield [whole.x + inside(at[0], whole.width), whole.y + inside(at[1], whole.height)];
   }
   // An open branch of a tree or menu is mostly its children; its own line comes first.
-  const line = ["treeitem", "menuitem"].includes(roleOf(element)) && element.querySelector("[role=group], [role=menu]") && firstRun(element);
+  const line =
+    ["treeitem", "menuitem"].includes(roleOf(element)) &&
+    element.querySelector("[role=group], [role=menu]") &&
+    firstRun(element);
   let rects = [...(line ? [rectOf(line)] : []), ...element.getClientRects()].filter(hasArea);
   if (!rects.length) rects = subtree(element).map(rectOf).filter(hasArea);
   for (const rect of rects.slice(0, 5)) {
     const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
-    const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
-    if (width > 0 && height > 0) for (const [x, y] of SPOTS) yield [left + x * width, top + y * height];
+    const [width, height] = [
+      Math.min(rect.right, innerWidth) - left,
+      Math.min(rect.bottom, innerHeight) - top,
+    ];
+    if (width > 0 && height > 0)
+      for (const [x, y] of SPOTS) yield [left + x * width, top + y * height];
   }
 }
 
@@ -73,7 +112,13 @@ function probe(element, at) {
       const hit = elementFromPoint(...point);
       if (!reaches(hit, element)) cover ??= hit;
       // The middle of a row may be its Delete button.
-      else if (!at && closest(hit, (up) => up === element || isControl(up)) !== element && isInside(hit, element) && !isControl(element)) shared ??= { point };
+      else if (
+        !at &&
+        closest(hit, (up) => up === element || isControl(up)) !== element &&
+        isInside(hit, element) &&
+        !isControl(element)
+      )
+        shared ??= { point };
       else return { point };
     }
   }
@@ -95,7 +140,9 @@ function coveredBy(cover) {
   const part = closest(cover, (each) => roleOf(each) === "dialog") ?? cover;
   const title = (nameOf(part) || textOf(part)).slice(0, 200);
   const id = idsOf(part)[0] ? `#${idsOf(part)[0]}` : "";
-  return notReady(`is covered by ${roleOf(part) === "generic" ? `<${part.localName}${id}>` : roleOf(part)}${title && title.length < 200 ? ` ${JSON.stringify(title)}` : ""}`);
+  return notReady(
+    `is covered by ${roleOf(part) === "generic" ? `<${part.localName}${id}>` : roleOf(part)}${title && title.length < 200 ? ` ${JSON.stringify(title)}` : ""}`,
+  );
 }
 
 async function holdStill(element) {
@@ -113,8 +160,10 @@ function usable({ number, role, name, enabled, hidden }) {
   const element = elementOf(number);
   if (!number) return element;
   if (isLoading()) throw notReady("is on a page that is still loading");
-  if (role && (roleOf(element) !== role || nameOf(element) !== name)) throw notReady("has changed since it was found");
-  if (!isShown(element) && !(hidden && inputType(element) === "file")) throw notReady("is not displayed");
+  if (role && (roleOf(element) !== role || nameOf(element) !== name))
+    throw notReady("has changed since it was found");
+  if (!isShown(element) && !(hidden && inputType(element) === "file"))
+    throw notReady("is not displayed");
   if (enabled && !isEnabled(element)) throw notReady("is disabled");
   return element;
 }
@@ -154,7 +203,8 @@ async function aimThrough(number, [x, y], settle) {
   };
   if (elementFromPoint(...outer()) !== frame) {
     reveal(frame, "nearest");
-    if (!elementFromPoint(...outer())) scrollBy({ top: outer()[1] - innerHeight / 2, behavior: "instant" });
+    if (!elementFromPoint(...outer()))
+      scrollBy({ top: outer()[1] - innerHeight / 2, behavior: "instant" });
     forget();
     settle = true;
   }
@@ -166,7 +216,9 @@ async function aimThrough(number, [x, y], settle) {
 }
 
 // If something slips under the pointer between aiming and pressing, the page does not get the click.
-const PRESS_EVENTS = words("pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu");
+const PRESS_EVENTS = words(
+  "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu",
+);
 let guarded = null;
 
 function guard(element) {
@@ -175,7 +227,10 @@ function guard(element) {
   const check = (event) => {
     if (!event.isTrusted) return;
     forget();
-    state.missed ??= !reaches(event.composedPath().find((node) => node instanceof Element), element);
+    state.missed ??= !reaches(
+      event.composedPath().find((node) => node instanceof Element),
+      element,
+    );
     if (!state.missed) return;
     event.preventDefault();
     event.stopImmediatePropagation();

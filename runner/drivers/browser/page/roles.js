@@ -13,7 +13,8 @@ const TAG_ROLES = pairs(`article:article aside:complementary blockquote:blockquo
   math:math menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
   p:paragraph progress:progressbar search:search summary:button table:table tbody:rowgroup td:cell
   textarea:textbox tfoot:rowgroup thead:rowgroup time:time tr:row ul:list`);
-const INPUT_ROLES = pairs(`button:button checkbox:checkbox file:button image:button number:spinbutton
+const INPUT_ROLES =
+  pairs(`button:button checkbox:checkbox file:button image:button number:spinbutton
   radio:radio range:slider reset:button search:searchbox submit:button`);
 const SECTIONS = words("article aside main nav section");
 
@@ -33,21 +34,29 @@ function implicitRole(element) {
     case "area":
       return element.hasAttribute("href") || element.hasAttribute("onclick") ? "link" : "generic";
     case "input":
-      return element.list && element.type !== "range" ? "combobox" : (INPUT_ROLES.get(element.type) ?? "textbox");
+      return element.list && element.type !== "range"
+        ? "combobox"
+        : (INPUT_ROLES.get(element.type) ?? "textbox");
     case "select":
       return element.multiple || element.size > 1 ? "listbox" : "combobox";
     case "img":
       return element.getAttribute("alt") === "" ? "generic" : "img";
     case "svg":
-      return element.hasAttribute("aria-label") || element.querySelector(":scope > title") ? "img" : "generic";
+      return element.hasAttribute("aria-label") || element.querySelector(":scope > title")
+        ? "img"
+        : "generic";
     case "th":
       return headerRole(element);
     case "fieldset": {
       const inputs = [...element.elements];
-      return inputs.length && inputs.every((input) => inputType(input) === "radio") ? "radiogroup" : "group";
+      return inputs.length && inputs.every((input) => inputType(input) === "radio")
+        ? "radiogroup"
+        : "group";
     }
     case "section":
-      return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") ? "region" : "generic";
+      return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby")
+        ? "region"
+        : "generic";
     case "header":
     case "footer":
       if (closest(element, (each) => SECTIONS.has(each.localName))) return "generic";
@@ -59,12 +68,14 @@ function implicitRole(element) {
 function headerRole(cell) {
   const scope = cell.getAttribute("scope");
   if (scope) return scope.startsWith("row") ? "rowheader" : "columnheader";
-  const besideData = !cell.closest("thead") && cell.parentElement?.querySelector(":scope > td:not(:empty)");
+  const besideData =
+    !cell.closest("thead") && cell.parentElement?.querySelector(":scope > td:not(:empty)");
   return besideData ? "rowheader" : "columnheader";
 }
 
 const isEditingHost = (element) =>
-  (element.hasAttribute("contenteditable") || element === document.body) && element.isContentEditable;
+  (element.hasAttribute("contenteditable") || element === document.body) &&
+  element.isContentEditable;
 const isControl = (element) => CONTROLS.has(roleOf(element));
 const isField = (element) => FIELDS.has(roleOf(element)) || inputType(element) === "file";
 
@@ -73,7 +84,8 @@ const takesText = (element) =>
   element.localName === "input"
     ? !UNTYPED_INPUTS.has(element.type)
     : element.localName === "textarea" || isEditingHost(element);
-const isReadOnly = (element) => element.readOnly === true || element.getAttribute("aria-readonly") === "true";
+const isReadOnly = (element) =>
+  element.readOnly === true || element.getAttribute("aria-readonly") === "true";
 
 // "Show password" turns the field into plain text, and its content is no less secret.
 const passwords = new WeakSet();
@@ -88,7 +100,8 @@ const isEnabled = (element) =>
   !closest(
     element,
     (each) =>
-      each.getAttribute("aria-disabled") === "true" || (each.localName !== "fieldset" && each.matches(":disabled")),
+      each.getAttribute("aria-disabled") === "true" ||
+      (each.localName !== "fieldset" && each.matches(":disabled")),
   );
 
 function ariaState(element, name) {

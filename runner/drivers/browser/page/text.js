@@ -6,13 +6,16 @@ const normalize = (text) => text.normalize("NFC").replace(SPACE, " ").trim();
 
 const OPAQUE = words("input textarea select iframe frame canvas video audio object");
 const BUTTON_CAPTIONS = pairs("button: submit:Submit reset:Reset");
-const flowsInline = (element) => ["inline", "contents"].includes(displayOf(element)) && element.localName !== "br";
-const isHidden = (element) => UNDRAWN.has(element.localName) || displayOf(element) === "none" || isFolded(element);
+const flowsInline = (element) =>
+  ["inline", "contents"].includes(displayOf(element)) && element.localName !== "br";
+const isHidden = (element) =>
+  UNDRAWN.has(element.localName) || displayOf(element) === "none" || isFolded(element);
 
 function drawnChildren(element) {
   if (OPAQUE.has(element.localName)) return [];
   const children = childrenOf(element);
-  if (element.localName === "details" && !element.open) return children.filter((node) => node.localName === "summary");
+  if (element.localName === "details" && !element.open)
+    return children.filter((node) => node.localName === "summary");
   const visible = styleOf(element).visibility === "visible";
   return children.filter((node) => (isElement(node) ? !isHidden(node) : visible && isText(node)));
 }
@@ -34,24 +37,30 @@ function buttonCaption(element) {
 // Without the values of the fields inside, so that filling one does not change its label's text.
 const rawText = remembered((element) => buttonCaption(element) ?? joinChildren(element, rawText));
 
-const showsValue = (element) => takesText(element) || ["select", "input"].includes(element.localName);
+const showsValue = (element) =>
+  takesText(element) || ["select", "input"].includes(element.localName);
 const textOf = remembered((element) =>
   normalize((showsValue(element) ? valueOf(element) : null) ?? rawText(element)),
 );
 
 const textWithValues = (element) =>
-  (showsValue(element) ? valueOf(element) : null) ?? buttonCaption(element) ?? joinChildren(element, textWithValues);
+  (showsValue(element) ? valueOf(element) : null) ??
+  buttonCaption(element) ??
+  joinChildren(element, textWithValues);
 
 const valueOf = (element) => (isPassword(element) ? null : exactValue(element));
 
 function exactValue(element) {
   const role = roleOf(element);
-  if (element.localName === "select") return [...element.selectedOptions].map((option) => option.label).join(", ");
+  if (element.localName === "select")
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (inputType(element) === "file") return [...element.files].map((file) => file.name).join(", ");
   if (isEditingHost(element)) return editedText(element);
   if (takesText(element) || inputType(element) === "range") return element.value;
-  if (element.localName === "progress" || element.localName === "meter") return String(element.value);
-  if (role === "radiogroup" || role === "listbox") return choicesIn(element).filter(isChosen).map(choiceText).join(", ");
+  if (element.localName === "progress" || element.localName === "meter")
+    return String(element.value);
+  if (role === "radiogroup" || role === "listbox")
+    return choicesIn(element).filter(isChosen).map(choiceText).join(", ");
   const number = element.getAttribute("aria-valuenow") ?? element.getAttribute("aria-valuetext");
   if (number !== null) return number;
   if (!FIELDS.has(role) || TOGGLES.has(role)) return null;
@@ -71,7 +80,8 @@ function editedText(element) {
   const visit = (node) => {
     if (isText(node)) {
       const kept = styleOf(parentOf(node)).whiteSpace !== "normal";
-      if (kept || /[^ \t\n]/.test(node.data) || open) add(kept ? node.data : node.data.replace(/[ \t\n]+/g, " "));
+      if (kept || /[^ \t\n]/.test(node.data) || open)
+        add(kept ? node.data : node.data.replace(/[ \t\n]+/g, " "));
       return;
     }
     if (node.localName === "br") add("");
@@ -93,7 +103,8 @@ const labelsByControl = remembered(() => {
   return labels;
 });
 const LABELABLE = words("button input meter output progress select textarea");
-const labelsOf = (element) => (LABELABLE.has(element.localName) && labelsByControl().get(element)) || [];
+const labelsOf = (element) =>
+  (LABELABLE.has(element.localName) && labelsByControl().get(element)) || [];
 
 const referenced = (element, attribute) =>
   (element.getAttribute(attribute)?.split(/\s+/) ?? [])
@@ -110,14 +121,18 @@ const spokenText = remembered((element) => {
 
 const captionText = (caption) =>
   caption.getAttribute("aria-label") ||
-  (caption.checkVisibility({ visibilityProperty: true }) ? joinChildren(caption, spokenText) : caption.textContent);
+  (caption.checkVisibility({ visibilityProperty: true })
+    ? joinChildren(caption, spokenText)
+    : caption.textContent);
 
 const CAPTION_TAGS = pairs("fieldset:legend table:caption figure:figcaption svg:title");
 function nativeName(element) {
   const tag = element.localName;
-  if (tag === "img" || tag === "area" || inputType(element) === "image") return element.getAttribute("alt");
+  if (tag === "img" || tag === "area" || inputType(element) === "image")
+    return element.getAttribute("alt");
   if (tag === "option" || tag === "optgroup") return element.label;
-  const caption = CAPTION_TAGS.has(tag) && element.querySelector(`:scope > ${CAPTION_TAGS.get(tag)}`);
+  const caption =
+    CAPTION_TAGS.has(tag) && element.querySelector(`:scope > ${CAPTION_TAGS.get(tag)}`);
   if (!caption) return buttonCaption(element);
   return tag === "svg" ? caption.textContent : captionText(caption);
 }
@@ -133,14 +148,16 @@ const declaredName = remembered((element) => {
   );
 });
 
-const NAMED_BY_CONTENT = words(`button cell checkbox columnheader heading link menuitem menuitemcheckbox
+const NAMED_BY_CONTENT =
+  words(`button cell checkbox columnheader heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem`);
 const tooltipOf = (element) => normalize(element.getAttribute("title") ?? "");
 const placeholderOf = (element) =>
   normalize(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
 
 const nameOf = remembered(
-  (element) => declaredName(element) || contentName(element) || tooltipOf(element) || placeholderOf(element),
+  (element) =>
+    declaredName(element) || contentName(element) || tooltipOf(element) || placeholderOf(element),
 );
 
 function contentName(element) {
@@ -155,6 +172,7 @@ function contentName(element) {
   return subtree(element).map(tooltipOf).find(Boolean) ?? "";
 }
 
-const choicesIn = (group) => subtree(group).filter((each) => ["option", "radio"].includes(roleOf(each)));
+const choicesIn = (group) =>
+  subtree(group).filter((each) => ["option", "radio"].includes(roleOf(each)));
 const isChosen = (choice) => !!(selectedOf(choice) || checkedOf(choice));
 const choiceText = (choice) => nameOf(choice) || labelOf(choice);

@@ -59,7 +59,8 @@ function childrenOf(element) {
   const shadow = element.shadowRoot;
   if (shadow) watch(shadow);
   const children = [];
-  for (let node = (shadow ?? element).firstChild; node; node = node.nextSibling) children.push(node);
+  for (let node = (shadow ?? element).firstChild; node; node = node.nextSibling)
+    children.push(node);
   return children;
 }
 
@@ -80,7 +81,8 @@ const subtree = remembered((root) => {
     if (element.shadowRoot || element.localName === "slot") {
       childrenOf(element).filter(isElement).forEach(visit);
     } else {
-      for (let child = element.firstElementChild; child; child = child.nextElementSibling) visit(child);
+      for (let child = element.firstElementChild; child; child = child.nextElementSibling)
+        visit(child);
     }
   };
   if (root) visit(root);
@@ -122,9 +124,12 @@ const isDrawn = remembered((element) => {
     if (hasArea(rect)) return rect.right > -2000 || !isParkedOffPage(element);
     if (isFolded(element)) return false;
   }
-  return childrenOf(element).some((node) => (isElement(node) ? isDrawn(node) : isText(node) && hasArea(rectOf(node))));
+  return childrenOf(element).some((node) =>
+    isElement(node) ? isDrawn(node) : isText(node) && hasArea(rectOf(node)),
+  );
 });
-const isParkedOffPage = (element) => !!closest(element, (each) => parseFloat(styleOf(each).left) < -2000);
+const isParkedOffPage = (element) =>
+  !!closest(element, (each) => parseFloat(styleOf(each).left) < -2000);
 
 // A styled checkbox hides its input and draws its label.
 const standInOf = (element) =>
@@ -164,11 +169,16 @@ const searchRoot = remembered(() => {
 
 // A dialog that only says it is modal may keep its lists and calendars outside itself.
 const declaredModal = remembered(() =>
-  uppermost(subtree(searchRoot()).filter((each) => each.getAttribute("aria-modal") === "true" && isDrawn(each))),
+  uppermost(
+    subtree(searchRoot()).filter(
+      (each) => each.getAttribute("aria-modal") === "true" && isDrawn(each),
+    ),
+  ),
 );
 const isBehindModal = (element) => !!declaredModal() && !isInside(element, declaredModal());
 
-const shownFrames = () => subtree(searchRoot()).filter((element) => isFrame(element) && isDrawn(element));
+const shownFrames = () =>
+  subtree(searchRoot()).filter((element) => isFrame(element) && isDrawn(element));
 
 // Where a frame's own coordinates start, and their scale.
 function frameOrigin(frame) {

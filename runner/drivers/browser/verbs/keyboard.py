@@ -24,7 +24,8 @@ async def _prepare_fill(act: Act) -> object:
 async def _fill(act: Act) -> Receipt | None:
     (how, select_plan), text = act.plan, act.action.text
     if how == "select":
-        return await choosing.select(_as_select(act, select_plan))
+        await choosing.select(_as_select(act, select_plan))
+        return None
     if how == "set":
         await act.spot.call("setWhole", text)
     elif how == "step":

@@ -1,8 +1,8 @@
-"""Verbs of the pointer: click, hover, check, uncheck, drag, scroll and invoke."""
+"""Verbs of the pointer: click, hover, check, uncheck, drag and scroll."""
 
 from contextlib import suppress
 
-from runner.drivers.browser.verbs.acting import Act, Rejected, Verb, aim
+from runner.drivers.browser.verbs.acting import Act, Verb, aim
 from runner.drivers.browser.worlds import Stale
 from runner.drivers.port import NotReady, Unsupported
 
@@ -91,21 +91,6 @@ async def _scroll(act: Act) -> None:
         await act.spot.call("reveal")
 
 
-async def _prepare_invoke(act: Act) -> None:
-    if act.action.text.lower() not in ("", "click", "press", "activate"):
-        raise Unsupported(f'has no action "{act.action.text}"; in a browser there is only "click"')
-    await act.ask("check")
-
-
-async def _invoke(act: Act) -> None:
-    try:
-        await act.spot.call("invoke")
-    except NotReady as refusal:
-        raise Rejected(refusal.message) from None
-    except Stale:
-        pass
-
-
 VERBS = {
     "click": Verb(Act.aim, Act.click),
     "hover": Verb(_prepare_hover, _hover),
@@ -113,5 +98,4 @@ VERBS = {
     "uncheck": Verb(_prepare_check, _check),
     "drag": Verb(_prepare_drag, _drag),
     "scroll": Verb(_prepare_scroll, _scroll),
-    "invoke": Verb(_prepare_invoke, _invoke),
 }
