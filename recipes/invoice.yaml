@@ -58,6 +58,7 @@ steps:
               Memo: "{{ invoice.Number }}"
           - act: click
             target: {role: button, name: Add}
+            expect: {label: Memo, value: ""}
           - act: click
             target: {role: button, name: Close}
             expect: {role: dialog, exists: false}

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by scripts/demo and scripts/test. Installs only what is missing, and says what.
 
 DEMO_PACKAGES=(
