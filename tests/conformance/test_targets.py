@@ -20,16 +20,17 @@ def test_each_target_key_picks_its_own_element(form, drive):
         - {act: click, target: {role: button, name: {contains: ALL, ignore_case: true}}}
         - {act: click, target: {role: button, name: {matches: "^Re.*sh$"}}}
         - {act: click, target: {name: Edit, within: {role: group, name: Shipping}}}
-        - {act: click, target: {role: button, within: {role: group, has: {text: Billing}}}}
+        - {act: click, target: {role: button, within: {role: group, name: Billing}}}
+        - {act: click, target: {role: button, within: {role: group, has: {text: Line 2}}}}
         - {act: click, target: {role: button, name: Edit, nth: -1}}
         - {act: click, target: {role: button, name: Edit, nth: 1}}
         """,
         f"- {{act: fill, target: {by_id}, value: Acme}}",
     )
-    clicks = ["Save all", "Refresh", "Preview", "Save all", "Save all", "Refresh"]
+    clicks = ["Save all", "Refresh", "Preview", "Save all", "Save all", "Refresh", "Accept terms"]
     assert form.received("click") == clicks
     assert form.received("edit") == ["Shipping", "Billing", "Shipping", "Billing"]
-    assert form.saved() == [{}, {"customer": "Acme"}]
+    assert form.saved() == [{"scrolled": True}, {"scrolled": True, "customer": "Acme"}]
 
 
 def test_looking_reports_what_is_displayed_and_sends_nothing(form, drive):
@@ -75,7 +76,8 @@ def test_looking_reports_what_is_displayed_and_sends_nothing(form, drive):
         "tabs": ["Summary", "Details"],
         "saves": ["Save", "Save all"],
         "title": "Order form",
-        "placeholder": "Search orders",
+        # Qt gives it as a description, and has no attributes.
+        "placeholder": None if form.toolkit == "qt" else "Search orders",
     }
     assert [event for event, _ in form.events() if event != "move"] == ["save"]
 
