@@ -42,7 +42,11 @@ _CHOICES = {
     **dict.fromkeys(("exec", "shell"), "run"),
     **dict.fromkeys(("float", "decimal"), "number"),
     **dict.fromkeys(("str", "text"), "string"),
-    **{"tap": "click", "key": "press", "int": "integer", "bool": "boolean", "file": "path"},
+    "tap": "click",
+    "key": "press",
+    "int": "integer",
+    "bool": "boolean",
+    "file": "path",
 }
 _NO_SLEEP = "there is no fixed pause: wait_for what you are waiting to see"
 _SLEEPS = ("sleep", "wait", "pause", "delay")

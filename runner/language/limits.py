@@ -16,3 +16,7 @@ def check_size(size: int) -> None:
     """Refuse a computed value, if possible before it is made."""
     if size > VALUE_SIZE:
         raise Failed("the value would be larger than the limit of 10 MB")
+
+
+def too_many_digits() -> Failed:
+    return Failed(f"the number would be longer than the limit of {DIGITS:,} digits")

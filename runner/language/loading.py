@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
 
 from runner.errors import Invalid, Position
 from runner.language import limits
 from runner.language.diagnostics import BadRecipe, Problems, advise
 from runner.language.nodes import Node
 from runner.language.source import Source, decode, read_bytes, refusal, why_unreadable
-from runner.language.yaml_errors import explain, unquoted_template
+from runner.language.yaml_errors import explain, no_break_indent, unquoted_template
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STANDARD_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
@@ -77,6 +78,8 @@ class _Composer:
             return self._alias(event.anchor, at, depth)
         self._count(at, depth if isinstance(event, events.CollectionStartEvent) else 0)
         if isinstance(event, events.ScalarEvent):
+            if not event.style and event.value[:1] == "\xa0" and (pasted := no_break_indent(at)):
+                raise BadRecipe([pasted])
             node = Node(at, self._characters(event.value, at), plain=not event.style)
         elif isinstance(event, events.SequenceStartEvent):
             node = Node(at, [self._node(item, depth + 1) for item in self._until_end()])

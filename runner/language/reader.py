@@ -87,7 +87,7 @@ class Reader:
         if not source:
             self.problems.add(node.at, "the expression is empty", "write one, such as total > 100")
             return Template("", node.at, frozenset())
-        bare = "{{" not in re.sub(r"'[^']*'|\"[^\"]*\"", "", source)
+        bare = "{{" not in templates.without_strings(source)
         text, faults = templates.parse_leniently(f"{{{{ {source} }}}}" if bare else source, node.at)
         template = text if isinstance(text, Template) else Template(source, node.at, frozenset())
         for fault in faults:

@@ -24,6 +24,7 @@ __all__ = [
     "render_texts",
     "templates_in",
     "to_text",
+    "without_strings",
 ]
 
 Variables = Mapping[str, object]
@@ -113,6 +114,10 @@ def is_lone(template: Template) -> bool:
     """Whether it is one `{{ }}` and nothing else, so that it can give more than text."""
     source = template.source
     return source[:2] == "{{" and source[-2:] == "}}" and len(expressions_in(template)) == 1
+
+
+def without_strings(expression: str) -> str:
+    return re.sub(r"'[^']*'|\"[^\"]*\"", "", expression)
 
 
 def _has_syntax(text: str) -> bool:

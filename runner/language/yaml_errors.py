@@ -35,6 +35,13 @@ def unquoted_template(at: Position) -> Diagnostic:
     )
 
 
+def no_break_indent(at: Position) -> Diagnostic | None:
+    if not re.match("[ -]*\xa0", at.text):
+        return None
+    advice = "they come with text pasted from a web page; replace them with plain spaces"
+    return Diagnostic("this line is indented with no-break spaces", at, (advice,))
+
+
 def explain(error: Exception, source: Source, last_index: int) -> Diagnostic:
     if isinstance(index := getattr(error, "position", None), int):
         code = ord(source.text[index])
@@ -47,15 +54,16 @@ def explain(error: Exception, source: Source, last_index: int) -> Diagnostic:
     if "\\t" in said or re.match(r"[ -]*\t", at.text):
         at = replace(at, column=max(at.text.find("\t"), 0) + 1)
         return Diagnostic("YAML does not allow tabs here", at, ("indent with spaces, not tabs",))
-    if re.match(" *\xa0", at.text):
-        return Diagnostic("this line is indented with no-break spaces", at, ("use plain spaces",))
+    if pasted := no_break_indent(at):
+        return pasted
     opened = getattr(error, "context_mark", None)
     if opened and ("quoted scalar" in context or "simple key" in context) and "escape" not in said:
         at = source.position(opened.index)
     unquoted = _QUOTED.sub(lambda found: " " * len(found[0]), at.text[:2000])
-    if "quoted" not in context and 0 <= (column := unquoted.find("{{")) <= at.column:
-        if "flow" in context or re.search(r"[:-] +$", unquoted[:column]):
-            return unquoted_template(replace(at, column=column + 1))
+    column = unquoted.find("{{")
+    read_as_mapping = "flow" in context or re.search(r"[:-] +$", unquoted[:column])
+    if 0 <= column <= at.column and read_as_mapping and "quoted" not in context:
+        return unquoted_template(replace(at, column=column + 1))
     hints = [advice for phrase, advice in _ADVICE.items() if phrase in f"{said} {context}"][:1]
     if opened and "flow" in context and (line := source.position(opened.index).line) != at.line:
         hints.append(f"it opens on line {line}")

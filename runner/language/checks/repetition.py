@@ -26,7 +26,7 @@ class _Summary:
     """What some steps may send."""
 
     unrepeatable: tuple[_Found, ...] = ()
-    # Commits under no `once` yet; of those, the ones in a `repeat`, and the ones sure to be reached.
+    # Commits under no `once` yet; of those, the ones in a `repeat` and the ones sure to run.
     bare: tuple[_Found, ...] = ()
     repeated: tuple[_Found, ...] = ()
     certain: tuple[_Found, ...] = ()

@@ -1,5 +1,7 @@
 """Every variable that a template reads is there by then."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -7,6 +9,7 @@ from runner.language import plan
 from runner.language.checks.parts import parts_of
 from runner.language.diagnostics import Problems, advise, closest
 from runner.language.source import pointing_at
+from runner.language.templates import expressions_in, without_strings
 
 _ONLY_SOMEWHERE = {
     "loop": "loop exists only inside for_each and repeat",
@@ -14,10 +17,15 @@ _ONLY_SOMEWHERE = {
     "port": "port exists only in the serve and url of an app that has serve",
     "null": "write none",
 }
+_BUILT_IN = {
+    "error": ("message",),
+    "loop": ("index", "index0", "first", "last", "length"),
+    "run": ("dir",),
+}
 
 
 def check_variables(recipe: plan.Plan, known: Collection[str], problems: Problems) -> None:
-    checker = _Checker(recipe, problems)
+    checker = _Checker(recipe, known, problems)
     scope = {"run", *known, *recipe.inputs}
     for app in recipe.apps.values():
         for key, setting in app.settings.items():
@@ -36,9 +44,23 @@ def _stored_by(step: plan.Step) -> Iterator[str]:
         yield from step.values
 
 
+def _shapes(recipe: plan.Plan, known: Collection[str]) -> dict[str, Collection[str]]:
+    """The keys of each variable that can only ever be one mapping."""
+    shapes: dict[str, Collection[str]] = dict(_BUILT_IN)
+    sources = Counter([*_BUILT_IN, *{*known, *recipe.inputs}])
+    for step in recipe.walk():
+        sources.update(_stored_by(step))
+        if step.store and isinstance(step, plan.Use):
+            shapes[step.store] = list(step.plan.outputs)
+        elif step.store and isinstance(step, plan.LlmStep) and step.returns:
+            shapes[step.store] = list(step.returns)
+    return {name: keys for name, keys in shapes.items() if sources[name] == 1}
+
+
 class _Checker:
-    def __init__(self, recipe: plan.Plan, problems: Problems) -> None:
+    def __init__(self, recipe: plan.Plan, known: Collection[str], problems: Problems) -> None:
         self._problems = problems
+        self._shapes = _shapes(recipe, known)
         self._stored = {name: s.at for s in reversed(list(recipe.walk())) for name in _stored_by(s)}
         # Names that ended with the item of a for_each, and where that loop is.
         self._ended: dict[str, int] = {}
@@ -62,8 +84,8 @@ class _Checker:
                 scope.update(_stored_by(step))
 
     def _block(self, block: plan.Block, scope: set[str]) -> None:
-        later = {"once": None, "until": None} if isinstance(block, plan.Repeat) else {"once": None}
-        self.check(replace(block, **later), scope)  # type: ignore[arg-type]
+        head = replace(block, until=None) if isinstance(block, plan.Repeat) else block
+        self.check(replace(head, once=None), scope)
         is_loop = isinstance(block, plan.ForEach | plan.Repeat)
         inner = scope | {"loop", *_stored_by(block)} if is_loop else scope
         self.check(block.once, inner)
@@ -89,6 +111,17 @@ class _Checker:
                         f'there is no variable "{name}" here',
                         self._advice(name, scope, early),
                     )
+                if "{%" not in template.source:
+                    for name in template.names & scope & self._shapes.keys():
+                        self._check_keys(template, name)
+
+    def _check_keys(self, template: plan.Template, name: str) -> None:
+        keys = self._shapes[name]
+        code = " ".join(without_strings(part.source) for part in expressions_in(template))
+        for key in re.findall(rf"(?<![\w.]){re.escape(name)}\.(\w+)\b(?!\()", code):
+            if key not in keys:
+                at = pointing_at(f"{name}.{key}", template.at)
+                self._problems.add(at, f'{name} has no "{key}"', advise(key, keys, "its parts"))
 
     def _advice(self, name: str, scope: set[str], early: bool) -> str:
         if name in self._ended:

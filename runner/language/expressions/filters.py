@@ -3,7 +3,9 @@
 import decimal
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from functools import reduce, wraps
@@ -68,15 +70,14 @@ def totp(value: object) -> str:
     import pyotp
 
     seed = to_text(value).strip()
-    try:
+    # pyotp warns of a short seed, which the site chose and the user cannot change.
+    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
         if seed.startswith("otpauth://"):
             maker = pyotp.parse_uri(seed)
         else:
             maker = pyotp.TOTP(re.sub(r"[\s-]", "", seed))
         if maker.secret and isinstance(maker, pyotp.TOTP):
             return maker.now()
-    except ValueError:
-        pass
     raise Failed(
         "totp needs the seed of an authenticator, and this is none",
         "give the base32 key or the otpauth://totp/ address shown when it was set up",
@@ -153,6 +154,14 @@ def _format(value: object, *args: object, **named: object) -> str:
     return percent_format(to_text(value), named or args)
 
 
+def _measured(items: Iterator[object]) -> Iterator[object]:
+    size = 0
+    for item in items:
+        size += len(item) if isinstance(item, str | list) else 1
+        check_size(size)
+        yield item
+
+
 def _guarded(name: str, function: Filter, *, text: bool = False, sized: bool = False) -> Filter:
     """With `text` its value becomes text first; with `sized` its numbers say how much it makes."""
     # Some filters are handed the environment or the context before their value.
@@ -173,7 +182,7 @@ def _guarded(name: str, function: Filter, *, text: bool = False, sized: bool = F
         if isinstance(result, str):
             check_size(len(result))
             return str(result)
-        return list(result) if isinstance(result, Iterator) else result
+        return list(_measured(result)) if isinstance(result, Iterator) else result
 
     return guarded
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from runner.errors import Failed
 from runner.language.diagnostics import advise
-from runner.language.limits import check_size
+from runner.language.limits import DIGITS, check_size, too_many_digits
 
 NULL_HINT = "a name is null when the step that stores it was skipped; use `if`, or | default('…')"
 
@@ -51,7 +51,6 @@ def to_text(value: object) -> str:
             return "true" if value else "false"
         case int() | Decimal() | float():
             number = exact(value)
-            check_size(abs(number.adjusted()))
             return format(number or abs(number), "f")
         case date():
             return value.isoformat()
@@ -64,7 +63,10 @@ def to_text(value: object) -> str:
 
 
 def exact(number: int | Decimal | float) -> Decimal:
-    return Decimal(repr(number) if isinstance(number, float) else number)
+    result = Decimal(repr(number) if isinstance(number, float) else number)
+    if abs(result.adjusted()) > DIGITS:
+        raise too_many_digits()
+    return result
 
 
 def joined(parts: Iterable[str], separator: str = "") -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from runner.errors import Failed
 from runner.language.expressions.formatting import percent_format
 from runner.language.expressions.objects import NULL_HINT, exact, kind_of, show, size_of
-from runner.language.limits import DIGITS, check_size
+from runner.language.limits import DIGITS, check_size, too_many_digits
 
 _TRAPS = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
 _EXACT = decimal.Context(DIGITS, Emax=DIGITS, Emin=-DIGITS, traps=[*_TRAPS, decimal.Inexact])
@@ -123,7 +123,7 @@ def _arithmetic(sign: str, left: Decimal, right: Decimal) -> Decimal:
             return result
         return {"+": _EXACT.add, "-": _EXACT.subtract, "*": _EXACT.multiply}[sign](left, right)
     except decimal.Inexact:
-        raise Failed(f"the number would be longer than the limit of {DIGITS:,} digits") from None
+        raise too_many_digits() from None
     except decimal.InvalidOperation:
         raise Failed(f"{show(left)} {sign} {show(right)} has no answer") from None
 

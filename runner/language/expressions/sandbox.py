@@ -1,6 +1,7 @@
 """The Jinja2 environment that runs templates. It reaches data, and a fixed list of methods."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property, partial
@@ -18,6 +19,7 @@ from runner.language.expressions.filters import FILTERS, defined, replace
 from runner.language.expressions.formatting import brace_format
 from runner.language.expressions.objects import (
     NULL_HINT,
+    exact,
     joined,
     kind_of,
     missing_key,
@@ -36,10 +38,21 @@ _METHODS = {
     "list": "count index",
     "mapping": "get items keys values",
 }
+# Jinja2's names for each comparison, as in `selectattr('total', '>', 5)`.
+_TESTS = {
+    "eq": "eq == equalto",
+    "ne": "ne !=",
+    "lt": "lt < lessthan",
+    "lteq": "le <=",
+    "gt": "gt > greaterthan",
+    "gteq": "ge >=",
+    "in": "in",
+}
+_BACKSLASH = re.compile(r"""(\\[\\'"nrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4})|\\""")
 
 
 class _ExactLexer(Lexer):
-    """Reads `1.10` as `("1.10" | _decimal)`, so that it is never a float."""
+    r"""Keeps literals as written: `1.10` is never a float, and `\b` in a pattern no backspace."""
 
     def tokeniter(self, *args: Any, **named: Any) -> Iterator[tuple[int, str, str]]:
         for line, kind, text in super().tokeniter(*args, **named):
@@ -49,6 +62,8 @@ class _ExactLexer(Lexer):
                 yield line, "operator", "|"
                 yield line, "name", "_decimal"
                 yield line, "operator", ")"
+            elif kind == "string":
+                yield line, kind, _BACKSLASH.sub(lambda found: found[1] or r"\\", text)
             else:
                 yield line, kind, text
 
@@ -69,11 +84,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
         )
         self.globals.clear()
         self.filters = {**FILTERS, **_SUPPORT}
-        aliases = {"==": "eq", "equalto": "eq", "!=": "ne", "<": "lt", "lessthan": "lt"}
-        aliases |= {"<=": "lteq", "le": "lteq", ">": "gt", "greaterthan": "gt"}
-        aliases |= {">=": "gteq", "ge": "gteq", **{how: how for how in ("eq", "ne", "lt", "gt")}}
-        for name, how in (aliases | {"in": "in"}).items():
-            self.tests[name] = partial(_test, how)
+        strict: Any = {
+            name: partial(_test, how) for how, names in _TESTS.items() for name in names.split()
+        }
+        self.tests.update(strict)
 
     @cached_property
     def lexer(self) -> Lexer:
@@ -139,7 +153,7 @@ def _method(value: Any, name: str, /, *args: Any, **named: Any) -> object:
         if name in _PADDING and args:
             check_size(args[0])
     result = getattr(value, name)(*args, **named)
-    return list(result) if isinstance(result, MappingView) else result
+    return list(result) if name in ("items", "keys", "values") else result
 
 
 def _bounded(value: Any) -> Any:
@@ -159,12 +173,21 @@ def _rounds(context: Context, items: Iterable[object]) -> Iterator[object]:
         yield item
 
 
+def _slice(value: Any, *bounds: Any) -> Any:
+    if not isinstance(defined(value), Sequence):
+        raise Failed(f"{show(value)} cannot be sliced", NULL_HINT if value is None else "")
+    return value[slice(*(None if bound is None else _whole(bound) for bound in bounds))]
+
+
+def _whole(value: Any) -> int:
+    if kind_of(defined(value)) != "number" or value != int(value):
+        raise Failed(f"a whole number is needed here, not {show(value)}")
+    return int(value)
+
+
 def _range(*bounds: Any) -> list[int]:
-    whole = [int(bound) if kind_of(bound) == "number" else defined(bound) for bound in bounds]
-    if whole != list(bounds):
-        raise Failed("range takes whole numbers")
     try:
-        return list(safe_range(*whole))
+        return list(safe_range(*map(_whole, bounds)))
     except OverflowError:
         raise Failed("range would be longer than the limit of 100,000 numbers") from None
 
@@ -174,10 +197,11 @@ _SUPPORT: dict[str, Callable[..., Any]] = {
     "_bounded": _bounded,
     "_compare": _compare,
     "_concat": lambda *parts: joined(to_text(defined(part)) for part in parts),
-    "_decimal": Decimal,
+    "_decimal": lambda text: exact(Decimal(text)),
     "_method": _method,
     "_range": _range,
     "_repeat": lambda item, times: operators.repeat(item, defined(times)),
     "_rounds": _rounds,
+    "_slice": _slice,
 }
 SANDBOX = Sandbox()

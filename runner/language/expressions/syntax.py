@@ -91,6 +91,9 @@ class _Rewriter(NodeTransformer):
                 return _through("_repeat", node.right, node.left)
             case nodes.List() | nodes.Dict() | nodes.Tuple(ctx="load"):
                 return _through("_bounded", node)
+            case nodes.Getitem(arg=nodes.Slice() as cut):
+                bounds = (bound or nodes.Const(None) for bound in (cut.start, cut.stop, cut.step))
+                return _through("_slice", node.node, *bounds)
             case nodes.CondExpr(expr2=None):
                 node.expr2 = nodes.Const("")
             case nodes.For():

@@ -73,8 +73,9 @@ def _check_keys(reader: Reader, node: Node, name: str, verb: Verb) -> None:
     finds = any(key in node for key in ("target", "fields", "fuzzy"))
     if "fields" in node and "fields" in verb.keys:
         needs = []
+        reader.refuse(node.entries.get("target", node), ["at"], "has no meaning with fields")
         advice = "fields finds each control by its label; put the other in a step of its own"
-        reader.refuse(node, ["target", "value", "fuzzy"], "cannot go with fields", advice)
+        reader.refuse(node, ["value", "fuzzy"], "cannot go with fields", advice)
     if "direction" in verb.keys and "direction" not in node:
         needs = [] if finds else ["direction"]
         reader.refuse(node, ["amount"], "needs a direction", "add direction: down")

@@ -103,7 +103,8 @@ class StepReader:
         if "if" not in node and not node.damaged:
             reader.refuse(node, ["else"], 'needs "if"', "put if, steps and else on the same step")
         inside = in_loop or kind in ("for_each", "repeat")
-        block = common | {
+        block: dict[str, Any] = {
+            **common,
             "steps": self.steps(node, "steps", inside),
             "otherwise": self.steps(node, "else", in_loop),
             "catch": self.steps(node, "catch", inside) if "catch" in node else None,

@@ -1,0 +1,2 @@
+steps:  # ← needs "version" ‖ version: 1
+  - fail: Stop

@@ -1,0 +1,1 @@
+- act: click  # ← the file must be a recipe

@@ -1,0 +1,3 @@
+version: 1
+steps:
+  - {act: click, target: Pay, commit: true, expect: Paid}

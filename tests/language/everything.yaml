@@ -1,0 +1,97 @@
+# Every step, verb and key of the language, each at least once.
+version: 1
+name: Everything
+description: Compiled by the tests, and never run.
+x-dialog: &dialog {role: dialog, name: {contains: Edit, ignore_case: true}}
+x-patient: &patient {timeout: 2m, description: A slow page}
+inputs:
+  number: {default: 007, description: The invoice}
+  password: {secret: true, env: PORTAL_PASSWORD}
+  limit: {type: number, default: "1,500", decimal: "."}
+  due: {type: date, default: 02/01/2026, format: "%d/%m/%Y"}
+  rows: {type: table, sheet: Open, separator: ";", encoding: cp1252, header_row: 2}
+  tags: {type: list, default: [no, 1.10, 2026-01-02]}
+  note:
+apps:
+  portal:
+    url: "http://127.0.0.1:{{ port }}/{{ number }}"
+    serve: [python3, portal.py, "{{ port }}"]
+    browser: chromium
+    profile: profile
+    viewport: [1024, 768]
+    headed: false
+    locale: de-DE
+    startup: 1m
+    dismiss: [Accept cookies]
+  running: {url: "http://127.0.0.1:8000/", cdp: "http://127.0.0.1:9222"}
+  ledger: {launch: [homebank, books.xhb], env: {LANG: C.UTF-8}, home: user}
+  editor: {attach: mousepad}
+timeout: 5
+once: "run-{{ number }}"
+steps:
+  - {act: open, value: /login, <<: *patient}
+  - {act: fill, target: {role: form}, fields: {User: 007, Password: "{{ password }}", Stay: true}}
+  - {act: fill, target: {label: Note}, value: null, id: note}
+  - {act: type, value: "{{ password | totp }}"}
+  - {act: press, value: [Tab, Ctrl+S], repeatable: true}
+  - {act: click, target: {css: canvas, at: [0.5, 1]}, button: right, clicks: 2, modifiers: Ctrl}
+  - {act: click, target: {text: PDF, nth: -1}, download: files, as: pdf, expect: {file: "{{ pdf }}"}}
+  - {act: click, target: Rename, dialog: {answer: 1e3}, optional: true}
+  - {act: click, fuzzy: "the link to {{ number }}", dialog: accept, expect: {id: n, changed: true}}
+  - {act: select, target: Country, value: [NO, SE]}
+  - {act: check, target: {role: checkbox, within: *dialog}}
+  - {act: uncheck, target: Copy}
+  - {act: hover, target: {role: row, has: {text: {matches: '^INV-\d+$'}}}}
+  - {act: focus, target: {role: window, name: {equals: Help}}}
+  - {act: scroll, direction: down, amount: 0.5}
+  - {act: drag, target: Card, to: {at: [0.9, 0.1]}}
+  - {act: upload, target: Scan, value: "{{ pdf }}"}
+  - {act: close}
+  - {act: menu, value: [File, Save As...], app: editor}
+  - {act: invoke, target: Expand, value: activate, app: ledger}
+  - {act: write, file: out.xlsx, sheet: Paid, append: true, value: {Number: "{{ number }}"}}
+  - {act: run, value: [date, -I], as: today}
+  - {observe: {role: link}, read: {attribute: href}, all: true, as: links}
+  - {observe: {}, read: url, screenshot: home, as: address}
+  - {observe: null, fuzzy: the total, as: total}
+  - {observe: {file: a.csv}, read: table, sheet: A, separator: ",", encoding: utf-8, header_row: 1}
+  - {observe: {files: "inbox/*.pdf"}, as: inbox}
+  - expect:
+      all:
+        - {role: row, count: 3}
+        - {label: Note, value: "", enabled: true, focused: "{{ limit > 5 }}"}
+        - {role: option, selected: true, checked: false}
+        - {url: /home, title: {contains: Home}}
+        - {file: a.csv, text: {contains: INV}}
+        - {that: inbox | length > 0}
+        - {golden: home, mask: [{role: timer}], tolerance: 0.01}
+  - {wait_for: {any: [Saved, {text: Busy, exists: false}]}, optional: true, as: which}
+  - {ask_human: Which account?, choices: [Cash, Bank], secret: true, as: account}
+  - {ask_human: Solve the puzzle, takeover: true, expect: Welcome}
+  - {llm_step: Close the survey, expect: Welcome, max_actions: 3, within: *dialog, vision: true}
+  - {llm_step: Read the total, from: "{{ today }}", returns: {total: number}, as: read}
+  - {llm_step: List the rows, schema: {type: array, maxItems: 5}, as: listed}
+  - set: {count: 0, seen: [], done: false}
+  - for_each: rows
+    as: row
+    on_error: continue
+    once: "pay-{{ row.Number }}"
+    steps:
+      - {act: click, target: Pay, commit: true, expect: Paid, fails_if: Refused}
+      - set: {count: "{{ count + 1 }}"}
+      - {break: true, if: loop.index >= 10}
+    catch:
+      - fail: "{{ row.Number }}: {{ error.message }}"
+  - repeat: 5
+    until: {text: Last page}
+    steps: [{act: click, target: Next, once: "page-{{ loop.index }}", expect: Turned}]
+  - retry: "{{ count }}"
+    steps: [{use: bad/used/double.yaml, with: {amount: 1.10}, as: doubled}]
+  - if: {role: alert}
+    steps: [{fail: An alert is up}]
+    else: [{set: {done: true}}]
+finally:
+  - {act: click, target: Sign out}
+outputs:
+  twice: "{{ doubled.twice }}"
+  total: "{{ read.total }}"
