@@ -1,5 +1,6 @@
 """Reading targets, comparisons of text, and conditions."""
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 
@@ -7,6 +8,7 @@ from runner.language import plan
 from runner.language.diagnostics import regex_fault
 from runner.language.nodes import Node
 from runner.language.reader import Reader
+from runner.language.templates import without_strings
 
 _COMPARED = ("name", "label", "text", "id")
 _TARGET_KEYS = ("role", *_COMPARED, "css", "within", "has", "nth", "at")
@@ -97,6 +99,9 @@ def _condition(reader: Reader, node: Node, after_action: bool) -> plan.Condition
         if that is None:
             return plan.AllOf(at=at, parts=())
         return plan.That(at=at, expression=reader.expression(that))
+    if _is_comparison(node.text):
+        advice = "a string here is text to look for on the screen; write {that: EXPRESSION}"
+        reader.problems.add(at, 'this would look for the word "true" or "false"', advice)
     exists = node.flag("exists", True)
     if not exists:
         others = ("text",) if "file" in node else ("count", *_OF_ONE_MATCH)
@@ -108,6 +113,11 @@ def _condition(reader: Reader, node: Node, after_action: bool) -> plan.Condition
         url, title = (_match(reader, node.get(key)) for key in ("url", "title"))
         return plan.WindowCondition(at=at, url=url, title=title)
     return _element(reader, node, exists, after_action)
+
+
+def _is_comparison(text: str) -> bool:
+    lone = re.fullmatch(r"\{\{([^{}]*)\}\}", without_strings(text))
+    return bool(lone and re.search(r"[<>]|[=!]=", lone[1]) and not re.search(r"\bif\b", lone[1]))
 
 
 def _element(reader: Reader, node: Node, exists: bool, after_action: bool) -> plan.Condition:

@@ -1,12 +1,16 @@
 """What the compiler says about a bad recipe."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from runner.errors import Invalid, Position, describe
+
+# Past this many the file is hardly a recipe, and looking for likely words would take minutes.
+_MOST_PROBLEMS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,9 @@ class Problems:
 
     def add(self, at: Position, message: str, *hints: str) -> None:
         self._found.setdefault((at, message), Diagnostic(message, at, tuple(filter(None, hints))))
+        if len(self._found) >= _MOST_PROBLEMS:
+            last = Diagnostic(f"stopped looking after {_MOST_PROBLEMS} problems", at)
+            raise BadRecipe([*list(self._found.values())[:_MOST_PROBLEMS], last])
 
     def take(self, *diagnostics: Diagnostic) -> None:
         for problem in diagnostics:
@@ -55,7 +62,8 @@ class Problems:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     by_spelling = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(word[:100].lower(), by_spelling, 1, 0.7)
+    spelling = unicodedata.normalize("NFKC", word[:100]).lower()
+    close = get_close_matches(spelling, by_spelling, 1, 0.7)
     return by_spelling[close[0]] if close else None
 
 

@@ -148,6 +148,8 @@ class _Composer:
         return copy
 
     def _count_copy(self, node: Node, at: Position, depth: int) -> None:
+        # Long text weighs more, or a few aliases could multiply it past any limit.
+        self._nodes += len(node.text) // 100
         self._count(at, 0 if node.is_scalar else depth)
         for child in node.items or node.entries.values():
             self._nodes += node.is_mapping

@@ -79,6 +79,10 @@ class Reader:
         return self.text(node)
 
     def values(self, entries: Mapping[str, Node], typing: Typing) -> Mapping[str, Value]:
+        for key, node in entries.items():
+            if "{{" in key:
+                advice = 'build the whole mapping in one template: "{{ {name: value} }}"'
+                self.problems.add(node.place, "a key here cannot be a template", advice)
         return MappingProxyType({key: self.value(node, typing) for key, node in entries.items()})
 
     def expression(self, node: Node) -> Template:

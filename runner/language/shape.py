@@ -10,7 +10,7 @@ from typing import Any
 from jsonschema import ValidationError
 
 from runner.language import habits
-from runner.language.diagnostics import Problems, advise, closest
+from runner.language.diagnostics import Problems, advise, closest, either
 from runner.language.nodes import Node
 from runner.language.schema import schema_errors, step_kinds
 from runner.language.source import refusal
@@ -145,7 +145,7 @@ def _subject(error: ValidationError) -> str:
 
 def _wanted(schema: Any) -> str:
     if "enum" in schema:
-        return " or ".join(dict.fromkeys(map(str, schema["enum"][:20])))
+        return either(dict.fromkeys(map(str, schema["enum"])))
     return str(schema.get("title") or ("true" if "const" in schema else "true or false"))
 
 

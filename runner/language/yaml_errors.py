@@ -8,6 +8,7 @@ from runner.language.diagnostics import Diagnostic
 from runner.language.source import Source
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'[^']*'""")
+_NO_BREAK_AFTER_KEY = re.compile(r"^[ -]*\w+:\xa0", re.MULTILINE)
 # A phrase of the parser's, and what to do about it.
 _ADVICE = {
     "mapping values are not allowed": (
@@ -56,6 +57,12 @@ def explain(error: Exception, source: Source, last_index: int) -> Diagnostic:
         return Diagnostic("YAML does not allow tabs here", at, ("indent with spaces, not tabs",))
     if pasted := no_break_indent(at):
         return pasted
+    if at.text.startswith("```"):
+        return Diagnostic("this is a Markdown fence, not YAML", at, ("remove the ``` lines",))
+    if spaced := _NO_BREAK_AFTER_KEY.search(source.text):
+        advice = "replace it with a plain space"
+        at = source.position(spaced.end() - 1)
+        return Diagnostic("a no-break space follows this colon", at, (advice,))
     opened = getattr(error, "context_mark", None)
     if opened and ("quoted scalar" in context or "simple key" in context) and "escape" not in said:
         at = source.position(opened.index)

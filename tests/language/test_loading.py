@@ -55,6 +55,8 @@ def test_an_encoding_is_never_guessed(tmp_path):
         ("version: 1\nsteps:\n\xa0\xa0- fail: Stop\n", 3, "no-break spaces"),
         ("version: 1\nsteps:\n  - fail: St\x00op\n", 3, "U+0000"),
         ('version: 1\nsteps:\n  - fail: "\\ud83d"\n', 3, "half"),
+        ("version: 1\nname:\xa0One\nsteps: [fail: Stop]\n", 2, "no-break space"),
+        ("```yaml\nversion: 1\n```\n", 1, "Markdown"),
         ("# Nothing yet\n", 1, "empty"),
     ],
 )
@@ -94,8 +96,10 @@ def doubling_aliases(levels):
         ("x-a:\n" + "- " * 100_000, "32 levels"),
         (f"x-a: &a {'[' * 20}{']' * 20}\nx-b: {'[' * 20}*a{']' * 20}", "32 levels"),
         ("x-a: &a [*a]", "no anchor"),
+        (f"x-a: &a {'a' * 20_000}\nx-b: [{'*a, ' * 1000}]", "100,000 nodes"),
+        ("".join(f"key{n}: 1\n" for n in range(300)), "after 200 problems"),
     ],
-    ids=["size", "aliases", "lists", "mappings", "dashes", "depth by alias", "own alias"],
+    ids=lambda text: text[:12],
 )
 def test_past_a_limit_the_refusal_names_it(tmp_path, text, limit):
     error = refusal(tmp_path / "r.yaml", RECIPE + text)

@@ -14,3 +14,5 @@ steps:
     if: "{{ total }} > 5"  # ← part of it is outside the braces
   - fail: Stop
     if: total == paid  # ← there is no variable "paid" ‖ write 'paid'
+  - expect: "{{ total == '5' }}"  # ← would look for the word ‖ that: ← needs an app
+  - {act: write, file: a.csv, value: {"{{ total }}": 1}}  # ← a key here cannot be a template
