@@ -2,7 +2,7 @@
 # Sourced by scripts/demo and scripts/test. Installs only what is missing, and says what.
 
 DEMO_PACKAGES=(
-  chromium fonts-dejavu-core
+  chromium fonts-dejavu-core libatomic1 # Playwright's driver needs libatomic1.
   xvfb xauth x11-xkb-utils openbox dbus at-spi2-core python3-pyatspi
   libxcb-randr0 libxcb-render0 libxcb-shm0 libxcb-xfixes0
   homebank adwaita-icon-theme librsvg2-common
