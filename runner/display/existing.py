@@ -8,6 +8,7 @@ from runner.clock import Deadline
 from runner.display.buses import Buses
 from runner.display.desktop import Desktop
 from runner.display.processes import Supervisor
+from runner.display.services import Services
 from runner.display.x11.connection import Connection, DisplayLost
 from runner.errors import Unavailable
 
@@ -29,13 +30,16 @@ class ExistingDesktop(Desktop):
         # Spelled out, because applications are given another HOME.
         self.env["XAUTHORITY"] = os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority")
         # The runner's session bus leads to the runner's display alone.
-        self._is_current = self.display.removesuffix(".0") == current.removesuffix(".0")
-        for name in ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR") if self._is_current else ():
+        is_current = self.display.removesuffix(".0") == current.removesuffix(".0")
+        for name in ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR") if is_current else ():
             if name in os.environ:
                 self.env[name] = os.environ[name]
         self._x = Connection(self.env, deadline)
+        self._services: Services | None = None
         try:
             self.accessibility_bus = self._find_accessibility_bus(deadline)
+            if "DBUS_SESSION_BUS_ADDRESS" not in self.env:
+                self._lend_session_bus(deadline)
         except BaseException:
             self.close()
             raise
@@ -49,6 +53,17 @@ class ExistingDesktop(Desktop):
 
     def close(self) -> None:
         self._x.close()
+        if self._services:
+            self._services.stop()
+
+    def _lend_session_bus(self, deadline: Deadline) -> None:
+        """Qt joins the bus that the display announces only if a session offers one as well."""
+        self._services = Services(self._supervisor)
+        self.env |= self._services.env
+        # Given the display, this session would announce its own bus in place of that one.
+        unseeing = {name: value for name, value in self.env.items() if name != "DISPLAY"}
+        self._services.start_session_bus(unseeing, deadline)
+        Buses(self._supervisor, unseeing, deadline).accessibility_address()
 
     def _find_accessibility_bus(self, deadline: Deadline) -> str:
         buses = Buses(self._supervisor, self.env, deadline)

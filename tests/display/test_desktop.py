@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from runner.clock import Deadline
-from runner.display import private
+from runner.display import services
 from runner.display.desktop import open_desktop
 from runner.display.x11 import XSession
 from runner.errors import Invalid, Unavailable
@@ -63,6 +64,21 @@ def test_a_killed_runner_leaves_no_process_socket_or_folder():
     assert not Path(folder).exists()
 
 
+def test_a_display_number_that_another_server_takes_first_is_given_up(
+    supervisor, desktop, monkeypatch
+):
+    draws, real = [int(desktop.display[1:])], random.Random().randrange
+    monkeypatch.setattr(
+        random.SystemRandom, "randrange", lambda _, *span: draws.pop() if draws else real(*span)
+    )
+    monkeypatch.setattr(os.path, "lexists", lambda _: False)
+    with open_desktop("private", supervisor, soon()) as second:
+        assert second.alive()
+        assert second.display != desktop.display
+    assert not draws
+    assert socket_of(desktop.display).exists()
+
+
 def test_a_killed_server_is_noticed_and_its_socket_removed(desktop):
     assert desktop.alive()
     os.kill(desktop.server_pid, signal.SIGKILL)
@@ -84,7 +100,7 @@ def test_a_missing_part_names_its_package(supervisor, monkeypatch, tmp_path, abs
     for program in {"Xvfb", "dbus-daemon", "dbus-send", "openbox"} - {absent}:
         (tmp_path / program).symlink_to(shutil.which(program))
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(private, "_LAUNCHER_FOLDERS", ())
+    monkeypatch.setattr(services, "_LAUNCHER_FOLDERS", ())
     with pytest.raises(Unavailable, match=absent) as caught:
         open_desktop("private", supervisor, soon())
     assert caught.value.hints[0].endswith(f"apt-get install {package}")

@@ -32,11 +32,11 @@ _LAST_STEPS = {
 _ONE_WINDOW = """
 apps:
   window: %(window)s
-timeout: 1m
+timeout: 30s
 steps:
   - {act: fill, target: Customer, value: %(customer)s}
   - {act: click, target: Preview}
-  - wait_for: {file: go}
+  - {wait_for: {file: go}, timeout: 2m}
   - {act: click, target: Save, expect: {text: "Status: Saved 1"}}
 """
 
@@ -71,11 +71,12 @@ def test_a_signal_leaves_no_process_and_a_readable_trace(
 ):
     page, window = OrderForm("html", tmp_path), OrderForm("gtk3", tmp_path)
     last = _LAST_STEPS.get(moment, _LAST_STEPS["waiting"])
-    recipe = write(_BOTH_KINDS % {"page": page.app, "window": window.app, "last": last})
+    second = "{launch: [sleep, 600], startup: 2m}" if moment == "starting" else window.app
+    recipe = write(_BOTH_KINDS % {"page": page.app, "window": second, "last": last})
     trace = tmp_path / "out/trace.jsonl"
     process = cli.start("run", recipe, "--out", trace.parent, start_new_session=True)
     reached = {
-        "starting": lambda: True,
+        "starting": lambda: "sleep" in (Path(line[0]).name for line in command_lines(process.pid)),
         "waiting": lambda: "The long wait" in trace.read_text(),
         "page click": lambda: "Preview" in page.received("click"),
         "window click": lambda: "Preview" in window.received("click"),
@@ -158,3 +159,18 @@ def test_a_python_without_pyatspi_exits_5_with_the_install_command(cli, write, t
     done = cli("run", recipe, env={"RECIPE_ATSPI_PYTHON": str(bare)})
     assert done.returncode == 5, done.stderr
     assert "apt-get install python3-pyatspi" in done.stderr
+
+
+def test_an_app_runs_on_a_display_given_by_number(cli, write, tmp_path, desktop):
+    form = OrderForm("qt", tmp_path)
+    recipe = write(_ONE_WINDOW % {"window": form.app, "customer": "Acme"})
+    (tmp_path / "go").touch()
+    env = {"XAUTHORITY": desktop.env["XAUTHORITY"]}
+    done = cli("run", recipe, "--display", desktop.display, env=env)
+    assert done.returncode == 0, done.stderr
+    assert form.saved() == [{"customer": "Acme"}]
+    assert desktop.alive()
+    announced = subprocess.check_output(
+        ["xprop", "-root", "AT_SPI_BUS"], env=desktop.env, text=True
+    )
+    assert desktop.accessibility_bus in announced
