@@ -13,11 +13,14 @@ from runner.clock import Deadline
 from runner.display.desktop import Desktop
 from runner.display.installing import missing
 from runner.display.processes import Child, Supervisor
+from runner.drivers.desktop.wire import NeedsSurfaces
 from runner.drivers.port import AppGone, NoAnswer, NotReady, Unsupported
 from runner.errors import Failed, Unavailable
 
 _SCRIPT = Path(__file__).with_name("bridge") / "start.py"
-_ERRORS = {error.__name__: error for error in (AppGone, NotReady, Unsupported, Failed)}
+_ERRORS = {
+    error.__name__: error for error in (AppGone, NeedsSurfaces, NotReady, Unsupported, Failed)
+}
 _STARTUP_SECONDS = 30
 
 

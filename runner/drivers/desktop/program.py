@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from runner.clock import Deadline
@@ -9,12 +10,13 @@ from runner.display.processes import Child
 from runner.display.x11 import TopLevel, XSession
 from runner.drivers.apps import DesktopApp
 from runner.drivers.desktop.link import Link
+from runner.drivers.desktop.wire import NeedsSurfaces
 from runner.drivers.elements import Box
 from runner.drivers.port import AppGone, NoAnswer
 
 # For what changes with no event.
 _POLL_SECONDS = 0.25
-_ANSWER_SECONDS = 2.0
+_FAIR_SECONDS = 2.0
 
 
 class Program:
@@ -29,25 +31,31 @@ class Program:
         self._owned: dict[int, bool] = {}
 
     def ask(self, request: str, deadline: Deadline, **arguments: Any) -> Any:
-        if self.toolkit == "gtk4":
-            arguments["surfaces"] = [(w.title, content_box(w)) for w in self.windows(deadline)]
         try:
-            return self.link.ask(request, deadline, app=self.bus, **arguments)
+            return self._ask(self.bus, request, deadline, arguments)
         except NoAnswer:
             raise self.frozen(deadline) from None
         except AppGone:
             raise self.gone() from None
 
+    def _ask(self, bus: str | None, request: str, deadline: Deadline, arguments: Any) -> Any:
+        if self.toolkit != "gtk4":
+            with suppress(NeedsSurfaces):
+                return self.link.ask(request, fair(deadline), app=bus, **arguments)
+        shown = self.windows(deadline, popups=True)
+        surfaces = [(w.title, w.popup, w.modal, content_box(w)) for w in shown]
+        return self.link.ask(request, fair(deadline), app=bus, surfaces=surfaces, **arguments)
+
     def join(self, deadline: Deadline) -> bool:
         """Look on the bus for the app with a window."""
         attach = (self.app.attach or "").casefold()
-        for entry in self.link.ask("applications", deadline, named=bool(attach)):
+        for entry in self.link.ask("applications", fair(deadline), named=bool(attach)):
             if entry["name"].casefold() == attach if attach else self._owns(entry["pid"]):
+                self.pid = entry["pid"]
                 try:
-                    state = self.link.ask("windows", deadline, app=entry["bus"])
+                    state = self._ask(entry["bus"], "windows", deadline, {})
                 except AppGone:
                     continue
-                self.pid = entry["pid"]
                 if state["current"]:
                     self.bus, self.toolkit = entry["bus"], state["toolkit"]
                     return True
@@ -69,7 +77,7 @@ class Program:
 
     def wait(self, deadline: Deadline) -> bool:
         seconds = min(deadline.remaining, _POLL_SECONDS)
-        answer = Deadline.after(seconds + _ANSWER_SECONDS)
+        answer = Deadline.after(seconds + _FAIR_SECONDS)
         try:
             happened = self.link.ask("wait", answer, app=self.bus, seconds=seconds)
         except NoAnswer:
@@ -91,8 +99,13 @@ class Program:
         )
 
     def gone(self) -> AppGone:
-        code = self.child and self.child.wait(Deadline.after(0.5))
+        code = self.child.wait(Deadline.after(0.5)) if self.child else None
         return AppGone(f"the app {self.app.name} {ending(code)}")
+
+
+def fair(deadline: Deadline) -> Deadline:
+    """A question asked just before the deadline is no evidence that the app is frozen."""
+    return deadline if deadline.remaining > _FAIR_SECONDS else Deadline.after(_FAIR_SECONDS)
 
 
 def ending(code: int | None) -> str:

@@ -4,10 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from runner import clock
 from runner.clock import Deadline
 from runner.display.x11 import TopLevel
 from runner.drivers.desktop.boxes import intersection, point_in
-from runner.drivers.desktop.program import Program, content_box
+from runner.drivers.desktop.program import Program, content_box, fair
 from runner.drivers.desktop.wire import element_from_wire
 from runner.drivers.elements import Box, Element
 from runner.drivers.keys import Chord
@@ -16,6 +17,7 @@ from runner.drivers.port import AppGone, NotReady
 # The handle of an X window, for an app with no accessible tree.
 BARE = "x11:"
 _MOST_SCROLLS = 12
+_FRAME_SECONDS = 1 / 60
 _ACTIVATION_SECONDS = 2.0
 # Toolkits scroll three lines for each notch of the wheel.
 _LINES_A_NOTCH, _LINE = 3, 20
@@ -38,6 +40,7 @@ class Spot:
 class Stage:
     def __init__(self, program: Program) -> None:
         self.program, self.x = program, program.x
+        self._input_read = 0.0
 
     def current(self, deadline: Deadline) -> TopLevel:
         program = self.program
@@ -51,7 +54,7 @@ class Stage:
         windows = self.x.windows
         if windows.active(deadline) == window.id and window.viewable:
             return window
-        if not windows.activate(window.id, deadline.within(_ACTIVATION_SECONDS)):
+        if not windows.activate(window.id, fair(deadline.within(_ACTIVATION_SECONDS))):
             raise NotReady(f'the window "{window.title}" does not take the keyboard')
         self.settle(window, deadline)
         return window
@@ -67,18 +70,22 @@ class Stage:
         """Raise its window and scroll it into view. Raises NotReady if it cannot be had now."""
         if element.handle.startswith(BARE):
             return self._reach_bare(element, deadline, at)
-        place = self._locate(element, deadline, at, reveal=scroll)
+        place = self._locate(element, deadline, at)
         window = self._window_like(place["window"], deadline)
-        was_active = self.x.windows.active(deadline) == window.id
-        if not place["popup"] and not was_active:
+        if not place["popup"] and self.x.windows.active(deadline) != window.id:
             self.raised(window, deadline)
-            place = self._locate(element, deadline, at, reveal=False)
+            place = self._locate(element, deadline, at)
         for _ in range(_MOST_SCROLLS if scroll else 0):
-            if place["point"]:
+            if place["point"] or deadline.passed:
                 break
-            self.turn_wheel(place, deadline)
+            before = self._locate(element, deadline, at, reveal=True)
+            self.turn_wheel(before, deadline)
             self.settle(window, deadline)
-            place = self._locate(element, deadline, at, reveal=True)
+            # To scroll again before this has shown would overshoot.
+            for _ in self.program.looks(deadline, 1):
+                place = self._locate(element, deadline, at)
+                if place["point"] or place["element"]["box"] != before["element"]["box"]:
+                    break
         if not place["point"]:
             raise NotReady(f"{element} is out of view")
         now = element_from_wire(place["element"])
@@ -100,7 +107,7 @@ class Stage:
         if spot.in_popup and top and top.popup and self.program.owns(top):
             return spot
         if top and top.id != spot.window.id and not top.popup and not spot.in_popup:
-            self.x.windows.activate(spot.window.id, deadline.within(_ACTIVATION_SECONDS))
+            self.x.windows.activate(spot.window.id, fair(deadline.within(_ACTIVATION_SECONDS)))
             top = self.x.windows.at(*spot.point, deadline)
         if top and top.id == spot.window.id and not spot.in_popup:
             return spot
@@ -134,8 +141,25 @@ class Stage:
 
     def settle(self, window: TopLevel, deadline: Deadline) -> None:
         """Return once the app has read the input so far, or has closed the window."""
-        if not self.x.windows.ping(window.id, deadline):
+        if not self.x.windows.ping(window.id, fair(deadline)):
             raise self.program.frozen(deadline)
+        self._input_read = clock.now()
+
+    def aim(
+        self, element: Element, deadline: Deadline, at: tuple[float, float] | None = None
+    ) -> Spot:
+        """As `reach`, for the pointer: the element has stopped moving, and nothing covers it."""
+        program = self.program
+        if program.toolkit != "qt":
+            # What the last input has changed is laid out only for the next frame.
+            clock.sleep(max(0, self._input_read + _FRAME_SECONDS - clock.now()))
+        spot = self.reach(element, deadline, at)
+        if program.app.attach or program.app.home != "private" or program.toolkit == "chromium":
+            # Only in a private home are animations known to be off.
+            clock.sleep(_FRAME_SECONDS)
+            if self.reach(element, deadline, at).part != spot.part:
+                raise NotReady(f"{element} is still moving")
+        return self.uncovered(spot, deadline)
 
     def inspect(self, element: Element, deadline: Deadline) -> Element | None:
         """The element as it is now; None if it, or the app, has gone."""
@@ -144,7 +168,11 @@ class Stage:
         return None
 
     def _locate(
-        self, element: Element, deadline: Deadline, at: tuple[float, float] | None, *, reveal: bool
+        self,
+        element: Element,
+        deadline: Deadline,
+        at: tuple[float, float] | None,
+        reveal: bool = False,
     ) -> dict[str, Any]:
         try:
             place = self.program.ask(

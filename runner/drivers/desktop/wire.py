@@ -5,6 +5,11 @@ from typing import Any
 
 from runner.drivers.elements import Box, Element
 from runner.drivers.targets import Target, TextMatch
+from runner.errors import Failed
+
+
+class NeedsSurfaces(Failed):
+    """The request has done nothing yet, and is to be made again with the app's X windows."""
 
 
 def target_to_wire(target: Target) -> dict[str, Any]:
@@ -20,4 +25,5 @@ def target_from_wire(data: dict[str, Any]) -> Target:
 
 
 def element_from_wire(data: dict[str, Any]) -> Element:
-    return Element(**data | {"box": data["box"] and Box(*data["box"])})
+    keys: dict[str, Any] = data | {"box": data["box"] and Box(*data["box"])}
+    return Element(**keys)

@@ -2,16 +2,26 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from runner.drivers.desktop.bridge.bus import Bus, Call, first, getter, method
 from runner.drivers.desktop.bridge.facts import FACTS, Life
+from runner.drivers.desktop.wire import NeedsSurfaces
 from runner.drivers.elements import Box
 
 ROOT = "/org/a11y/atspi/accessible/root"
 # Toolkits announce most new children but not all, so this long after, they are counted again.
 _RECOUNT_SECONDS = 0.25
 _MOST_REMEMBERED = 100_000
+
+
+class Surface(NamedTuple):
+    """An X window, without its shadow."""
+
+    title: str
+    popup: bool
+    modal: bool
+    box: Box
 
 
 class Application:
@@ -21,8 +31,8 @@ class Application:
         self.changed = False
         # The windows in the order in which they were last opened or made active.
         self.recent: list[str] = []
-        # The title and place of each of its X windows, from the bottom of the stack to its top.
-        self.surfaces: list[tuple[str, Box]] = []
+        # From the bottom of the stack to its top.
+        self._surfaces: list[Surface] | None = None
         self.parents: dict[str, str] = {}
         self.known: dict[str, dict[str, Any]] = {fact: {} for fact in FACTS}
         self._stale: set[str] = set()
@@ -41,8 +51,18 @@ class Application:
         return self._toolkit
 
     @property
+    def surfaces(self) -> list[Surface]:
+        if self._surfaces is None:
+            raise NeedsSurfaces("only the X server can tell")
+        return self._surfaces
+
+    @surfaces.setter
+    def surfaces(self, surfaces: list[Surface] | None) -> None:
+        self._surfaces = surfaces
+
+    @property
     def announces_changes(self) -> bool:
-        return self.toolkit in ("gtk3", "qt")
+        return self.toolkit in ("gtk3", "gtk4", "qt")
 
     def begin_look(self, *, afresh: bool = False) -> None:
         """Forget what may be stale. The round trip shows life, and brings in earlier events."""

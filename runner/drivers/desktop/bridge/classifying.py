@@ -1,12 +1,10 @@
 """Each element's role as a person sees it, and whether it is displayed, toolkit by toolkit."""
 
-import re
-
 from runner.drivers.desktop.bridge.grids import Grid
+from runner.drivers.desktop.bridge.gtk4 import is_stand_in, without_hidden_pages
 from runner.drivers.desktop.bridge.nodes import Node, load, parts
 from runner.drivers.desktop.bridge.vocabulary import (
-    CONTROLLER_FOR,
-    MODAL,
+    MENUS,
     ROLE_OF,
     SELECTED,
     SHOWING,
@@ -17,26 +15,18 @@ from runner.drivers.desktop.bridge.vocabulary import (
 )
 from runner.drivers.roles import CONTROLS, ROLES, SYNONYMS
 
-MENUS = kinds("MENU POPUP_MENU")
 _VIEWPORT = kind("VIEWPORT")
 _PANEL, _TOGGLE, _CHECK_BOX = kind("PANEL"), kind("TOGGLE_BUTTON"), kind("CHECK_BOX")
 _ICON, _LAYERED_PANE, _WINDOW = kind("ICON"), kind("LAYERED_PANE"), kind("WINDOW")
 _TAB, _LIST_ITEM = kind("PAGE_TAB"), kind("LIST_ITEM")
+_CHOOSERS = kinds("FILE_CHOOSER COLOR_CHOOSER FONT_CHOOSER")
 _DEPENDS = MENUS | VIEWS | {_PANEL, _TOGGLE, _CHECK_BOX, _ICON, _LIST_ITEM}
-# GTK 4.8 names a widget that has no name after its class.
-_CLASS_NAME = re.compile(r"(Gtk|Adw)[A-Z]\w+")
-_ANY_CLASS_NAME = re.compile(r"([A-Z][a-z0-9]+){2,}")
-
-
-def is_class_name(node: Node) -> bool:
-    pattern = _ANY_CLASS_NAME if node.role == "generic" else _CLASS_NAME
-    return node.app.toolkit == "gtk4" and pattern.fullmatch(node["name"]) is not None
 
 
 def is_popup(node: Node) -> bool:
     """A menu or a list that opens over its window."""
     if node.app.toolkit == "gtk4":
-        return node.kind in MENUS or (is_class_name(node) and "Popover" in node["name"])
+        return node.is_popover
     if node.parent and node.parent.role == "combobox":
         return True
     return node.role == "menu" or (node.parent is None and node.role == "generic")
@@ -46,7 +36,7 @@ def classify_window(node: Node) -> None:
     role = ROLE_OF.get(node.kind)
     if role in ("menu", "tooltip"):
         node.role = role
-    elif role in ("dialog", "alert") or (node.has(MODAL) and node.kind != _WINDOW):
+    elif role in ("dialog", "alert") or node.kind in _CHOOSERS:
         node.role = "dialog"
     elif node.kind == _WINDOW or role == "list":
         node.role = "generic"
@@ -94,15 +84,17 @@ def _gtk4_role(node: Node, parent: Node) -> str:
         return "switch"
     if node.role == "list":
         return "rowgroup" if parent.role == "table" else "listbox"
-    if node.kind == _LIST_ITEM and parent.role == "listbox":
-        return "option"
-    if node.role == "generic" and parent.role == "row":
+    if node.kind == _LIST_ITEM and parent.role in ("listbox", "tree"):
+        return "option" if parent.role == "listbox" else "treeitem"
+    if node.role not in ("generic", "group"):
+        return node.role
+    if parent.role == "row":
         return "columnheader"
     if node["name"] == "GtkTreeView":
         return "table"
-    if node.role in ("generic", "group") and node["name"] not in ("", "Tab"):
-        return node.role if is_class_name(node) else _group_role(node)
-    return node.role
+    # What a frame or a tree's row holds is named after it, and is no group of its own.
+    named = node["name"] and not is_stand_in(node["name"], "generic") and parent.role == "generic"
+    return _group_role(node) if named or node["name"] == "GtkFrame" else "generic"
 
 
 def _group_role(node: Node) -> str:
@@ -132,34 +124,15 @@ def displayed(parent: Node, children: list[Node], toolkit: str) -> list[Node]:
         for node in (parent, *children):
             node.scrolls = True
     if toolkit == "gtk4":
-        return _without_hidden_pages(parent, [c for c in children if states[c.reference] & VISIBLE])
+        return without_hidden_pages(parent, [c for c in children if states[c.reference] & VISIBLE])
     if toolkit == "gtk3" and parent.kind == _TAB and not parent.has(SELECTED):
         return []
     # Outside of what scrolls, and in a menu, a visible widget that is not showing is put away.
     in_menu = parent.kind in MENUS or parent.role == "combobox"
     enough = VISIBLE if parent.scrolls and not in_menu else SHOWING
-    return [child for child in children if states[child.reference] & enough]
-
-
-def _without_hidden_pages(parent: Node, children: list[Node]) -> list[Node]:
-    """GTK 4.8 calls every page of a stack or a notebook visible."""
-    load(children, "name")
-    pages = [child for child in children if child["name"] in ("GtkStackPage", "Tab")]
-    if len(pages) < 2 or pages[0].kind == _TAB:
-        return children
-    if parent.parent and pages[0]["name"] == "Tab":
-        tabs = [part for part in parts(parent.parent, 3) if part.kind == _TAB]
-        load(tabs, "states", "relations")
-        chosen = {
-            page
-            for tab in tabs
-            if tab.has(SELECTED)
-            for page in tab["relations"].get(CONTROLLER_FOR, ())
-        }
-        if shown := [page for page in pages if page.reference in chosen]:
-            return shown
-    return [page for page in pages if any(_has_size(part) for part in parts(page, 1))]
-
-
-def _has_size(node: Node) -> bool:
-    return node.box is not None and node.box.width > 0 and node.box.height > 0
+    # GTK3 takes a viewport that has been scrolled to be out of its own view.
+    return [
+        child
+        for child in children
+        if states[child.reference] & (VISIBLE if child.kind == _VIEWPORT else enough)
+    ]

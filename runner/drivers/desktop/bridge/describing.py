@@ -19,6 +19,7 @@ from runner.drivers.desktop.bridge.vocabulary import (
     FOCUSED,
     PRESSED,
     READ_ONLY,
+    SELECTABLE,
     SELECTED,
     SENSITIVE,
     kind,
@@ -73,15 +74,21 @@ def _states(node: Node) -> dict[str, bool | None]:
         "checked": _checked(node),
         "selected": _selected(node),
         "focused": _focused(node, entry),
-        "editable": entry is not None and entry.has(EDITABLE) and not entry.has(READ_ONLY),
+        "editable": entry is not None and _editable(entry),
         "password": entry is not None and entry["role"] == PASSWORD,
         "terminal": node.kind == _TERMINAL,
     }
 
 
+def _editable(entry: Node) -> bool:
+    # Qt does not say of its spin boxes that they are.
+    return (entry.has(EDITABLE) or entry.role == "spinbutton") and not entry.has(READ_ONLY)
+
+
 def _checked(node: Node) -> bool | None:
-    if node.role in TOGGLES or node.kind == _TOGGLE_BUTTON or node.has(CHECKED):
-        return node.has(CHECKED | PRESSED if node.kind == _TOGGLE_BUTTON else CHECKED)
+    # A GTK4 toggle button is known for one only while it is down.
+    if node.role in TOGGLES or node.kind == _TOGGLE_BUTTON or node.has(CHECKED | PRESSED):
+        return node.has(CHECKED | PRESSED if node.role == "button" else CHECKED)
     if node.role == "cell" and node.app.toolkit == "gtk3" and not node.name:
         action = first(node.app.ask(node.reference, method("Action.GetName", "i", 0)))
         return False if action == "toggle" else None
@@ -92,8 +99,12 @@ def _selected(node: Node) -> bool | None:
     if node.role not in _SELECTABLE:
         return None
     if node.role == "tab" and node.app.toolkit == "qt" and node.parent:
-        # Before 6.5 it marks its current tab only as focused.
+        # Qt 6.4 marks its current tab only as focused.
         return node.has(SELECTED | FOCUSED)
+    if node.app.toolkit == "gtk4" and node.parent and not node.has(SELECTABLE):
+        place = node.parent["children"].index(node.reference)
+        call = method("Selection.IsChildSelected", "i", place)
+        return bool(first(node.app.ask(node.parent.reference, call)))
     return node.has(SELECTED)
 
 

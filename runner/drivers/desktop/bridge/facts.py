@@ -77,7 +77,7 @@ FACTS = {
         getter("Accessible.Parent"),
         lambda r: reference(r.get_child_value(0).get_variant()),
         "",
-        Life.LOOK,
+        Life.EVENT,
     ),
     "on_screen": Fact(method("Component.GetExtents", "u", 0), _extents, None, Life.LOOK),
     "in_window": Fact(method("Component.GetExtents", "u", 1), _extents, None, Life.LOOK),

@@ -125,9 +125,9 @@ def cell_texts(cells: Sequence[Node]) -> list[str]:
     inner = [child for cell in nameless for child in cell["children"]]
     app.forget(inner)
     app.load(inner, "name")
-    return [
-        cell["name"] or " ".join(app.fact(child, "name") for child in cell["children"])
-        if cell.reference
-        else ""
-        for cell in cells
-    ]
+
+    def text(cell: Node) -> str:
+        # A hidden renderer often repeats the text of another.
+        return " ".join(dict.fromkeys(app.fact(part, "name") for part in cell["children"]))
+
+    return [(cell["name"] or text(cell)) if cell.reference else "" for cell in cells]

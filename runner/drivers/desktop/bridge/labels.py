@@ -7,8 +7,11 @@ from runner.drivers.desktop.bridge.nodes import Node, load
 from runner.drivers.desktop.bridge.ordering import in_order
 from runner.drivers.desktop.bridge.texts import declared_label, load_names
 from runner.drivers.elements import Box
-from runner.drivers.roles import FIELDS
+from runner.drivers.roles import CONTROLS, FIELDS
 from runner.drivers.targets import TextMatch, normalize
+
+# Text inside these is their own, and no caption of a field beside them.
+_CONTENT = CONTROLS - {"tab", "radiogroup"}
 
 
 def bare(caption: str) -> str:
@@ -36,7 +39,7 @@ class Labels:
         load(self._fields, "relations")
         yield [f for f in self._fields if fits(declared_label(f)) or fits(f.name or "")]
         load(self._fields, "attributes")
-        yield [field for field in self._fields if fits(_placeholder(field))]
+        yield [field for field in self._fields if fits(placeholder(field))]
         captions = [caption for caption in self._captions if fits(caption.name or "")]
         yield list({field: None for c in captions if (field := self._field_after(c))})
 
@@ -46,7 +49,8 @@ class Labels:
 
     @cached_property
     def _captions(self) -> list[Node]:
-        captions = [node for node in self._nodes if node.role == "text" and not node.children]
+        texts = [node for node in self._nodes if node.role == "text" and not node.children]
+        captions = [t for t in texts if not any(step.role in _CONTENT for step in t.lineage())]
         load_names(captions)
         return [caption for caption in captions if bare(caption.name or "")]
 
@@ -80,10 +84,12 @@ class Labels:
 
 def stated_label(field: Node) -> str:
     load_names([field])
-    return bare(declared_label(field) or field.name or _placeholder(field))
+    return bare(declared_label(field) or field.name or placeholder(field))
 
 
-def _placeholder(field: Node) -> str:
+def placeholder(field: Node) -> str:
+    if field.app.toolkit == "qt":
+        return str(field["description"]) if field.role == "textbox" else ""
     attributes = field["attributes"]
     return str(attributes.get("placeholder-text") or attributes.get("placeholder", ""))
 

@@ -7,6 +7,7 @@ from runner.drivers.desktop.bridge import describing, placing, scrolling
 from runner.drivers.desktop.bridge.application import Application
 from runner.drivers.desktop.bridge.classifying import is_popup
 from runner.drivers.desktop.bridge.grids import HEADER
+from runner.drivers.desktop.bridge.labels import placeholder
 from runner.drivers.desktop.bridge.nodes import Node, load
 from runner.drivers.desktop.bridge.reading import load_texts, read_table, read_text
 from runner.drivers.desktop.bridge.search import Search, id_of
@@ -69,7 +70,7 @@ def locate(app: Application, handle: str, at: Any = None, reveal: bool = False) 
     tree = Tree(app)
     node = tree.resolve(handle)
     window = node.window if node.window in tree.windows else tree.current
-    reply = {
+    reply: Reply = {
         "element": describing.describe(tree, [node], brief=True)[0],
         "window": window and _frame(window),
         "popup": placing.in_popup(node),
@@ -89,9 +90,12 @@ def read(app: Application, handle: str, what: str, name: str) -> Any:
     if what == "table":
         return read_table(tree, node)
     if what == "attribute":
-        own = {"id": id_of(node), "description": node["description"]}.get(name)
-        attributes = node["attributes"]
-        return attributes.get(name) or attributes.get(f"{name}-text") or own or None
+        own = {
+            "id": id_of(node),
+            "description": node["description"],
+            "placeholder": placeholder(node),
+        }
+        return own.get(name) or node["attributes"].get(name)
     if what == "text":
         return read_text(tree, node)
     value = load_values([node])[0]
@@ -116,7 +120,7 @@ def snapshot(app: Application, scope: str | None, limit: int) -> Reply:
 def element_at(app: Application, x: float, y: float, popup: bool) -> Reply | None:
     tree = Tree(app, afresh=True)
     node = placing.element_at(tree, x, y, popup=popup)
-    return node and describing.describe(tree, [node])[0]
+    return describing.describe(tree, [node])[0] if node else None
 
 
 def popup_items(app: Application) -> list[list[Reply]]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from runner.drivers.desktop.bridge.application import Application
-from runner.drivers.desktop.bridge.vocabulary import VIEWS
+from runner.drivers.desktop.bridge.application import Application, Surface
+from runner.drivers.desktop.bridge.vocabulary import MENUS, VIEWS
 from runner.drivers.elements import Box
 
 if TYPE_CHECKING:
@@ -69,8 +69,15 @@ class Node:
         box = Box(*extents)
         if self.app.toolkit != "gtk4":
             return box
-        x, y = _origin(self.window)
-        return box._replace(x=box.x + x, y=box.y + y)
+        x, y = _origin(next(s for s in self.lineage() if s.is_popover or not s.parent))
+        return None if x == _NOWHERE else box._replace(x=box.x + x, y=box.y + y)
+
+    @property
+    def is_popover(self) -> bool:
+        """In GTK4, whether it is drawn in an X window of its own."""
+        if self.kind in MENUS:
+            return not (self.parent and self.parent.kind in MENUS)
+        return self.role == "generic" and "Popover" in self["name"]
 
 
 def load(nodes: Sequence[Node], *facts: str) -> None:
@@ -95,14 +102,16 @@ def _extents(app: Application) -> str:
     return "in_window" if app.toolkit == "gtk4" else "on_screen"
 
 
-def _origin(window: Node) -> tuple[float, float]:
-    """GTK4 does not know where its windows are, so take the X window that is most like this one."""
-    _, _, width, height = window["in_window"] or (0, 0, 0, 0)
+def _origin(top: Node) -> tuple[float, float]:
+    """GTK4 does not know where a window or popover is, so take the X window most like it."""
+    x, y, width, height = top["in_window"] or (0, 0, 0, 0)
 
-    def unlikeness(surface: tuple[str, Box]) -> tuple[bool, float]:
-        title, box = surface
-        return title != window["name"], abs(box.width - width) + abs(box.height - height)
+    def unlikeness(surface: Surface) -> tuple[bool, float]:
+        misfit = abs(surface.box.width - width) + abs(surface.box.height - height)
+        return not surface.popup and surface.title != top["name"], misfit
 
-    _, box = min(reversed(window.app.surfaces), key=unlikeness, default=("", Box(0, 0, 0, 0)))
-    border = max(0, box.width - width) // 2
-    return box.x + border, box.y + min(border, max(0, box.height - height))
+    alike = [surface for surface in top.app.surfaces if surface.popup == (top.parent is not None)]
+    if not alike:
+        return _NOWHERE, _NOWHERE
+    box = min(reversed(alike), key=unlikeness).box
+    return box.x + (box.width - width) // 2 - x, box.y + (box.height - height) // 2 - y

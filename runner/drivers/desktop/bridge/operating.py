@@ -53,7 +53,7 @@ def choices(app: Application, handle: str) -> list[tuple[str, bool]] | None:
     options: list[Node] | None = None
     if node.role == "combobox" and app.toolkit != "gtk4":
         # Those in a menu were fetched while nobody watched them.
-        app.forget([child for child in (node.reference, *node["children"])], "children")
+        app.forget([node.reference, *node["children"]], "children")
         inside = parts(node, 2)
         options = [p for p in inside if ROLE_OF.get(p.kind) in ("menuitem", "listitem")]
         for view in (part for part in inside if ROLE_OF.get(part.kind) == "list"):

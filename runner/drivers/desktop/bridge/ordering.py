@@ -1,4 +1,4 @@
-"""Reading order. Toolkits list children as they were added, and a GTK3 grid lists them backwards."""
+"""Reading order. Toolkits list children as they were added, and a GTK3 grid backwards."""
 
 from collections.abc import Iterable, Sequence
 

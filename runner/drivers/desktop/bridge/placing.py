@@ -5,12 +5,12 @@ from functools import reduce
 
 from runner.drivers.desktop.boxes import contains, intersection, union
 from runner.drivers.desktop.bridge.bus import first, method
-from runner.drivers.desktop.bridge.classifying import MENUS, is_popup
+from runner.drivers.desktop.bridge.classifying import is_popup
 from runner.drivers.desktop.bridge.facts import reference
 from runner.drivers.desktop.bridge.grids import HEADER, Grid
 from runner.drivers.desktop.bridge.nodes import Node, load
 from runner.drivers.desktop.bridge.tree import Tree
-from runner.drivers.desktop.bridge.vocabulary import kind
+from runner.drivers.desktop.bridge.vocabulary import MENUS, kind
 from runner.drivers.elements import Box
 from runner.drivers.roles import CONTROLS
 

@@ -6,7 +6,14 @@ from itertools import islice
 from runner.drivers.desktop.bridge.grids import HEADER
 from runner.drivers.desktop.bridge.nodes import Node, load
 from runner.drivers.desktop.bridge.ordering import arrange, in_order
-from runner.drivers.desktop.bridge.texts import GAUGES, TYPED, load_names, load_values, own_name
+from runner.drivers.desktop.bridge.texts import (
+    GAUGES,
+    TYPED,
+    load_names,
+    load_values,
+    own_name,
+    tooltip_of,
+)
 from runner.drivers.desktop.bridge.tree import Tree
 from runner.drivers.port import Unsupported
 from runner.drivers.roles import CONTROLS, FIELDS, TOGGLES
@@ -32,7 +39,7 @@ def load_texts(tree: Tree, nodes: Sequence[Node], *, enough: int | None = None) 
         pieces = {node: list(_pieces(node)) for node in nodes}
     else:
         pieces = {node: list(islice(_pieces(node), enough // 5)) for node in nodes}
-    leaves = [leaf for leaf in {p: 0 for found in pieces.values() for p in found if p}]
+    leaves = dict.fromkeys(piece for found in pieces.values() for piece in found if piece)
     _load_own_texts([leaf for leaf in leaves if leaf.text is None])
     for node in containers:
         node.text = normalize("".join((p.text or "") if p else " " for p in pieces[node]))
@@ -74,9 +81,7 @@ def _load_own_texts(nodes: Sequence[Node]) -> None:
     for node in named:
         if node.role == "text" and node.app.toolkit == "chromium":
             node.text = node["name"]
-        elif (
-            node.row is None and not own_name(node) and node.name == normalize(node["description"])
-        ):
+        elif node.row is None and not own_name(node) and node.name == tooltip_of(node):
             node.text = ""
         else:
             node.text = node.name

@@ -17,6 +17,7 @@ _ROWS_AT_A_TIME = 50
 # Of a table too large to search whole, unless `nth` gives hope of stopping early.
 _FIRST_ROWS = 100
 _MOST_ROWS_COUNTED = 200_000
+_CAPTIONED = (CONTROLS - FIELDS) | {"cell", "group", "radiogroup"}
 _TABLE_PARTS = frozenset(("row", "cell"))
 
 
@@ -149,12 +150,12 @@ class Search:
         return kept
 
     def _shows(self, node: Node, inner: Target) -> bool:
-        """An item has no child for its caption, yet a person sees the text inside it."""
+        """An item or a group may have no child for its caption, yet a person sees it there."""
         text = inner.plain or (inner.text if inner == Target(text=inner.text) else None)
-        if not text or node.role not in CONTROLS - FIELDS | {"cell"}:
+        if not text or node.role not in _CAPTIONED:
             return False
-        load_texts(self._tree, [node])
-        return text.holds(node.text or "")
+        load_names([node])
+        return text.holds(node.name or "")
 
 
 def load_ids(nodes: Sequence[Node]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from gi.repository import GLib
 
 from runner.drivers.desktop.bridge import looking, operating
-from runner.drivers.desktop.bridge.application import ROOT, Application
+from runner.drivers.desktop.bridge.application import ROOT, Application, Surface
 from runner.drivers.desktop.bridge.bus import ATSPI, DAEMON, Bus, Call, first, getter, method
 from runner.drivers.elements import Box
 from runner.errors import Failed
@@ -59,7 +59,8 @@ class Server:
                 own: Callable[..., Any] = self._wait if request == "wait" else self._applications
                 return {"result": own(**arguments)}
             app = self._app(arguments.pop("app"))
-            app.surfaces = [(title, Box(*box)) for title, box in arguments.pop("surfaces", ())]
+            given = arguments.pop("surfaces", None)
+            app.surfaces = given and [Surface(*each[:3], Box(*each[3])) for each in given]
             return {"result": _ON_AN_APPLICATION[request](app, **arguments)}
         except Failed as error:
             return {"error": type(error).__name__, "words": [error.message, *error.hints]}

@@ -1,15 +1,18 @@
 """Names, values and texts. What a password field holds is never fetched here."""
 
+import html
+import re
 from collections.abc import Sequence
 
 from runner.drivers.desktop.bridge.bus import first, method
-from runner.drivers.desktop.bridge.classifying import MENUS, is_class_name, is_popup
 from runner.drivers.desktop.bridge.facts import reference
 from runner.drivers.desktop.bridge.grids import cell_texts, fetch_cells
+from runner.drivers.desktop.bridge.gtk4 import is_stand_in, without_label
 from runner.drivers.desktop.bridge.nodes import Node, load, parts
 from runner.drivers.desktop.bridge.vocabulary import (
     HAS_TOOLTIP,
     LABELLED_BY,
+    MENUS,
     ROLE_OF,
     SELECTED,
     kind,
@@ -17,7 +20,7 @@ from runner.drivers.desktop.bridge.vocabulary import (
 from runner.drivers.roles import CONTROLS, FIELDS
 from runner.drivers.targets import normalize
 
-PASSWORD = kind("PASSWORD_TEXT")
+PASSWORD, _LABEL = kind("PASSWORD_TEXT"), kind("LABEL")
 TYPED = frozenset(("textbox", "searchbox", "spinbutton"))
 GAUGES = frozenset(("slider", "progressbar", "meter", "scrollbar"))
 # With no name of their own, these go by the text inside them.
@@ -38,7 +41,7 @@ def load_names(nodes: Sequence[Node]) -> None:
         labels = [label for node in nameless for label in node["relations"].get(LABELLED_BY, ())]
         nameless[0].app.load(labels, "name")
     for node in nameless:
-        node.name = declared_label(node) or _content(node) or _tooltip(node)
+        node.name = declared_label(node) or _content(node) or tooltip_of(node)
 
 
 def _load_cell_names(nodes: Sequence[Node]) -> None:
@@ -70,21 +73,22 @@ def own_name(node: Node) -> str:
 
 
 def _gtk4_name(node: Node, name: str) -> str:
-    if is_class_name(node) or name in ("Tab", "Tab list"):
+    if name == "GtkFrame":
+        return next((normalize(p["name"]) for p in parts(node, 1)[:1] if p.kind == _LABEL), "")
+    if is_stand_in(name, node.role):
         return ""
-    # A caption with a mnemonic comes twice, as in `_OK OK`.
-    bare = name.replace("_", "")
-    half = bare[: len(bare) // 2]
-    if bare == f"{half} {half}" and ("_" in name or declared_label(node) == half):
-        return half
-    return name
+    label = declared_label(node) if " " in name and node.role != "generic" else ""
+    own = without_label(name, label) if label else name
+    return "" if is_stand_in(own) else own
 
 
 def declared_label(node: Node) -> str:
     app = node.app
+    # Qt says that a group box is the label of all that it holds.
+    around = {step.reference for step in node.lineage()}
     labels = dict.fromkeys(node["relations"].get(LABELLED_BY, ()))
-    label = normalize(" ".join(app.fact(label, "name") for label in labels))
-    return "" if label == "Tab" and app.toolkit == "gtk4" else label
+    names = [app.fact(label, "name") for label in labels if label not in around]
+    return normalize(" ".join(n for n in names if app.toolkit != "gtk4" or not is_stand_in(n)))
 
 
 def _content(node: Node) -> str:
@@ -104,11 +108,14 @@ def _is_inside(part: Node, node: Node) -> bool:
     return part is not node and node in part.lineage()
 
 
-def _tooltip(node: Node) -> str:
+def tooltip_of(node: Node) -> str:
     # GTK3 describes a slider by its value.
     if node.app.toolkit == "gtk3" and node.role in GAUGES and not node.has(HAS_TOOLTIP):
         return ""
-    return normalize(node["description"])
+    tooltip = node["description"]
+    if node.app.toolkit == "qt" and tooltip.startswith("<"):
+        tooltip = html.unescape(re.sub(r"<[^>]*>", " ", tooltip))
+    return normalize(tooltip)
 
 
 def load_values(nodes: Sequence[Node]) -> list[str | None]:
@@ -162,7 +169,7 @@ def _chosen(combo: Node) -> str | None:
     if app.toolkit == "gtk4":
         button = parts(combo, 1)[:1]
         labels = [p for b in button for p in parts(b) if ROLE_OF.get(p.kind) == "text"]
-        shown = [p for p in labels if p.box and p.box.width and not is_popup(p)]
+        shown = [p for p in labels if p.box and p.box.width]
         return str(shown[-1]["name"]) if shown else None
     if app.toolkit == "chromium":
         options = parts(combo, 3)

@@ -2,18 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 
-from runner.drivers.desktop.bridge.application import Application
+from runner.drivers.desktop.bridge.application import Application, Surface
 from runner.drivers.desktop.bridge.classifying import classify, classify_window, displayed, is_popup
 from runner.drivers.desktop.bridge.grids import fetch_cells
 from runner.drivers.desktop.bridge.nodes import Node, load
-from runner.drivers.desktop.bridge.vocabulary import ACTIVE, ICONIFIED, MODAL, SHOWING, kinds
+from runner.drivers.desktop.bridge.vocabulary import (
+    ACTIVE,
+    ICONIFIED,
+    MODAL,
+    SHOWING,
+    VISIBLE,
+    kinds,
+)
+from runner.drivers.elements import Box
 from runner.drivers.port import NotReady
 
 _MOST_CHILDREN = 5_000
 _MOST_NODES = 30_000
 # A person sees each of these as one thing, whatever it is made of.
 _WHOLE = frozenset(
-    ["button", "checkbox", "img", "meter", "progressbar", "radio", "scrollbar", "searchbox", "separator", "slider", "spinbutton", "switch", "text", "textbox"]
+    (
+        *("button", "checkbox", "img", "meter", "progressbar", "radio", "scrollbar", "searchbox"),
+        *("separator", "slider", "spinbutton", "switch", "text", "textbox"),
+    )
 )
 _OPENS_POPUP = frozenset(("button", "combobox", "menuitem", "textbox"))
 _LABEL = kinds("LABEL")
@@ -28,7 +39,9 @@ class Tree:
         self.tops = self._tops()
         self.windows = [top for top in self.tops if top.role in ("window", "dialog")]
         self._rank_windows()
-        modal = [window for window in self.windows if window.has(MODAL)]
+        modal = [window for window in self.windows if self._is_modal(window)]
+        for window in modal:
+            window.role = "dialog"
         self.current = max(
             modal or self.windows, key=lambda top: app.recent.index(top.handle), default=None
         )
@@ -41,12 +54,23 @@ class Tree:
         tops = [Node(app, top, None) for top in dict.fromkeys(app.known["children"][app.root])]
         app.forget((top.reference for top in tops), "states", "name")
         load(tops, "role", "states")
-        tops = [top for top in tops if top.has(SHOWING | ICONIFIED)]
+        if self.toolkit == "gtk4":
+            # It does not say that a dialog is showing, but then the dialog has an X window.
+            tops = [top for top in tops if top.has(VISIBLE) and (top.has(SHOWING) or _surface(top))]
+        else:
+            tops = [top for top in tops if top.has(SHOWING | ICONIFIED)]
         for top in tops:
             top.kind = top["role"]
             classify_window(top)
         # Last, so that a menu is met under its own item first.
         return sorted((top for top in tops if top.role != "tooltip"), key=is_popup)
+
+    def _is_modal(self, window: Node) -> bool:
+        if window.has(MODAL) or self.toolkit in ("gtk3", "gtk4") or len(self.windows) == 1:
+            return window.has(MODAL)
+        # Qt tells only the window manager. Until it has, a dialog is taken for a modal one.
+        surface = _surface(window)
+        return surface.modal if surface else window.role == "dialog"
 
     def _rank_windows(self) -> None:
         app, handles = self.app, [window.handle for window in self.windows]
@@ -105,7 +129,10 @@ class Tree:
         return node.role == "combobox" or (self.toolkit == "gtk4" and node.role in _OPENS_POPUP)
 
     def _pops_up(self, node: Node) -> bool:
-        return is_popup(node) if self.toolkit == "gtk4" else node.role != "textbox"
+        if self.toolkit == "gtk4":
+            return is_popup(node)
+        # Qt 5 says that the list of a closed combo box is showing.
+        return node.role != "textbox" and node.box is not None and node.box.width > 0
 
     def below(self, scopes: Sequence[Node]) -> list[Node]:
         """Every descendant, in no order, except for the rows of grids."""
@@ -158,6 +185,18 @@ class Tree:
         row = view.grid.row(index)
         self.expand([row])
         return _with_handle((row, *(row.children or ())), handle) if row.reference else None
+
+
+def _surface(window: Node) -> Surface | None:
+    """By its title, to which Qt may add the application's."""
+    name = window["name"]
+    alike = [s for s in window.app.surfaces if not s.popup and s.title.startswith(name)]
+    box = window.box or Box(0, 0, 0, 0)
+    return min(
+        alike,
+        key=lambda s: abs(s.box.width - box.width) + abs(s.box.height - box.height),
+        default=None,
+    )
 
 
 def _with_handle(nodes: Iterable[Node], handle: str) -> Node | None:

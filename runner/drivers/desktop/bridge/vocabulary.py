@@ -25,6 +25,7 @@ ICONIFIED = _state("ICONIFIED")
 MODAL = _state("MODAL")
 PRESSED = _state("PRESSED")
 READ_ONLY = _state("READ_ONLY")
+SELECTABLE = _state("SELECTABLE")
 SELECTED = _state("SELECTED")
 SENSITIVE = _state("SENSITIVE")
 SHOWING = _state("SHOWING")
@@ -34,6 +35,7 @@ VISIBLE = _state("VISIBLE")
 CONTROLLER_FOR = int(pyatspi.RELATION_CONTROLLER_FOR)
 LABELLED_BY = int(pyatspi.RELATION_LABELLED_BY)
 
+MENUS = kinds("MENU POPUP_MENU")
 # Views of a model, which may have any number of rows.
 VIEWS = kinds("TABLE TREE_TABLE TREE LIST")
 
@@ -47,10 +49,10 @@ _KINDS_BY_ROLE = {
     "checkbox": "CHECK_BOX",
     "columnheader": "COLUMN_HEADER TABLE_COLUMN_HEADER",
     "combobox": "COMBO_BOX",
-    "dialog": "DIALOG FILE_CHOOSER COLOR_CHOOSER FONT_CHOOSER",
+    "dialog": "DIALOG",
     "document": "DOCUMENT_FRAME DOCUMENT_WEB DOCUMENT_TEXT DOCUMENT_SPREADSHEET",
     "form": "FORM",
-    "group": "GROUPING",
+    "group": "GROUPING FILE_CHOOSER COLOR_CHOOSER FONT_CHOOSER",
     "heading": "HEADING",
     "img": "IMAGE ICON ANIMATION",
     "link": "LINK",

@@ -1,4 +1,4 @@
-"""Each verb is a function that checks that it can be done, and returns the function that does it."""
+"""Each verb checks that it can be done, and returns the function that does it."""
 
 from collections.abc import Callable
 

@@ -51,6 +51,9 @@ def select(stage: Stage, action: Action, deadline: Deadline) -> Send:
 
 def _option(stage: Stage, holder: Element, name: str, deadline: Deadline) -> Element:
     role, text = _ITEMS[holder.role], TextMatch(name)
+    if role == "radio" and stage.program.toolkit == "gtk4":
+        # GTK 4.8 calls a radio button a check box.
+        role = "radio" if find_all(stage, Target(role=role), deadline, holder) else "checkbox"
     target = Target(role=role, name=text)
     if role == "row":
         target = Target(role=role, has=Target(plain=text))

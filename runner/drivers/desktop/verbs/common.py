@@ -15,10 +15,12 @@ Send = Callable[[Deadline], Receipt]
 PATIENCE = 2.0
 
 
-def ready(stage: Stage, action: Action, deadline: Deadline, *, enabled: bool = True) -> Spot:
+def ready(
+    stage: Stage, action: Action, deadline: Deadline, *, enabled: bool = True, pointer: bool = False
+) -> Spot:
     assert action.element
     found = action.element
-    spot = stage.reach(found, deadline, action.at)
+    spot = (stage.aim if pointer else stage.reach)(found, deadline, action.at)
     if (spot.element.role, spot.element.name) != (found.role, found.name):
         raise NotReady(f"{found} has become {spot.element}")
     if enabled and not spot.element.enabled:
@@ -30,7 +32,7 @@ def click_when_ready(stage: Stage, element: Element, deadline: Deadline, **how: 
     """For an element that an earlier part of the same action has brought up."""
     for _ in stage.program.looks(deadline, PATIENCE * 2):
         try:
-            spot = stage.uncovered(stage.reach(element, deadline), deadline)
+            spot = stage.aim(element, deadline)
         except NotReady as error:
             last = error
         else:

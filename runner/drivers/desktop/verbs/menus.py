@@ -28,7 +28,7 @@ def menu(stage: Stage, action: Action, deadline: Deadline) -> Send:
             f"there is {'more than one' if starts else 'no'} menu {quote(name)}",
             f"the menus here: {known}" if known else "this window shows no menu bar",
         )
-    spot = stage.uncovered(stage.reach(starts[0], deadline), deadline)
+    spot = stage.aim(starts[0], deadline)
     if not spot.element.enabled:
         raise NotReady(f"{spot.element} is disabled")
 

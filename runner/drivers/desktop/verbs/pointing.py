@@ -13,7 +13,7 @@ _PAGES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
 def click(stage: Stage, action: Action, deadline: Deadline) -> Send:
-    spot = stage.uncovered(ready(stage, action, deadline), deadline)
+    spot = ready(stage, action, deadline, pointer=True)
 
     def send(deadline: Deadline) -> Receipt:
         stage.click(
@@ -25,9 +25,11 @@ def click(stage: Stage, action: Action, deadline: Deadline) -> Send:
 
 
 def toggle(stage: Stage, action: Action, deadline: Deadline) -> Send:
-    spot, wanted = stage.uncovered(ready(stage, action, deadline), deadline), action.verb == "check"
+    spot, wanted = ready(stage, action, deadline, pointer=True), action.verb == "check"
     element = spot.element
-    if element.checked is None and element.role != "cell":
+    # These do not say that they are toggles until they are checked.
+    unsure = ("cell", "button") if stage.program.toolkit == "gtk4" else ("cell",)
+    if element.checked is None and element.role not in unsure:
         raise Unsupported(f"{element} cannot be checked or unchecked", "use act: click")
     if element.role in ("radio", "menuitemradio") and element.checked and not wanted:
         raise Unsupported(f"{element} cannot be unchecked", "check another of its group")
@@ -44,7 +46,7 @@ def toggle(stage: Stage, action: Action, deadline: Deadline) -> Send:
 
 
 def hover(stage: Stage, action: Action, deadline: Deadline) -> Send:
-    spot = stage.uncovered(ready(stage, action, deadline, enabled=False), deadline)
+    spot = ready(stage, action, deadline, enabled=False, pointer=True)
 
     def send(deadline: Deadline) -> Receipt:
         stage.x.pointer.move(*spot.point, deadline)
@@ -57,7 +59,7 @@ def hover(stage: Stage, action: Action, deadline: Deadline) -> Send:
 def drag(stage: Stage, action: Action, deadline: Deadline) -> Send:
     assert action.to
     stage.reach(action.to, deadline, action.to_at)
-    start = stage.uncovered(ready(stage, action, deadline), deadline)
+    start = ready(stage, action, deadline, pointer=True)
     try:
         end = stage.reach(action.to, deadline, action.to_at, scroll=False)
     except NotReady:

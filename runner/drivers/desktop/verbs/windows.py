@@ -44,8 +44,9 @@ def invoke(stage: Stage, action: Action, deadline: Deadline) -> Send:
     wanted = [action.text.casefold()] if action.text else _USUAL
     index = next((folded.index(name) for name in wanted if name in folded), None)
     if index is None:
+        asked = f"action {quote(action.text)}" if action.text else "usual action"
         raise Unsupported(
-            f"{spot.element} offers no {f'action {quote(action.text)}' if action.text else 'usual action'}",
+            f"{spot.element} offers no {asked}",
             f"it offers {listing(offered)}" if offered else "use act: click",
         )
 
