@@ -4,7 +4,10 @@ from html import escape
 from pathlib import Path
 
 from runner.evidence.events import StepStarted
+from runner.evidence.report.summary import SummaryRow, write_summary
 from runner.evidence.trace import read_trace
+
+__all__ = ["SummaryRow", "write_report", "write_summary"]
 
 
 def write_report(run_dir: Path) -> Path:
