@@ -26,6 +26,7 @@ def run(
     answers: Mapping[str, str] | None = None,
     mode: str = "auto",
     display: str = "private",
+    watch: bool = False,
 ) -> Result:
     """Compile and run a recipe as `recipe run` does, with nobody at hand to ask.
 
@@ -41,7 +42,7 @@ def run(
             answers=tuple((answers or {}).items()),
             mode=mode,
         )
-        hosts = Hosts(display)
+        hosts = Hosts(display, watch=watch)
     except RunnerError as error:
         return refused(error)
     with hosts:

@@ -10,6 +10,7 @@ from runner.engine.hosts import Hosts
 from runner.engine.options import SCREENS, Options
 from runner.errors import Invalid
 from runner.guard.policy import MODES
+from runner.people.routes import ROUTES, route_named
 
 F = TypeVar("F", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -33,6 +34,11 @@ _OPTIONS = (
         help="Answer one asking by step ID, or with ID[*] every asking.",
     ),
     click.option(
+        "--ask",
+        type=click.Choice(ROUTES),
+        help="Where questions go. By default the terminal, if there is one.",
+    ),
+    click.option(
         "--mode",
         type=click.Choice(MODES),
         default="auto",
@@ -44,6 +50,7 @@ _OPTIONS = (
         metavar="private|current|:N",
         help="Where desktop apps run. By default, on a hidden desktop of the run's own.",
     ),
+    click.option("--watch", is_flag=True, help="Show the run's desktop and browser in a window."),
 )
 
 
@@ -61,12 +68,13 @@ def options_from(flags: dict[str, Any]) -> Options:
         frozen=flags.get("frozen", False),
         model=flags.get("model"),
         answers=tuple(split_pairs(flags["answers"], "--answer", "ID=VALUE")),
+        route=route_named(flags["ask"]),
         mode=flags["mode"],
     )
 
 
 def hosts_from(flags: dict[str, Any]) -> Hosts:
-    return Hosts(flags["display"])
+    return Hosts(flags["display"], watch=flags["watch"])
 
 
 def split_pairs(pairs: Sequence[str], flag: str, shape: str) -> list[tuple[str, str]]:

@@ -14,11 +14,14 @@ from runner.clock import Deadline
 from runner.display.processes import Child
 from runner.drivers.apps import BrowserApp, DesktopApp
 from runner.drivers.port import Driver
+from runner.engine import yielding
 from runner.engine.programs import last_words, start_program
 from runner.engine.run import Run
 from runner.engine.scope import Scope
 from runner.errors import Failed, RunnerError, Unavailable
-from runner.evidence.events import AppStarted
+from runner.evidence.events import AppStarted, Notice
+from runner.guard import allowed
+from runner.guard.policy import Concern
 from runner.language.plan import App, Plan
 
 
@@ -32,6 +35,11 @@ class LiveApp:
         # Handles that were clicked for `dismiss` and may still be fading out.
         self.dismissed: dict[int, str] = {}
         self.dismissing = False
+        # Whether the last action was a trusted one, and the address that such actions led to.
+        self.led_by_author = True
+        self.led_to: str | None = None
+        # Whether a person could see it, once it has started.
+        self.visible = False
         self.started: Driver | None = None
         self._folder = folder
         self._run = run
@@ -39,16 +47,12 @@ class LiveApp:
 
     def driver(self) -> Driver:
         if self.started is None:
-            began = clock.now()
-            deadline = Deadline.after(self.spec.startup)
             try:
-                self.started = self._run.hosts.open(self._settings(deadline), deadline)
+                return self._start()
             except RunnerError as error:
                 self.stop()
                 error.at = error.at or self.spec.at
                 raise
-            seconds = round(clock.now() - began, 3)
-            self._run.emit(AppStarted(app=self.name, kind=self.spec.kind, seconds=seconds))
         return self.started
 
     def stop(self) -> None:
@@ -58,26 +62,56 @@ class LiveApp:
         if server:
             server.stop()
 
-    def _settings(self, deadline: Deadline) -> BrowserApp | DesktopApp:
+    def _start(self) -> Driver:
+        run = self._run
+        app, serve = self._settings()
+        self._get_leave(app, serve)
+        began, deadline = clock.now(), Deadline.after(self.spec.startup)
+        if serve and self.url:
+            self._serve(serve, self.url, deadline)
+        self.visible = run.hosts.seat.shows(app)
+        self.started = run.hosts.open(app, deadline)
+        seconds = round(clock.now() - began, 3)
+        run.emit(AppStarted(app=self.name, kind=self.spec.kind, seconds=seconds))
+        return self.started
+
+    def _get_leave(self, app: BrowserApp | DesktopApp, serve: list[str]) -> None:
+        """From the operator's list, from other runs, and from the person."""
+        run, chosen_by = self._run, self._run.options.chosen_by
+        try:
+            allowed.check_app(app, run.project.root, chosen_by)
+            if serve:
+                allowed.check_program(serve[0], self._folder, chosen_by)
+        except allowed.NotAllowed as error:
+            yielding.record(run, 0, "start", "refused", Concern("apps", error.message))
+            raise
+        yielding.wait_while_paused(run, 0, "start")
+        run.hosts.seat.take(app, lambda message: run.emit(Notice(message=message)))
+        yielding.wait_while_paused(run, 0, "start")
+        if isinstance(app, DesktopApp):
+            yielding.refuse_if_locked(run, 0, "start", starting=True)
+
+    def _settings(self) -> tuple[BrowserApp | DesktopApp, list[str]]:
+        """The app, and the command of its server."""
         written = dict(self.spec.settings)
         if self.spec.kind == "desktop":
             settings = self.scope.texts(written)
             if isinstance(settings.get("launch"), list):
                 settings["launch"] = tuple(settings["launch"])
-            return DesktopApp(name=self.name, folder=self._folder, **settings)
+            return DesktopApp(name=self.name, folder=self._folder, **settings), []
         scope = self.scope.inner()
         if "serve" in written and "port" not in scope.values:
             scope.bind("port", _free_port())
-        typed: dict[str, Any] = {"headed": scope.flag(written.pop("headed", False))}
+        headed = scope.flag(written.pop("headed", False))
+        typed: dict[str, Any] = {"headed": headed or self._run.hosts.seat.watched}
         settings = scope.texts(written)
         if "viewport" in settings:
             typed["viewport"] = tuple(map(int, settings["viewport"]))
         if "profile" in settings:
             typed["profile"] = self._folder / Path(settings["profile"]).expanduser()
         self.url = settings["url"] = absolute_url(settings["url"], self._folder)
-        if serve := settings.pop("serve", None):
-            self._serve(serve, settings["url"], deadline)
-        return BrowserApp(name=self.name, **settings | typed)
+        serve = settings.pop("serve", [])
+        return BrowserApp(name=self.name, **settings | typed), serve
 
     def _serve(self, argv: list[str], url: str, deadline: Deadline) -> None:
         self._server = server = start_program(self._run.hosts.supervisor, argv, self._folder)
@@ -101,6 +135,7 @@ def apps_of(
     plan: Plan, scope: Scope, run: Run, inherited: Mapping[str, LiveApp]
 ) -> Iterator[dict[str, LiveApp]]:
     with ExitStack() as stack:
+        stack.enter_context(run.hosts.seat.occupied())
         apps = dict(inherited)
         for name, spec in plan.apps.items():
             if name not in apps:

@@ -1,5 +1,6 @@
 """Putting a question to a person, for `ask_human` and for the guards alike."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from runner.clock import Deadline
@@ -7,39 +8,49 @@ from runner.engine.photos import masked_png
 from runner.engine.run import Frame
 from runner.errors import NeedsHuman
 from runner.evidence.events import Answered, Asked
-from runner.guard.secrets import HIDDEN
+from runner.guard.secrets import HIDDEN, Secrets
 from runner.people.questions import Question
 
 
 def ask(frame: Frame, question: Question, timeout: float | None = None) -> str:
+    """`question` may hold secrets. People see it redacted, and a choice comes back as it was."""
     run = frame.run
-    question = replace(
-        question,
-        text=run.secrets.redact(question.text),
-        id=frame.step_id,
-        picture=lambda: masked_png(frame),
-    )
-    run.emit(
-        Asked(step=frame.step, question=question.text, kind=question.kind, choices=question.choices)
-    )
-    answer, route = run.answers.take(question), "--answer"
+    labels = _labels(question.choices, run.secrets)
+    question = replace(question, text=run.secrets.redact(question.text), id=frame.step_id)
+    shown = replace(question, choices=tuple(labels), picture=lambda: masked_png(frame))
+    run.emit(Asked(step=frame.step, question=shown.text, kind=shown.kind, choices=shown.choices))
+    answer, route = run.answers.take(shown, also=question), "--answer"
     if answer is None:
         if run.options.route is None:
-            raise NeedsHuman(f"nobody is there to answer: {question.text}", _advice(question))
+            raise NeedsHuman(f"nobody is there to answer: {shown.text}", _advice(shown))
         route = run.options.route.name
         deadline = None if timeout is None else Deadline.after(timeout)
-        answer = run.options.route.ask(question, deadline)
+        answer = run.options.route.ask(shown, deadline)
         if answer is None:
             waited = f" in {deadline}" if deadline and deadline.passed else ""
-            raise NeedsHuman(f"no answer came{waited}: {question.text}")
+            raise NeedsHuman(f"no answer came{waited}: {shown.text}")
+    meant = labels.get(answer, answer)
     if question.secret:
-        run.secrets.add(answer)
+        run.secrets.add(meant)
     run.emit(Answered(step=frame.step, answer=HIDDEN if question.secret else answer, route=route))
-    return answer
+    return meant
+
+
+def _labels(choices: Sequence[str], secrets: Secrets) -> dict[str, str]:
+    """From each choice as it is shown to the choice. Hidden ones are told apart by number."""
+    shown = {choice: secrets.redact(choice) for choice in choices}
+    texts = list(shown.values())
+    return {
+        text if texts.count(text) == 1 else f"{text} ({number})": choice
+        for number, (choice, text) in enumerate(shown.items(), 1)
+    }
 
 
 def _advice(question: Question) -> str:
+    routes = "run it at a terminal or with --ask web"
+    if question.kind == "takeover":
+        return routes
     example = "yes" if question.kind == "approval" else "VALUE"
     if question.id:
-        return f"run it at a terminal, or answer ahead with --answer {question.id}={example}"
-    return f"run it at a terminal, or give the step an id and pass --answer ID={example}"
+        return f"{routes}, or answer ahead with --answer {question.id}={example}"
+    return f"{routes}, or give the step an id and pass --answer ID={example}"

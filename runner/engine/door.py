@@ -3,22 +3,21 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from runner.clock import Deadline
 from runner.drivers.actions import Action, Receipt
 from runner.drivers.elements import Element
-from runner.drivers.port import Driver, NotReady
+from runner.drivers.port import NotReady
 from runner.engine import guarding, once
 from runner.engine.effects import Sender
-from runner.engine.finding import looks, timed_out
+from runner.engine.intents import intent_of
 from runner.engine.photos import keep_screen
 from runner.engine.proof import Proof, Rejection
-from runner.engine.requests import Aim, Candidate, Request, take_aim
+from runner.engine.readying import Readying, is_pictured
+from runner.engine.requests import Aim, Candidate, Request
 from runner.engine.run import Frame
 from runner.errors import Failed, RunnerError, Uncertain
 from runner.evidence.events import Intent, Outcome
 from runner.evidence.stream import redacted
-from runner.guard import policy
-from runner.guard.secrets import HIDDEN
+from runner.guard.policy import UNTRUSTED
 
 
 class Rejected(Failed):
@@ -42,8 +41,8 @@ def send(frame: Frame, request: Request) -> Sent:
         driver = None if request.sender else frame.driver
         sender = request.sender or frame.driver
         proof = Proof(frame, request, driver)
-        aim = _get_ready(frame, request, driver, sender, proof)
-        intent = _intent(frame, request, aim)
+        aim = Readying(frame, request, driver, sender, proof, dismiss).aim()
+        intent = intent_of(frame, request, aim)
         if run.record:
             run.record.admit(redacted(intent, run.secrets))
         if not request.repeatable:
@@ -53,6 +52,8 @@ def send(frame: Frame, request: Request) -> Sent:
         run.emit(Outcome(action=None, step=frame.step, outcome="not_sent", message=error.message))
         error.hints.append("nothing was sent")
         raise
+    if driver and not frame.live_app.dismissing:
+        frame.live_app.led_by_author = intent.chosen_by not in UNTRUSTED
     try:
         rejection = _send_and_prove(frame, request, sender, aim.action, proof)
         outcome = "rejected" if rejection else "done"
@@ -67,7 +68,7 @@ def send(frame: Frame, request: Request) -> Sent:
     if rejection:
         message, *hints = rejection.message.splitlines()
         raise Rejected(f"{intent.summary} was sent, but {message}", *hints)
-    if driver and _is_pictured(frame, request, aim):
+    if driver and is_pictured(frame, request, aim):
         keep_screen(frame, "after")
     return Sent(intent, aim)
 
@@ -123,65 +124,6 @@ def dismiss(frame: Frame, sparing: Element | None = None) -> bool:
     return clicked
 
 
-def _get_ready(
-    frame: Frame, request: Request, driver: Driver | None, sender: Sender, proof: Proof
-) -> Aim:
-    """Whatever takes time, a question or a picture, is followed by a fresh look."""
-    approved, pictured = None, driver is None
-    while True:
-        aim = _find(frame, request, driver, sender, proof)
-        concern = guarding.concern_about(frame, request, aim, frame.deadline())
-        identity = aim.summary, aim.action.element and aim.action.element.handle
-        if concern and approved != identity:
-            guarding.get_approval(frame, _summary(request, aim), aim.action.verb, concern)
-            approved = identity
-        elif not pictured and _is_pictured(frame, request, aim):
-            keep_screen(frame, "before", aim.action.element)
-            pictured = True
-        else:
-            return aim
-
-
-def _find(
-    frame: Frame, request: Request, driver: Driver | None, sender: Sender, proof: Proof
-) -> Aim:
-    deadline = frame.deadline() if frame.patient else Deadline.after(0)
-    for look in looks(driver, deadline, proof.tick):
-        try:
-            aim = _aim_past_banners(frame, request, driver, look)
-            sender.prepare(aim.action, look)
-            _learn_password(frame, aim.action, look)
-            proof.look_before_sending(look)
-            if aim.action.element and driver and _is_pictured(frame, request, aim):
-                # Preparing may have scrolled, and the picture marks where the element is now.
-                return _same_aim(aim, take_aim(request, driver, look))
-            return aim
-        except NotReady as error:
-            last = error
-    raise timed_out(frame, last, deadline) if frame.patient else last
-
-
-def _same_aim(prepared: Aim, fresh: Aim) -> Aim:
-    before, now = prepared.action.element, fresh.action.element
-    if not before or not now or (before.handle, before.name) != (now.handle, now.name):
-        raise NotReady(f"{before} keeps being replaced")
-    return fresh
-
-
-def _aim_past_banners(frame: Frame, request: Request, driver: Driver | None, look: Deadline) -> Aim:
-    if driver is None or not request.candidates:
-        return take_aim(request, driver, look)
-    try:
-        aim = take_aim(request, driver, look)
-    except NotReady:
-        if not dismiss(frame):
-            raise
-    else:
-        if not dismiss(frame, sparing=aim.action.element):
-            return aim
-    return take_aim(request, driver, look)
-
-
 def _send_and_prove(
     frame: Frame, request: Request, sender: Sender, action: Action, proof: Proof
 ) -> Rejection | None:
@@ -200,44 +142,3 @@ def _complaint(request: Request, receipt: Receipt) -> str | None:
     if receipt.rejected or request.forgive_misread or not receipt.misread:
         return receipt.rejected
     return "the field reads back differently" if request.secret else receipt.misread
-
-
-def _learn_password(frame: Frame, action: Action, deadline: Deadline) -> None:
-    if action.verb in ("fill", "type"):
-        field = action.element or guarding.focused_field(frame, deadline)
-        if field and field.password:
-            frame.run.learn_password(action.text)
-
-
-def _is_pictured(frame: Frame, request: Request, aim: Aim) -> bool:
-    screens = frame.run.options.screens
-    is_key = request.commit or guarding.chooser(frame, request, aim) == "model"
-    return screens == "all" or (screens == "key" and is_key)
-
-
-def _summary(request: Request, aim: Aim) -> str:
-    if request.secret and aim.action.chords:
-        return replace(aim, action=replace(aim.action, chords=())).summary
-    return aim.summary
-
-
-def _intent(frame: Frame, request: Request, aim: Aim) -> Intent:
-    app = None if request.sender else frame.live_app
-    target = aim.candidate and aim.candidate.target
-    url = aim.action.text if request.verb == "open" else app.url if app else None
-    into_password = aim.action.element and aim.action.element.password
-    return Intent(
-        action=next(frame.run.action_numbers),
-        step=frame.step,
-        address=frame.address + request.part,
-        verb=aim.action.verb,
-        summary=_summary(request, aim),
-        app=app.name if app else None,
-        target=target.to_data() if target else None,
-        value=HIDDEN if aim.value and (request.secret or into_password) else aim.value,
-        commit=request.commit,
-        repeatable=request.repeatable,
-        key=frame.claims[-1].key if frame.claims else None,
-        chosen_by=guarding.chooser(frame, request, aim),
-        origin=policy.origin(url),
-    )

@@ -1,46 +1,52 @@
 """Applies the guards to an action on its way through the door. They fail closed."""
 
 from runner.clock import Deadline
-from runner.drivers.elements import Element
-from runner.drivers.targets import Target
 from runner.engine.asking import ask
 from runner.engine.requests import Aim, Request
 from runner.engine.run import Frame
+from runner.engine.scrutiny import Scrutiny
+from runner.engine.yielding import record, refused
 from runner.errors import Declined, NeedsHuman
-from runner.evidence.events import GuardDecided
-from runner.guard import policy
+from runner.guard import origins, policy
 from runner.guard.policy import Concern
 from runner.people.questions import YES, Question
+
+_CONFIRM = Concern("confirm", "the mode is confirm, and it is a commit")
+_COMMIT = Concern("commit", "it is a commit")
 
 
 def chooser(frame: Frame, request: Request, aim: Aim | None = None) -> str:
     """The least trusted of those who had a say in this action."""
+    candidates = aim and aim.candidate, request.to
     says = [frame.run.options.chosen_by, request.chosen_by]
-    if aim and aim.candidate:
-        says.append(aim.candidate.chosen_by)
-    return min(says, key=("client", "model", "lock", "recipe").index)
+    says += [candidate.chosen_by for candidate in candidates if candidate]
+    return min(says, key=policy.CHOOSERS.index)
 
 
 def refuse_forbidden(frame: Frame, request: Request) -> None:
     mode = frame.run.options.mode
     if concern := policy.refusal(request.verb, mode, chooser(frame, request)):
-        raise _refused(frame, request.verb, concern)
+        raise refused(frame.run, frame.step, request.verb, concern)
 
 
-def concern_about(frame: Frame, request: Request, aim: Aim, deadline: Deadline) -> Concern | None:
-    """Why a person must approve this action, if one must. Raises if nobody could."""
-    action = aim.action
-    if chooser(frame, request, aim) in policy.UNTRUSTED:
-        element = _reached(frame, aim, deadline)
-        link = element.href if element and action.verb not in ("hover", "scroll") else None
-        destination = action.text if action.verb == "open" else link
-        if concern := policy.leaving(destination, frame.live_app.url):
-            raise _refused(frame, action.verb, concern)
-        if action.verb not in ("open", "hover", "scroll"):
-            return policy.doubt(element, " ".join(action.items), commit=request.commit)
-    if request.commit and frame.run.options.mode == "confirm":
-        return Concern("confirm", "the mode is confirm, and it is a commit")
-    return None
+def concern_about(
+    frame: Frame, request: Request, aim: Aim, deadline: Deadline
+) -> tuple[Concern | None, object]:
+    """Why a person must approve this action, if one must, and what such an approval would cover.
+
+    Raises if nobody could approve it.
+    """
+    action, who = aim.action, chooser(frame, request, aim)
+    involved = [action.element, action.to]
+    concern = _CONFIRM if request.commit and frame.run.options.mode == "confirm" else None
+    if who in policy.UNTRUSTED:
+        scrutiny = Scrutiny(frame.driver, action, deadline)
+        forbidden = policy.refusal(action.verb, "auto", who) or _straying(frame, scrutiny)
+        if forbidden := forbidden or _writing_outside(frame, aim):
+            raise refused(frame.run, frame.step, action.verb, forbidden)
+        concern = scrutiny.concern() or (_COMMIT if request.commit else None)
+        involved += scrutiny.reached
+    return concern, [e and (e.handle, e.role, e.name, e.label, e.href) for e in involved]
 
 
 def get_approval(frame: Frame, summary: str, verb: str, concern: Concern) -> None:
@@ -50,40 +56,32 @@ def get_approval(frame: Frame, summary: str, verb: str, concern: Concern) -> Non
     try:
         approved = ask(frame, question) == YES
     except NeedsHuman:
-        _record(frame, verb, "refused", concern)
+        record(frame.run, frame.step, verb, "refused", concern)
         raise
-    _record(frame, verb, "approved" if approved else "refused", concern)
+    record(frame.run, frame.step, verb, "approved" if approved else "refused", concern)
     if not approved:
         raise Declined(f"{summary} was not approved")
 
 
-def focused_field(frame: Frame, deadline: Deadline) -> Element | None:
-    """Where keys with no target would go."""
-    fields = frame.driver.find(Target(role="textbox"), deadline, limit=200).elements
-    return next((field for field in fields if field.focused), None)
+def _straying(frame: Frame, scrutiny: Scrutiny) -> Concern | None:
+    """Where the app's own address or the author's steps have led counts as the app's too."""
+    app, action = frame.live_app, scrutiny.action
+    here = scrutiny.url() if app.url else None
+    if app.led_by_author:
+        app.led_to = here
+    homes = app.url, app.led_to
+    is_away = here and here not in homes and not origins.belongs(here, homes)
+    if is_away and action.verb not in ("open", "close", "focus"):
+        return Concern("origin", f"the page has left the app's origin for {origins.origin(here)}")
+    for url in scrutiny.destinations():
+        if not origins.belongs(url, homes):
+            return Concern("origin", f"it would leave the app's origin for {origins.origin(url)}")
+    return None
 
 
-def _reached(frame: Frame, aim: Aim, deadline: Deadline) -> Element | None:
-    """A coordinate is judged by the element under it."""
-    element, at = aim.action.element, aim.action.at
-    if element is None:
-        return focused_field(frame, deadline)
-    if at is None:
-        return element
-    if element.box is None:
-        return None
-    x, y, width, height = element.box
-    return frame.driver.element_at(x + at[0] * width, y + at[1] * height, deadline)
-
-
-def _refused(frame: Frame, verb: str, concern: Concern) -> NeedsHuman:
-    _record(frame, verb, "refused", concern)
-    return NeedsHuman(f"{verb} was refused: {concern.message}")
-
-
-def _record(frame: Frame, verb: str, state: str, concern: Concern) -> None:
-    frame.run.emit(
-        GuardDecided(
-            step=frame.step, verb=verb, state=state, rule=concern.rule, message=concern.message
-        )
-    )
+def _writing_outside(frame: Frame, aim: Aim) -> Concern | None:
+    folder, run = aim.action.download, frame.run
+    is_outside = folder and not folder.resolve().is_relative_to(run.project.root)
+    if is_outside and run.options.chosen_by == "client":
+        return Concern("download", "a client may not download to a folder outside the project")
+    return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sys
 from collections.abc import Mapping
@@ -14,9 +13,11 @@ from runner.clock import Deadline
 from runner.display.processes import Supervisor
 from runner.drivers.apps import BrowserApp, DesktopApp
 from runner.drivers.port import Driver
+from runner.engine.seat import WATCH, Seat, has_screen
 from runner.errors import Invalid, Unavailable
 
 if TYPE_CHECKING:
+    from runner.display.desktop import Desktop
     from runner.drivers.browser.host import BrowserHost
     from runner.drivers.desktop.host import DesktopHost
 
@@ -24,11 +25,14 @@ _DESKTOP_STARTUP = 30
 
 
 class Hosts:
-    def __init__(self, display: str = "private") -> None:
+    def __init__(self, display: str = "private", *, watch: bool = False) -> None:
         if not re.fullmatch(r"private|current|:\d+(\.\d+)?", display):
             raise Invalid(f'the display is "{display}", and must be private, current or like :1')
-        self._display = display
+        if watch and display != "private":
+            raise Invalid("--watch shows a private desktop, so it cannot go with --display")
+        self._display = WATCH if watch else display
         self.supervisor = Supervisor()
+        self.seat = Seat(self._display, self.supervisor, self._desktop)
 
     def __enter__(self) -> Self:
         return self
@@ -51,7 +55,8 @@ class Hosts:
         return DesktopHost(self.supervisor, self._display)
 
     def warm_up(self, browser: str = "chromium") -> None:
-        self.browser.warm_up(browser)
+        if not self.seat.watched:
+            self.browser.warm_up(browser)
 
     def open(self, app: BrowserApp | DesktopApp, deadline: Deadline) -> Driver:
         if isinstance(app, BrowserApp):
@@ -61,13 +66,16 @@ class Hosts:
     def close(self) -> None:
         with ExitStack() as stack:
             stack.callback(self.supervisor.close)
+            stack.callback(self.seat.close)
             for name in ("desktop", "browser"):
                 if host := vars(self).pop(name, None):
                     stack.callback(host.close)
 
     def _screen(self) -> Mapping[str, str]:
         """A headed browser is for watching, so it takes the person's screen when there is one."""
-        has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
-        if has_screen and self._display == "private":
+        if sys.platform != "linux" or (has_screen() and self._display == "private"):
             return {}
-        return self.desktop.desktop(Deadline.after(_DESKTOP_STARTUP)).env
+        return self._desktop().env
+
+    def _desktop(self) -> Desktop:
+        return self.desktop.desktop(Deadline.after(_DESKTOP_STARTUP))

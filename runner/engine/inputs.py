@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.data.values import convert
+from runner.display.processes import child_environment
 from runner.errors import Failed, Invalid
 from runner.guard.secrets import Secrets, marker_for
 from runner.language.plan import Input, Plan
@@ -35,7 +36,8 @@ def bind_inputs(
         else:
             problems.append(_missing(name, declared))
             continue
-        if declared.secret:
+        # A recipe does not get to show the model's key by leaving out `secret`.
+        if declared.secret or (declared.env and _is_withheld(declared.env)):
             secrets.add(raw, marker_for(name))
         try:
             values[name] = convert(raw, declared.type, folder=folder, options=declared.options)
@@ -55,6 +57,10 @@ def bind_inputs(
             first.hints += [f"also: {other.message}", *other.hints]
         raise first
     return values
+
+
+def _is_withheld(variable: str) -> bool:
+    return variable in os.environ and variable not in child_environment()
 
 
 def _unknown(plan: Plan, name: str) -> Invalid:

@@ -8,12 +8,15 @@ from pathlib import Path
 from runner.display.installing import missing
 from runner.display.processes import Child, Supervisor, child_environment
 from runner.errors import Failed, Unavailable
+from runner.guard import allowed
+from runner.guard.pause import STARTED_BY_A_RUN
 
 
 def check_program(argv: Sequence[str], folder: Path) -> None:
     if any("\0" in argument for argument in argv):
         raise Failed("a program's argument cannot hold a NUL character")
     program = argv[0]
+    allowed.check_program(program, folder)
     if os.sep not in program:
         if not shutil.which(program):
             raise missing(program)
@@ -27,8 +30,9 @@ def check_program(argv: Sequence[str], folder: Path) -> None:
 
 def start_program(supervisor: Supervisor, argv: Sequence[str], folder: Path) -> Child:
     check_program(argv, folder)
+    env = child_environment() | {STARTED_BY_A_RUN: "1"}
     try:
-        return supervisor.spawn(list(argv), cwd=folder, env=child_environment())
+        return supervisor.spawn(list(argv), cwd=folder, env=env)
     except OSError as error:
         raise Unavailable(f"cannot start {argv[0]}: {error.strerror}") from None
 

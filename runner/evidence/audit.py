@@ -5,6 +5,7 @@ import json
 import os
 import socket
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -22,9 +23,11 @@ from runner.evidence.events import (
     RunEnded,
     RunStarted,
 )
+from runner.guard.pause import state_folder
 from runner.project import Project, user_name
 
-_TAIL = 8192
+AUDIT_FILE = "audit.jsonl"
+_USUAL_LINE = 512
 
 
 class Audit:
@@ -32,6 +35,7 @@ class Audit:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._path: Path | None = None
         self._run = ""
         self._is_approval = False
 
@@ -42,7 +46,8 @@ class Audit:
             self._is_approval = event.kind in ("approval", "takeover")
         if facts := self._facts(event):
             try:
-                append(self._project, {"run": self._run, "event": event.event, **facts})
+                self._path = self._path or self._project.make_state() / AUDIT_FILE
+                _append(self._path, {"run": self._run, "event": event.event, **facts})
             except Unavailable:
                 # What has not happened yet can be refused; what has, must still be wound up.
                 if isinstance(event, RunStarted | Intent):
@@ -69,21 +74,33 @@ class Audit:
 
 
 def append(project: Project, facts: Mapping[str, object]) -> None:
-    path = project.make_state() / "audit.jsonl"
-    entry = {
-        "at": datetime.now(UTC).isoformat(timespec="milliseconds"),
-        "user": user_name(),
-        "host": socket.gethostname(),
-        **facts,
-    }
+    _append(project.make_state() / AUDIT_FILE, facts)
+
+
+def note_for_user(event: str) -> None:
+    """A decision about all of a user's runs: in their own log, and in that of the project here."""
+    folders = state_folder(), Project.around(Path.cwd()).state
+    for folder in filter(Path.is_dir, folders):
+        # The decision has taken effect, whether or not there is room to note it.
+        with suppress(Unavailable):
+            _append(folder / AUDIT_FILE, {"event": event})
+
+
+def _append(path: Path, facts: Mapping[str, object]) -> None:
     try:
-        with locked(path), open(path, "a+b", opener=_owner_only) as file:
-            tail = _tail(file)
-            last = tail.splitlines()[-1] if tail else b""
-            line = json.dumps({**entry, "previous": hashlib.sha256(last).hexdigest()})
+        with locked(path), open(path, "a+b", buffering=0, opener=_owner_only) as file:
+            last = _last_line(file)
+            entry = {
+                "at": datetime.now(UTC).isoformat(timespec="milliseconds"),
+                "user": user_name(),
+                "host": socket.gethostname(),
+                **facts,
+                "previous": hashlib.sha256(last.removesuffix(b"\n")).hexdigest(),
+            }
             # A line torn by a crash is ended, and stays in the chain as it is.
-            start = b"\n" if tail and not tail.endswith(b"\n") else b""
-            file.write(start + line.encode() + b"\n")
+            line = (b"" if last[-1:] in b"\n" else b"\n") + json.dumps(entry).encode() + b"\n"
+            while line:
+                line = line[file.write(line) :]
     except (OSError, Failed) as error:
         raise Unavailable(
             f"cannot write the audit log {path}: {getattr(error, 'strerror', error)}",
@@ -95,6 +112,12 @@ def _owner_only(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def _tail(file: BinaryIO) -> bytes:
-    file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL))
-    return file.read()
+def _last_line(file: BinaryIO) -> bytes:
+    size, reach = file.seek(0, os.SEEK_END), _USUAL_LINE
+    while True:
+        file.seek(max(0, size - reach))
+        tail = file.read(reach)
+        start = tail.rfind(b"\n", 0, -1) + 1
+        if start or reach >= size:
+            return tail[start:]
+        reach *= 8

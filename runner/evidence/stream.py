@@ -12,14 +12,18 @@ from runner.guard.secrets import Secrets
 Listener = Callable[[Event], None]
 T = TypeVar("T")
 
-# Fields that hold only our own words. A password such as "done" must not garble them.
+# Fields that hold only our own words, or names and paths that stand in the recipe's repository.
+# A password such as "done" or "shop" must not garble them.
 _OURS = frozenset(
     {
         *("address", "chosen_by", "inherited", "kind", "mode", "moment", "outcome", "picture"),
         *("pictures", "replay_of", "route", "rule", "run", "secret_inputs", "source", "started"),
         *("secret_sources", "state", "status", "verb", "version"),
+        *("app", "file", "mark", "model", "project", "recipe"),
     }
 )
+# Mappings whose keys are such names.
+_NAMED = frozenset({"inputs", "outputs", "sources"})
 
 
 class Stream:
@@ -44,10 +48,25 @@ def redacted(record: T, secrets: Secrets) -> T:
         value = getattr(record, field.name)
         if field.name in _OURS or not value:
             continue
+        if isinstance(value, int | float) and field.name not in ("value", "answer"):
+            continue
         if isinstance(value, Problem | Position):
             changes[field.name] = redacted(value, secrets)
+        elif field.name in _NAMED:
+            changes[field.name] = {key: secrets.redact_data(item) for key, item in value.items()}
+        elif field.name == "target":
+            changes[field.name] = _redacted_target(value, secrets)
         elif isinstance(value, tuple):
             changes[field.name] = tuple(secrets.redact_data(value))
         else:
             changes[field.name] = secrets.redact_data(value)
     return replace(record, **changes)
+
+
+def _redacted_target(target: Any, secrets: Secrets) -> Any:
+    if not isinstance(target, dict):
+        return secrets.redact_data(target)
+    return {
+        key: item if key in ("role", "nth", "at") else _redacted_target(item, secrets)
+        for key, item in target.items()
+    }

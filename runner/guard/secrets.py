@@ -1,19 +1,21 @@
 """Knows a run's secrets, and takes them out of text however they are spelled there."""
 
-import base64
 import re
 from collections.abc import Iterator, Mapping
+from datetime import date
 from decimal import Decimal
-from html.entities import codepoint2name
 from typing import Any
+
+from runner.guard.spellings import LONG, SHORT, pattern_of
+
+__all__ = ["HIDDEN", "SHORT", "TYPED", "Secrets", "marker_for"]
 
 HIDDEN = "«secret»"
 # What was typed into a password field without being declared secret.
 TYPED = "«password»"
-# Anything shorter turns up by chance inside other words, so it is only matched on its own.
-SHORT = 4
-_LONG = 8
-_JSON_ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
+_MARKER = re.compile(r"«(?:secret(?: \w+)?|password)»")
+# The tags with which the trace keeps a value's type.
+_TAGS = frozenset({"$date", "$decimal", "$mapping"})
 
 
 def marker_for(input_name: str) -> str:
@@ -35,14 +37,25 @@ class Secrets:
         for text in _texts(value):
             if len(text.strip()) >= shortest and text not in self._markers:
                 self._markers[text] = marker
-                self._patterns[text] = re.compile(_pattern(text))
+                self._patterns[text] = re.compile(pattern_of(text))
+                if "\n" in text.strip():
+                    # A key may be quoted line by line, or only in part.
+                    self.add(text.splitlines(), shortest=LONG)
         return len(self._markers) > known
 
     def shows(self, text: str) -> bool:
         return any(pattern.search(text) for pattern in self._patterns.values())
 
     def redact(self, text: str) -> str:
+        """Redacting again changes nothing, even if the secret is "password"."""
         spans = sorted(self._spans(text), key=lambda span: (span[0], -span[1]))
+        if spans and "«" in text:
+            markers = [m for m in _MARKER.finditer(text) if m[0] in self._known_markers()]
+            spans = [
+                (start, end)
+                for start, end in spans
+                if not any(marker.start() < start and end < marker.end() for marker in markers)
+            ]
         parts, position = [], 0
         for start, end in spans:
             if start >= position:
@@ -57,10 +70,20 @@ class Secrets:
         if isinstance(value, str):
             return self.redact(value)
         if isinstance(value, Mapping):
-            return {self.redact_data(key): self.redact_data(item) for key, item in value.items()}
+            return {
+                key if key in _TAGS else self.redact_data(key): self.redact_data(item)
+                for key, item in value.items()
+            }
         if isinstance(value, list | tuple):
             return [self.redact_data(item) for item in value]
+        if isinstance(value, int | float | Decimal | date):
+            # A PIN is still one after it has been read as a number.
+            text = next(_texts(value), "")
+            return HIDDEN if len(text) >= SHORT and self.shows(text) else value
         return value
+
+    def _known_markers(self) -> set[str]:
+        return {HIDDEN, *self._markers.values()}
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         for secret, pattern in self._patterns.items():
@@ -88,44 +111,3 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(item)
     elif value is not None and not isinstance(value, bool):
         yield format(value, "f") if isinstance(value, Decimal) else str(value)
-
-
-def _pattern(secret: str) -> str:
-    text = secret.strip()
-    gap = r"(?:\s|\+|%20|%09|%0[aAdD]|\\[nrt]|&nbsp;)+"
-    spelled = gap.join("".join(map(_character, word)) for word in text.split())
-    if len(text) < SHORT:
-        return rf"(?<!\w){spelled}(?!\w)"
-    if len(text) >= _LONG:
-        spelled = f"(?i:{spelled})"
-    return "|".join([re.escape(secret), spelled, *_base64(secret)])
-
-
-def _character(character: str) -> str:
-    """One character: plain, URL-encoded once or twice, or JSON- or HTML-escaped."""
-    if character.isascii() and character.isalnum():
-        return character
-    code = ord(character)
-    units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
-    escapes = [
-        "".join(f"%(?:25)?{byte:02x}" for byte in character.encode(errors="surrogatepass")),
-        "".join(rf"\\u{unit}" for unit in units),
-        rf"\\x{code:02x}",
-        f"&#0*{code};",
-        f"&#x0*{code:x};",
-    ]
-    name = "apos" if character == "'" else codepoint2name.get(code)
-    if name:
-        escapes.append(f"&{name};")
-    escaped = re.escape(_JSON_ESCAPES.get(character, character))
-    return rf"(?:(?i:{'|'.join(escapes)})|\\{escaped}|{re.escape(character)})"
-
-
-def _base64(secret: str) -> Iterator[str]:
-    """The run of base64 that the secret alone decides, at each of its three alignments."""
-    raw = secret.encode(errors="surrogatepass")
-    for offset in range(3):
-        encoded = base64.b64encode(bytes(offset) + raw).decode()
-        core = encoded[(offset * 8 + 5) // 6 : (offset + len(raw)) * 8 // 6]
-        if len(core) > SHORT:
-            yield core.replace("+", "(?:[+-]|%2[bB])").replace("/", "(?:[/_]|%2[fF])")

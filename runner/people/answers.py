@@ -17,7 +17,8 @@ class Answers:
         for step_id, answer in given:
             self._queues[step_id].append(answer)
 
-    def take(self, question: Question) -> str | None:
+    def take(self, question: Question, also: Question) -> str | None:
+        """A choice may be given as it is shown, or as it stands in `also`, with its secrets."""
         if question.id is None:
             return None
         if self._queues[question.id]:
@@ -27,7 +28,7 @@ class Answers:
         else:
             return None
         understood = question.understand(answer)
-        if understood is None:
+        if understood is None and (understood := also.understand(answer)) is None:
             takes = ", ".join(question.choices) or "yes, no"
             raise NeedsHuman(f"the --answer for {question.id} is not one of: {takes}")
         return understood

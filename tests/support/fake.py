@@ -8,6 +8,7 @@ from runner import clock
 from runner.display.processes import Supervisor
 from runner.drivers.actions import Receipt
 from runner.drivers.elements import Box, Element, Found, Node, Picture, Snapshot, Window
+from runner.engine.seat import Seat
 
 
 class FakeClock:
@@ -34,6 +35,7 @@ class FakeApp:
         self.dialog = None
         self.opened = self.closed = 0
         self.supervisor = Supervisor()
+        self.seat = Seat("private", self.supervisor, None)
         self._made = 0
 
     def show(self, name, role="button", **states):

@@ -1,0 +1,104 @@
+"""The display that a run acts on, as a place that it shares with people and with other runs."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from typing import TYPE_CHECKING
+
+from runner import clock
+from runner.drivers.apps import BrowserApp, DesktopApp
+
+if TYPE_CHECKING:
+    from runner.display.desktop import Desktop
+    from runner.display.processes import Supervisor
+    from runner.guard.screen_lock import ScreenLock
+
+WATCH = "watch"
+COUNTDOWN_SECONDS = 4
+
+
+class Seat:
+    def __init__(self, display: str, supervisor: Supervisor, desktop: Callable[[], Desktop]):
+        self.watched = display == WATCH
+        self.desktop = desktop
+        self._display, self._supervisor = display, supervisor
+        self._shared = display not in ("private", WATCH) and sys.platform == "linux"
+        self._recipes = 0
+        self._lease: ExitStack | None = None
+        self._warned = False
+        self._lock: ScreenLock | None = None
+
+    def shows(self, app: BrowserApp | DesktopApp) -> bool:
+        """Whether a person could see this app."""
+        if isinstance(app, DesktopApp):
+            return self._display != "private"
+        on_screen = self._display != "private" or has_screen()
+        return bool(app.cdp) or (app.headed and on_screen)
+
+    @contextmanager
+    def occupied(self) -> Iterator[None]:
+        """Around each recipe. The lease is kept until the outermost one ends."""
+        self._recipes += 1
+        try:
+            yield
+        finally:
+            self._recipes -= 1
+            if not self._recipes:
+                self._release()
+
+    def take(self, app: BrowserApp | DesktopApp, say: Callable[[str], None]) -> None:
+        """Before an app starts, since its window takes the keyboard from the terminal."""
+        own = os.environ.get("DISPLAY", "")
+        name = own if self._display == "current" else self._display
+        if not (self._shared and name and (isinstance(app, DesktopApp) or app.headed)):
+            return
+        from runner.guard.lease import display_key, leased
+
+        if self._lease is None:
+            lease = ExitStack()
+            waiting = f"another run is using display {name}; waiting for it to end"
+            lease.enter_context(leased(name, lambda: say(waiting)))
+            self._lease = lease
+        is_own = own and display_key(own) == display_key(name)
+        if is_own and isinstance(app, DesktopApp) and not self._warned:
+            for left in range(COUNTDOWN_SECONDS, 0, -1):
+                say(f"taking your pointer and keyboard in {left}s; Ctrl+C aborts")
+                clock.sleep(1)
+            self._warned = True
+
+    def is_locked(self, *, look_again: bool = False) -> bool:
+        """`look_again` is for a new app, since a desktop that died may have been replaced."""
+        if not self._shared:
+            return False
+        if self._lock and look_again and self._lock.desktop is not self.desktop():
+            self._forget_lock()
+        if self._lock is None:
+            from runner.guard.screen_lock import ScreenLock
+
+            self._lock = ScreenLock(self.desktop(), self._supervisor)
+        return self._lock.is_locked()
+
+    def handed_over(self) -> AbstractContextManager[None]:
+        """While a person has control. At other times a watched desktop ignores their input."""
+        return nullcontext()
+
+    def close(self) -> None:
+        self._forget_lock()
+        self._release()
+
+    def _forget_lock(self) -> None:
+        lock, self._lock = self._lock, None
+        if lock:
+            lock.close()
+
+    def _release(self) -> None:
+        lease, self._lease = self._lease, None
+        if lease:
+            lease.close()
+
+
+def has_screen() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

@@ -1,0 +1,84 @@
+"""Why an element that a model or a client chose needs a person's approval."""
+
+import re
+from collections.abc import Sequence
+
+from runner.drivers.elements import Element, Node, Snapshot
+from runner.drivers.roles import CONTROLS, FIELDS
+from runner.guard.policy import Concern
+from runner.guard.words import irreversible_word
+
+UNNAMED = Concern("unnamed", "its target has no name")
+_ACCOUNTS = Concern("accounts", "its target is one of several accounts on offer")
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
+_CHOOSER = re.compile(
+    r"\b(choose|pick|select|switch|which)( \w+){0,2} (account|profile|user|identity)\b",
+    re.IGNORECASE,
+)
+
+
+def about(element: Element | None) -> Concern | None:
+    if element is None:
+        return UNNAMED
+    return danger_in(element) or (None if _caption(element).strip() else UNNAMED)
+
+
+def danger_in(element: Element) -> Concern | None:
+    if element.password:
+        return Concern("password", "its target is a password field")
+    if element.terminal:
+        return Concern("terminal", "its target is a terminal")
+    return about_words(_caption(element))
+
+
+def about_words(text: str) -> Concern | None:
+    word = irreversible_word(text)
+    return Concern("irreversible", f'"{word}" may be irreversible') if word else None
+
+
+def about_accounts(element: Element, options: Sequence[str], screen: Snapshot) -> Concern | None:
+    """It shows an address where its like shows another, or the screen asks for an account."""
+    if any(_ADDRESS.search(option) for option in options):
+        return _ACCOUNTS
+    if element.editable or element.role == "window":
+        return None
+    everything = [node.element for node, _ in screen.walk()]
+    alike = [e for e in everything if e.role == element.role and e.handle != element.handle]
+    if own := _addresses(element):
+        others = set().union(*map(_addresses, alike)) - own
+        if others or len(own) > 1 or screen.cut:
+            return _ACCOUNTS
+    prompts = (e.name for e in everything if e.role not in CONTROLS or e.role in FIELDS)
+    asks = any(len(prompt) < 80 and _CHOOSER.search(prompt) for prompt in prompts)
+    return _ACCOUNTS if asks and (alike or options) else None
+
+
+def about_submitting(field: Element, screen: Snapshot) -> Concern | None:
+    """Enter in a field presses a button of its form, and which one is not on show."""
+    above = next(
+        (above for node, above in screen.walk() if node.element.handle == field.handle), ()
+    )
+    forms = [node for node in above if node.element.role in ("form", "dialog")]
+    if screen.cut:
+        return Concern("unnamed", "Enter may press a button that cannot be seen")
+    for node, _ in (forms[-1] if forms else Node(field, screen.roots)).walk():
+        if node.element.role == "button" and about_words(_caption(node.element)):
+            return Concern("irreversible", f"Enter may press {node.element}")
+    return None
+
+
+def focused(screen: Snapshot) -> Element | None:
+    """Where keys with no target would go."""
+    holders = [node.element for node, _ in screen.walk() if node.element.focused]
+    return next((each for each in reversed(holders) if each.role not in ("window", "dialog")), None)
+
+
+def _caption(element: Element) -> str:
+    """What a field holds says nothing of what it does, and nor does all the text in a window."""
+    is_content = element.role in FIELDS or element.editable
+    is_named_area = bool(element.name) and element.role not in CONTROLS
+    return f"{element.name} {element.label} {'' if is_content or is_named_area else element.text}"
+
+
+def _addresses(element: Element) -> set[str]:
+    return set(_ADDRESS.findall(_caption(element).casefold()))
