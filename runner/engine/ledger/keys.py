@@ -12,6 +12,7 @@ from runner.errors import Invalid, NeedsHuman, Unavailable
 LEDGER_FORMAT = 1
 TABLES = (
     "CREATE TABLE IF NOT EXISTS recipe_format (version INTEGER PRIMARY KEY)",
+    "CREATE TABLE IF NOT EXISTS recipe_identity (one INTEGER PRIMARY KEY, name TEXT NOT NULL)",
     """CREATE TABLE IF NOT EXISTS recipe_keys (
         key TEXT PRIMARY KEY,
         state TEXT NOT NULL CHECK (state IN ('taken', 'done')),
@@ -64,6 +65,15 @@ class Ledger:
             store.close()
             raise
 
+    def identity(self) -> str:
+        """The same for all who reach this ledger, by whatever address."""
+        self._store.execute(
+            "INSERT INTO recipe_identity VALUES (1, ?) ON CONFLICT DO NOTHING",
+            [os.urandom(8).hex()],
+        )
+        [(name,)] = self._store.execute("SELECT name FROM recipe_identity")
+        return str(name)
+
     def look_up(self, key: str) -> Entry | None:
         rows = self._store.execute(f"{_SELECT} WHERE key = ?", [key])
         return Entry(*rows[0]) if rows else None
@@ -80,7 +90,8 @@ class Ledger:
             taker = os.urandom(8).hex()
             self._store.announce(taker)
             self._taker = taker
-        row = [key, self._taker, socket.gethostname(), run_dir, _now(), "the commit was not sent"]
+        place = socket.gethostname(), _storable(run_dir)
+        row = [key, self._taker, *place, _now(), "the commit was not sent"]
         while not self._store.execute(
             "INSERT INTO recipe_keys VALUES (?, 'taken', ?, ?, ?, ?, ?)"
             " ON CONFLICT (key) DO NOTHING RETURNING key",
@@ -92,7 +103,7 @@ class Ledger:
 
     def note_sending(self, key: str, what: str) -> None:
         """Also proves, just before a commit, that the ledger answers and the key is still ours."""
-        self._update(key, "taken", f"may have sent: {what}")
+        self._update(key, "taken", f"may have sent: {_storable(what)}")
 
     def finish(self, key: str) -> None:
         self._update(key, "done", "")
@@ -155,3 +166,8 @@ class Ledger:
 
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _storable(text: str) -> str:
+    """A page's text or a path may hold a NUL or half a character, which databases refuse."""
+    return text.replace("\0", "\\0").encode(errors="backslashreplace").decode()
