@@ -1,14 +1,17 @@
 """Judging a condition: it holds, it does not, or that cannot be told from what was seen."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from runner import clock
 from runner.clock import Deadline
 from runner.drivers.elements import Element
 from runner.drivers.port import Driver, NotReady
-from runner.drivers.targets import TextMatch, quote
+from runner.drivers.targets import Target, TextMatch, quote
 from runner.engine.finding import NotFound, explain, looks
 from runner.engine.run import Frame
 from runner.errors import Failed
@@ -23,7 +26,12 @@ from runner.language.plan import (
     WindowCondition,
 )
 
+if TYPE_CHECKING:
+    from runner.engine.goldens import GoldenWatch
+
 _FILE_TICK = 0.02
+# Pixels can change without an event.
+_GOLDEN_TICK = 0.2
 _SETTLE_SECONDS = 0.2
 
 
@@ -41,6 +49,7 @@ class Verdict:
     miss: NotFound | None = None
     # Looking again soon will tell.
     passing: bool = False
+    hints: tuple[str, ...] = ()
 
 
 def leaves(condition: Condition) -> Iterator[Condition]:
@@ -51,6 +60,15 @@ def leaves(condition: Condition) -> Iterator[Condition]:
         yield condition
 
 
+def _required(condition: Condition) -> Iterator[Condition]:
+    """The leaves without which it cannot hold."""
+    if isinstance(condition, AllOf):
+        for part in condition.parts:
+            yield from _required(part)
+    elif not isinstance(condition, AnyOf):
+        yield condition
+
+
 def written_values(condition: Condition) -> tuple[Value, ...]:
     """Everything in a condition that is rendered."""
     values: list[Value] = []
@@ -58,6 +76,8 @@ def written_values(condition: Condition) -> tuple[Value, ...]:
         match leaf:
             case ElementCondition():
                 values += [leaf.target.data, leaf.count, leaf.states, leaf.value]
+                if leaf.golden:
+                    values += [leaf.golden.name, *(mask.data for mask in leaf.golden.mask)]
             case WindowCondition():
                 values += [leaf.url, leaf.title]
             case FileCondition():
@@ -68,9 +88,12 @@ def written_values(condition: Condition) -> tuple[Value, ...]:
 
 
 class Check:
-    """One condition, watched for the length of one step. Making it starts the app if need be."""
+    """One condition, watched for the length of one step. Making it starts the app if need be.
 
-    def __init__(self, frame: Frame, condition: Condition) -> None:
+    An `asserted` one must come to hold. Any other decides something, so it never writes a golden.
+    """
+
+    def __init__(self, frame: Frame, condition: Condition, *, asserted: bool = False) -> None:
         self._frame = frame
         self._scope = frame.scope
         self._condition = condition
@@ -83,9 +106,31 @@ class Check:
         # new one has stood.
         self._before: dict[int, str | None] = {}
         self._since: dict[int, tuple[str, float]] = {}
+        self._asserted = {id(leaf) for leaf in _required(condition) if asserted}
+        self._goldens: dict[int, GoldenWatch] = {}
+        self._early = False
 
-    def look(self, deadline: Deadline) -> Verdict:
+    def load_goldens(self) -> None:
+        """Raises if one is missing, whatever is on the screen."""
+        for leaf in leaves(self._condition):
+            if isinstance(leaf, ElementCondition) and leaf.golden and id(leaf) not in self._goldens:
+                from runner.engine.goldens import GoldenWatch
+
+                asserted = id(leaf) in self._asserted
+                self._goldens[id(leaf)] = GoldenWatch(self._frame, leaf.golden, asserted=asserted)
+
+    def look(self, deadline: Deadline, *, early: bool = False) -> Verdict:
+        self.load_goldens()
+        self._early = early
+        for watch in self._goldens.values():
+            watch.forget()
         return self._judge(self._condition, deadline)
+
+    def conclude(self, verdict: Verdict) -> Verdict:
+        """End the wait: keep what the goldens last saw, and write those that are to be written."""
+        held = bool(verdict.holds)
+        hints = [hint for watch in self._goldens.values() for hint in watch.conclude(held=held)]
+        return replace(verdict, hints=tuple(hints)) if hints else verdict
 
     def look_before_sending(self, deadline: Deadline) -> Verdict:
         """Also notes the texts that `changed` will be measured against."""
@@ -98,10 +143,12 @@ class Check:
                 self._before[id(leaf)] = (
                     self._text(found.elements[0], deadline) if found.count else None
                 )
-        return self.look(deadline)
+        return self.look(deadline, early=True)
 
     def tick(self) -> float | None:
-        return _FILE_TICK if self._reads_files or self._since else None
+        if self._reads_files or self._since:
+            return _FILE_TICK
+        return _GOLDEN_TICK if self._goldens else None
 
     def wait(self, deadline: Deadline, between: Callable[[], object] = lambda: None) -> Verdict:
         """The first verdict that holds, or the last one."""
@@ -110,14 +157,15 @@ class Check:
             if verdict.holds or not (self.driver or self._reads_files):
                 break
             between()
-        return verdict
+        return self.conclude(verdict)
 
     def now(self) -> bool:
         """For `if` and `until`: no waiting for it to hold, only for a page that is loading."""
-        for look in looks(self.driver, self._frame.deadline()):
+        for look in looks(self.driver, self._frame.deadline(), self.tick):
             verdict = self.look(look)
             if not verdict.passing:
                 break
+        verdict = self.conclude(verdict)
         if verdict.holds is None:
             raise self.failure(verdict, f"cannot tell whether the condition holds: {verdict.why}")
         return verdict.holds
@@ -125,7 +173,7 @@ class Check:
     def failure(self, verdict: Verdict, message: str) -> Failed:
         hints = explain(self.driver, verdict.miss) if self.driver and verdict.miss else []
         where = f" (app {self._frame.live_app.name})" if self.driver else ""
-        return Failed(message + where, *hints)
+        return Failed(message + where, *hints, *verdict.hints)
 
     def _judge(self, condition: Condition, deadline: Deadline) -> Verdict:
         try:
@@ -187,11 +235,15 @@ class Check:
                 return held
         if miss.absent:
             return Verdict(False, miss.message, miss=miss)
-        if not (condition.states or condition.value is not None or condition.changed):
+        golden = self._goldens.get(id(condition))
+        if not (condition.states or condition.value is not None or condition.changed or golden):
             return held if found.count else undecided
         if found.count != 1 or found.cut:
             return undecided
         why = self._state_fault(condition, found.elements[0], deadline)
+        if golden and not why:
+            element = None if target == Target(role="window") else found.elements[0]
+            why = golden.fault(element, deadline, early=self._early)
         return Verdict(False, why) if why else held
 
     def _state_fault(

@@ -28,7 +28,7 @@ class Proof:
         self._frame = frame
         self._request = request
         self._driver = driver
-        self._expect = Check(frame, request.expect) if request.expect else None
+        self._expect = Check(frame, request.expect, asserted=True) if request.expect else None
         self._fails_if = Check(frame, request.fails_if) if request.fails_if else None
         # The verdict of a `fails_if` that was left on the screen by something earlier.
         self._stale: Verdict | None = None
@@ -42,8 +42,9 @@ class Proof:
                 if request.commit and verdict.holds is not False:
                     raise _proves_nothing(verdict)
             else:
-                # A template that cannot be rendered must fail now, while nothing has been sent.
+                # A bad template or a missing golden must fail now, while nothing has been sent.
                 self._frame.scope.render(written_values(request.expect))
+                self._expect.load_goldens()
         if self._fails_if and request.fails_if and not self._needs_result(request.fails_if):
             verdict = self._fails_if.look_before_sending(deadline)
             if verdict.passing:
@@ -65,10 +66,14 @@ class Proof:
             if rejection := self._stray_dialog() or self._turned_down(look, verdict):
                 return rejection
             if verdict.holds:
-                return None
+                break
             if screen:
                 between()
-        assert expect
+        if expect is None:
+            return None
+        verdict = expect.conclude(verdict)
+        if verdict.holds:
+            return None
         raise expect.failure(verdict, f"its expect did not hold in {deadline}: {verdict.why}")
 
     def _turned_down(self, deadline: Deadline, expected: Verdict) -> Rejection | None:
@@ -84,6 +89,7 @@ class Proof:
             (expected.holds and self._expect) or verdict.witnesses <= self._stale.witnesses
         ):
             return None
+        self._fails_if.conclude(verdict)
         said = f": {quote(verdict.said)}" if verdict.said else ""
         return Rejection(f"it was turned down (fails_if holds{said})", turned_down=True)
 

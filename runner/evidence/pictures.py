@@ -16,6 +16,9 @@ from runner.drivers.elements import Box, Picture
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+# Left, top, right and bottom, in pixels of a picture.
+Rectangle = tuple[int, int, int, int]
+
 MASK_COLOUR = (255, 0, 255)
 _BACKLOG = 8
 
@@ -27,13 +30,13 @@ def masked(picture: Picture, extra: Iterable[Box] = ()) -> Image:
     return image
 
 
-def corners(box: Box, area: Box) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom of `box` in a picture of `area`, rounded outwards."""
+def corners(box: Box, area: Box) -> Rectangle:
+    """Where `box` is in a picture of `area`, rounded outwards."""
     x, y = box.x - area.x, box.y - area.y
     return math.floor(x), math.floor(y), math.ceil(x + box.width), math.ceil(y + box.height)
 
 
-def blank(image: Image, rectangles: Iterable[tuple[int, int, int, int]]) -> None:
+def blank(image: Image, rectangles: Iterable[Rectangle]) -> None:
     for rectangle in rectangles:
         image.paste(MASK_COLOUR, rectangle)
 

@@ -22,7 +22,7 @@ def _wait_for(step: WaitFor, frame: Frame) -> None:
 
 def wait_until(frame: Frame, condition: Condition, *, optional: bool = False) -> Verdict:
     """Raises unless it holds; or, when `optional`, unless it was plainly seen not to."""
-    check = Check(frame, condition)
+    check = Check(frame, condition, asserted=not optional)
     deadline = frame.deadline()
     verdict = check.wait(deadline, lambda: check.driver and door.dismiss(frame))
     if verdict.holds or (optional and verdict.holds is False):

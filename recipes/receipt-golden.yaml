@@ -1,0 +1,18 @@
+# Compares a page with the pictures in golden/receipt-golden/. To see a mismatch, add -i boxes=4.
+# They were drawn by Chromium with the DejaVu fonts; --update-golden draws them anew on your machine.
+version: 1
+name: Check how the receipt looks
+timeout: 3s
+inputs:
+  boxes: {default: 3}
+apps:
+  shop: {url: pages/receipt.html, viewport: [480, 280]}
+steps:
+  - expect: {golden: page, mask: [{id: printed}]}
+  - act: fill
+    fields: {Boxes: "{{ boxes }}"}
+  - expect:
+      role: region
+      name: Receipt
+      golden: three-boxes
+      mask: [{id: printed}]
