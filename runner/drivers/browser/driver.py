@@ -1,5 +1,6 @@
 """The driver port on Playwright: each call is handed to the browser's thread with a deadline."""
 
+from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -34,15 +35,20 @@ class BrowserDriver:
         self._version = version
         self._release: Callable[[], None] | None = release
         self._prepared: Act | None = None
+        self._found_by: deque[tuple[str, Target]] = deque(maxlen=8)
 
     def find(
         self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
     ) -> Found:
-        return self._look(lambda: finding.find(self._tabs, target, limit, hidden), deadline)
+        found = self._look(lambda: finding.find(self._tabs, target, limit, hidden), deadline)
+        if found.count == 1 and found.elements:
+            self._found_by.append((found.elements[0].handle, target))
+        return found
 
     def prepare(self, action: Action, deadline: Deadline) -> None:
         self._prepared = None
-        work = sending.prepare(self._tabs, action, deadline)
+        target = dict(self._found_by).get(action.element.handle) if action.element else None
+        work = sending.prepare(self._tabs, action, deadline, target)
         self._prepared = self._run(work, deadline, _SHORTEST_LOOK_SECONDS)
 
     def send(self, action: Action, deadline: Deadline) -> Receipt:
@@ -51,7 +57,7 @@ class BrowserDriver:
         async def send() -> Receipt:
             act = prepared
             if act is None or _without_boxes(act.action) != _without_boxes(action):
-                act = await sending.prepare(self._tabs, action, deadline)
+                act = await sending.prepare(self._tabs, action, deadline, None)
             act.deadline = deadline
             return await sending.send(act)
 

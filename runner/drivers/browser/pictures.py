@@ -24,12 +24,18 @@ async def picture(scope: Spot, is_secret: Judge, still: bool, browser: str) -> P
     area = None
     if scope.number:
         box = await scope.call("show")
+        if scope.document.holder:
+            # The page around a frame scrolls a moment later.
+            await top.call("twoFrames")
         area = _whole_pixels((await scope.document.origin()).box(box))
     facts = await top.look("windowFacts")
     captured = viewport = Box(0, 0, *facts["size"])
     area = area or viewport
     private = await _private(top, Origin(), is_secret, area)
-    if not _contains(viewport, area):
+    if any(_overlap(box, area) for box in private):
+        # Looking past the viewport lays the page out anew, and a secret could slip its mask.
+        area = _overlap(area, viewport) or viewport
+    if _overlap(area, viewport) != area:
         captured = area
         x, y = facts["scroll"]
         png = await tab.page.screenshot(
@@ -75,13 +81,11 @@ def _whole_pixels(box: Box) -> Box:
     return Box(x, y, max(1, math.ceil(box.width)), max(1, math.ceil(box.height)))
 
 
-def _contains(outer: Box, inner: Box) -> bool:
-    return (
-        inner.x >= outer.x
-        and inner.y >= outer.y
-        and inner.x + inner.width <= outer.x + outer.width
-        and inner.y + inner.height <= outer.y + outer.height
-    )
+def _overlap(one: Box, other: Box) -> Box | None:
+    x, y = max(one.x, other.x), max(one.y, other.y)
+    width = min(one.x + one.width, other.x + other.width) - x
+    height = min(one.y + one.height, other.y + other.height) - y
+    return Box(x, y, width, height) if width > 0 and height > 0 else None
 
 
 def _decode(png: bytes, captured: Box, area: Box) -> "Image":

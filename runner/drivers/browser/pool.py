@@ -6,7 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from playwright.async_api import Browser, BrowserContext, Dialog, Error, Page, async_playwright
+from playwright.async_api import (
+    Browser,
+    BrowserContext,
+    Dialog,
+    Error,
+    Page,
+    Playwright,
+    async_playwright,
+)
 
 from runner.drivers.apps import BrowserApp
 from runner.drivers.browser import launching
@@ -26,7 +34,7 @@ class Lease:
 
 class Pool:
     def __init__(self) -> None:
-        self._playwright = in_background(async_playwright().start())
+        self._playwright = in_background(_start_playwright())
         self._browsers: dict[object, asyncio.Task[Browser]] = {}
         self._spare: tuple[object, asyncio.Task[Lease]] | None = None
         self._profiles: set[BrowserContext] = set()
@@ -145,6 +153,15 @@ async def _lease(
     await tabs.current.link.connect()
     major = context.browser.version.partition(".")[0] if context.browser else ""
     return Lease(tabs, f"{app.browser} {major}".strip(), close)
+
+
+async def _start_playwright() -> Playwright:
+    try:
+        return await async_playwright().start()
+    except Exception:
+        raise Unavailable(
+            "Playwright did not start", "to repair it: pip install --force-reinstall playwright"
+        ) from None
 
 
 async def _discard(spare: Awaitable[Lease]) -> None:

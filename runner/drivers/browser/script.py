@@ -6,7 +6,7 @@ from pathlib import Path
 
 from runner.drivers import roles
 
-_PARTS = "tree roles text labels find describe reading changes pointing forms calls"
+_PARTS = "tree roles text labels suspects find describe reading changes pointing forms calls"
 
 
 @cache

@@ -13,6 +13,7 @@ from runner.drivers.browser.verbs import choosing, keyboard, menus, pointer, upl
 from runner.drivers.browser.verbs.acting import Act, Rejected
 from runner.drivers.browser.worlds import Stale
 from runner.drivers.port import NoAnswer, NotReady, Unsupported
+from runner.drivers.targets import Target
 from runner.errors import Failed
 
 VERBS = (
@@ -24,13 +25,13 @@ _SELF_CHECKING = ("click", "fill", "check", "uncheck")
 _CLOSING_SECONDS = 1.0
 
 
-async def prepare(tabs: Tabs, action: Action, deadline: Deadline) -> Act:
+async def prepare(tabs: Tabs, action: Action, deadline: Deadline, target: Target | None) -> Act:
     if action.verb not in VERBS:
         raise Unsupported(f"{action.verb} has no meaning in a browser", "use click")
     if action.download:
         downloads.make_folder(action.download)
     try:
-        act = Act(action, tabs, await tabs.locate(action.element), deadline)
+        act = Act(action, tabs, await tabs.locate(action.element), deadline, target)
         act.plan = await VERBS[action.verb].prepare(act)
     except Stale:
         raise NotReady(f"{action.element or 'the page'} is being replaced") from None
@@ -63,7 +64,7 @@ async def send(act: Act) -> Receipt:
 async def _perform(act: Act) -> Receipt:
     try:
         return await VERBS[act.action.verb].send(act) or Receipt()
-    except Rejected as rejection:
+    except (Rejected, NotReady) as rejection:
         return Receipt(rejected=_about(act.action, str(rejection)))
     except windows.NotLoaded as error:
         raise Failed(str(error)) from None
@@ -72,10 +73,11 @@ async def _perform(act: Act) -> Receipt:
         closed = await tabs.until(
             lambda: tab not in tabs.open, act.deadline.within(_CLOSING_SECONDS)
         )
-        browser = tab.page.context.browser
-        if closed and not tab.crashed and (browser is None or browser.is_connected()):
-            return Receipt()
-        raise
+        if not closed or tab.crashed:
+            raise
+        # Tabs also close when the browser dies, and then this raises.
+        await tab.page.context.cookies()
+        return Receipt()
 
 
 async def _follow(act: Act) -> None:

@@ -70,8 +70,9 @@ def test_every_kind_of_field_takes_its_value(play, site):
           <p>Volume <input type=range name=volume> <p>Notes <textarea name=notes></textarea>
           <p>City <input name=city list=cities><datalist id=cities><option>Oslo</datalist>
           <div contenteditable aria-label=Letter oninput="letter.value = this.innerText">old</div>
-          <div role=slider tabindex=0 aria-label=Heat aria-valuenow=3 onkeydown="heat.value =
-            this.ariaValueNow = +this.ariaValueNow + ({ArrowRight: 1, ArrowLeft: -1}[event.key] ?? 0)">o</div>
+          <div role=slider tabindex=0 aria-label=Heat aria-valuenow=3 onkeydown="
+            const step = {ArrowRight: 1, ArrowLeft: -1}[event.key] ?? 0;
+            heat.value = this.ariaValueNow = +this.ariaValueNow + step">o</div>
           <input type=hidden name=letter id=letter><input type=hidden name=heat id=heat>"""),
         """
         - act: fill
@@ -121,18 +122,24 @@ def test_options_are_chosen_in_every_kind_of_list(play, site, told):
     play(
         form("""
           <p>Land <select name=land><option>Italy<option value=pe>Peru</select>
-          <p>Tags <select name=tags multiple onchange="tell([...this.selectedOptions].map((o) => o.text))">
+          <p>Tags <select name=tags multiple
+            onchange="tell([...this.selectedOptions].map((o) => o.text))">
             <option selected>a<option>b<option>c</select>
-          <fieldset><legend>Post</legend><label><input type=radio name=post value=air checked>Air</label>
+          <fieldset><legend>Post</legend>
+            <label><input type=radio name=post value=air checked>Air</label>
             <label><input type=radio name=post value=sea>Sea</label></fieldset>
-          <ul role=listbox aria-label=Days aria-multiselectable=true onclick="const o = event.target;
+          <ul role=listbox aria-label=Days aria-multiselectable=true
+            onclick="const o = event.target;
               o.ariaSelected = o.ariaSelected != 'true'; tell(o.innerText + ' ' + o.ariaSelected)">
             <li role=option aria-selected=true>Mon<li role=option aria-selected=false>Tue</ul>
-          <div role=combobox aria-label=Size onclick="setTimeout(() => (sizes.hidden = false), 50)">S</div>
-          <input role=combobox aria-label=Town oninput="towns.hidden = false" aria-controls=towns>""")
+          <div role=combobox aria-label=Size
+            onclick="setTimeout(() => (sizes.hidden = false), 50)">S</div>
+          <input role=combobox aria-label=Town
+            oninput="towns.hidden = false" aria-controls=towns>""")
         + """<div onclick="tell(event.target.innerText); event.target.parentNode.hidden = true">
           <ul role=listbox id=sizes hidden><li role=option>S<li role=option>XL</ul>
-          <ul role=listbox id=towns hidden><li role=option>Lima<li role=option>Lima Norte</ul></div>""",
+          <ul role=listbox id=towns hidden>
+            <li role=option>Lima<li role=option>Lima Norte</ul></div>""",
         """
         - {act: select, target: Land, value: Peru}
         - {act: select, target: Tags, value: [b, c]}

@@ -25,6 +25,26 @@ def test_text_is_matched_whole_and_literally(opened):
         page.find({"css": "p["})
 
 
+def test_a_large_page_gives_the_same_matches_as_a_small_one(opened):
+    """Only a large page is narrowed down by its raw text first."""
+    html = """
+        <button id=split><i hidden>x</i><b>Sa</b>ve</button> <input id=native type=submit>
+        <a id=icon href=#><svg width=9 height=9><title>Print</title></svg></a>
+        <a id=pictured href=#><img alt=Home width=9 height=9> page</a>
+        <span id=caption hidden>Far</span> <button id=pointed aria-labelledby=caption></button>
+        <label for=tied>* Élan:</label> <input id=tied value=Typed>
+        <select id=list><option>Peru</select> <p id=shadow></p> <b id=tip title=Hint>?</b>
+        <script>shadow.attachShadow({mode: "open"}).textContent = "Deep"</script>
+    """
+    wanted = {"Save": "split", "Submit": "native", "Print": "icon", "Home page": "pictured"}
+    wanted |= {"Far": "pointed", "* Élan:": "tied", "Typed": "tied", "Peru": "list"}
+    wanted |= {"Deep": "shadow", "Hint": "tip"}
+    for filler in ("", "<p>Filler <input>" * 40):
+        web = opened(html + filler)
+        assert {text: web.ids(text) for text in wanted} == {t: [i] for t, i in wanted.items()}
+        assert web.ids({"label": {"equals": "* éLAN", "ignore_case": True}}) == ["tied"]
+
+
 def test_only_what_is_displayed_counts(opened):
     page = opened("""
         <button hidden>Go</button> <button style="visibility: hidden">Go</button>
@@ -76,6 +96,7 @@ def test_a_label_is_declared_else_a_placeholder_else_a_caption_nearby(opened):
         assert [(each.id, each.label) for each in page.find({"label": label}).elements] == [
             (field, label)
         ]
+    assert page.ids({"label": "Due date:"}) == ["below"]
     assert page.ids({"label": "Billing"}) == []
 
 
@@ -102,14 +123,16 @@ def test_each_value_reaches_its_field_whatever_the_order_of_the_captions(play, s
 def test_a_field_in_a_shadow_root_in_a_foreign_frame_is_filled_and_not_its_decoy(play, page, told):
     page(
         """<div id=host><span slot=caption>Card</span></div><script>
-        host.attachShadow({mode: "open"}).innerHTML = `<label><slot name=caption></slot><input></label>
-          <button onclick="tell('real ' + this.getRootNode().querySelector('input').value)">Pay</button>`
+        host.attachShadow({mode: "open"}).innerHTML = `
+          <label><slot name=caption></slot><input></label>
+          <button onclick="tell('real ' + this.previousElementSibling.control.value)">Pay</button>`
         </script>""",
         "/inner",
     )
     play(
         """<label hidden>Card <input oninput="tell('decoy')"></label>
-        <iframe src="OTHER/inner" style="margin-top: 2000px; border: 9px solid; scale: 0.8"></iframe>""",
+        <iframe src="OTHER/inner"
+          style="margin-top: 2000px; border: 9px solid; scale: 0.8"></iframe>""",
         """
         - {act: fill, target: Card, value: 4111}
         - {act: click, target: Pay}

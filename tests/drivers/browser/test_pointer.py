@@ -1,3 +1,5 @@
+import threading
+
 from runner.drivers.actions import Action
 
 
@@ -22,7 +24,8 @@ def test_what_stays_covered_or_disabled_gets_nothing_and_the_error_says_why(play
 
 def test_a_moving_button_is_clicked_once_it_rests(play, told):
     play(
-        """<button onclick="go.hidden = false; go.animate({marginLeft: ['900px', '0']}, 700)">Show</button>
+        """<button onclick="go.hidden = false;
+          go.animate({marginLeft: ['900px', '0']}, 700)">Show</button>
         <button id=go hidden onclick="tell(this.getAnimations().length)">Go</button>""",
         "[{act: click, target: Show}, {act: click, target: Go}]",
     )
@@ -39,6 +42,19 @@ def test_what_slips_under_the_pointer_does_not_get_the_click(opened, told):
     receipt = web.driver.send(click, web.soon.within(1.5))
     assert "trap" not in told()
     assert bool(receipt.rejected) == (told() == [])
+
+
+def test_a_button_that_is_redrawn_just_before_the_click_still_gets_it(opened, site, told):
+    prepared = threading.Event()
+    site.pages["/news"] = lambda _: prepared.wait() and ""
+    web = opened("""<p id=live><button onclick="tell('save')">Save</button></p>
+        <script>fetch("/news").then(() => { live.innerHTML += ""; tell("redrawn") })</script>""")
+    save = Action(verb="click", element=web.one("Save"))
+    web.driver.prepare(save, web.soon)
+    prepared.set()
+    site.wait_for_posts(1)
+    assert web.driver.send(save, web.soon).rejected is None
+    assert told() == ["redrawn", "save"]
 
 
 def test_a_slow_answer_gets_one_request_and_the_next_step_sees_the_new_page(play, site):
@@ -70,7 +86,8 @@ def test_a_request_that_is_never_answered_is_uncertain_and_not_repeated(play, si
 def test_clicks_arrive_with_their_button_count_keys_and_point(play, told):
     play(
         """<div id=pad style="width: 200px; height: 100px"
-          onmouseup="tell([event.button, event.detail, event.shiftKey, event.offsetX, event.offsetY])"></div>
+          onmouseup="const e = event;
+            tell([e.button, e.detail, e.shiftKey, e.offsetX, e.offsetY])"></div>
         <table><tr id=row onclick="tell('row')"><td>Acme Ltd<td><button onclick="tell('delete')">
           Delete this row</button><td>Open item</table>
         <p onmouseover="tell('over')">Help</p>""",
@@ -90,7 +107,8 @@ def test_boxes_end_up_as_asked_or_the_step_fails(play, told):
         <label><input id=a type=checkbox checked> Kept</label>
         <label><input id=b type=checkbox checked> Cleared</label>
         <input id=c type=checkbox hidden><label for=c>Styled</label></div>
-        <div role=switch aria-checked=false onclick="this.ariaChecked = true; tell('on')">Alerts</div>
+        <div role=switch aria-checked=false
+          onclick="this.ariaChecked = true; tell('on')">Alerts</div>
         <label><input type=checkbox onclick="return false"> Stuck</label>"""
     result = play(
         html,

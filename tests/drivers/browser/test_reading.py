@@ -8,7 +8,8 @@ from runner.drivers.port import NoAnswer, NotReady, Unsupported
 
 FORM = """
     <h1>Order <span>17</span></h1>
-    <nav><a href="/next"><span>Next</span></a> <button title=Print><svg width=9 height=9></svg></button></nav>
+    <nav><a href="/next"><span>Next</span></a>
+    <button title=Print><svg width=9 height=9></svg></button></nav>
     <label>Name <input value=" Acme "></label> <p>Notes: <textarea>two\nlines</textarea></p>
     <input type=password aria-label=Password value=hunter2>
     <fieldset><legend>Post</legend><label><input type=radio name=p checked> Air</label></fieldset>

@@ -57,6 +57,11 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 // A tab in the background draws no frames.
 const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), pause(100)]);
 
+async function twoFrames() {
+  await nextFrame();
+  await nextFrame();
+}
+
 // Pages attach their handlers as late as the load event, but one slow image must not stop a run.
 const LOAD_GRACE = 1000;
 const parsedAt = () => performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd;

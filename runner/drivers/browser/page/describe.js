@@ -24,7 +24,7 @@ function describe(element) {
     enabled: isEnabled(element),
     checked: checkedOf(element),
     selected: selectedOf(element),
-    focused: focusedElement() === element,
+    focused: focusedElement() === element && (window === top || document.hasFocus()),
     editable: !isReadOnly(element) && !!textEntryOf(element),
     password: isPassword(element),
     terminal: !!element.closest(".xterm, .terminal"),

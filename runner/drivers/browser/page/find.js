@@ -22,9 +22,8 @@ function tester(match) {
   }
   const prepare = match.ignore_case ? fold : (text) => text;
   const wanted = prepare(normalize(match.text));
-  return match.how === "equals"
-    ? (text) => prepare(text) === wanted
-    : (text) => prepare(text).includes(wanted);
+  if (match.how === "contains") return (text) => prepare(text).includes(wanted);
+  return Object.assign((text) => prepare(text) === wanted, { whole: wanted, prepare });
 }
 
 // `answers` holds, for each question of the last round, the positions of the texts that match.
@@ -63,17 +62,33 @@ function ownerOfText(element) {
   return element;
 }
 
-const showing = (elements, test) =>
-  innermost(elements.filter((element) => test(textOf(element)) && isDrawn(element))).map(
-    ownerOfText,
-  );
+// The innermost elements that show a text. What is around one of them, or around a text that is
+// already too long, is not read at all.
+function showing(elements, test) {
+  const found = [];
+  const settled = new Set();
+  for (const element of narrowed(elements, test).toReversed()) {
+    if (!settled.has(element)) {
+      const text = textOf(element);
+      const tooLong =
+        test.whole && !showsValue(element) && test.prepare(text).length > test.whole.length;
+      if (!(tooLong || test(text)) || !isDrawn(element)) continue;
+      if (!tooLong) found.push(ownerOfText(element));
+      else if (closest(element, (up) => OPAQUE.has(up.localName))) continue;
+    }
+    for (let up = parentOf(element); up && !settled.has(up); up = parentOf(up)) settled.add(up);
+  }
+  return found.reverse();
+}
 
 function matchPlain(elements, test, nested) {
   // A cell's or a row's name is its text over again.
   const hasOwnName = (element) =>
     isControl(element) || !NAMED_BY_CONTENT.has(roleOf(element)) || declaredName(element);
   const named = new Set(
-    elements.filter((element) => hasOwnName(element) && test(nameOf(element)) && isShown(element)),
+    narrowed(elements, test).filter(
+      (element) => hasOwnName(element) && test(nameOf(element)) && isShown(element),
+    ),
   );
   const all = [...new Set([...named, ...showing(elements, test)])];
   if (nested) return new Map(all.map((element) => [element, 0]));
@@ -113,6 +128,7 @@ function rankedMatches(target, { within, holders, nested, hidden }) {
   let elements = scope;
   let ranks = null;
   const keep = (test) => (elements = elements.filter(test));
+  const counts = (element) => isShown(element) || (hidden && inputType(element) === "file");
   const keepBy = (match, textsOf) => {
     const test = tester(match);
     keep((element) => textsOf(element).some((text) => test(text)));
@@ -121,7 +137,10 @@ function rankedMatches(target, { within, holders, nested, hidden }) {
   if (target.role) keep((element) => roleOf(element) === target.role);
   if (target.css) keep(cssTest(target.css));
   if (target.id) keepBy(target.id, (element) => idsOf(element).map(normalize));
-  if (target.name) keepBy(target.name, (element) => [nameOf(element)]);
+  if (target.name) {
+    const test = tester(target.name);
+    elements = narrowed(elements, test).filter((element) => test(nameOf(element)));
+  }
   if (target.label) keep((element) => isField(element) || (hidden && roleOf(element) === "button"));
   if (target.text && (target.role || target.id || target.css || target.label)) {
     keepBy(target.text, (element) => [textOf(element)]);
@@ -130,8 +149,8 @@ function rankedMatches(target, { within, holders, nested, hidden }) {
     keep((element) => shown.has(element));
   }
   if (target.plain) ranks = matchPlain(elements, tester(target.plain), nested);
-  else keep((element) => isShown(element) || (hidden && inputType(element) === "file"));
-  if (target.label) ranks = matchLabel(elements, tester(target.label));
+  else if (target.label) ranks = matchLabel(elements, tester(bareMatch(target.label)), counts);
+  else keep(counts);
   if (ranks) keep((element) => ranks.has(element));
   return elements.map((element) => [
     element,

@@ -87,6 +87,16 @@ function focus(number, selection) {
   return isInside(focused, entry) || (focused !== document.body && isInside(entry, focused));
 }
 
+// Whether the element got the focus, even if it passed it on at once.
+function giveFocus(number) {
+  let arrived = false;
+  const note = () => (arrived = true);
+  addEventListener("focus", note, true);
+  const stayed = focus(number, null);
+  removeEventListener("focus", note, true);
+  return stayed || arrived;
+}
+
 function moveCaretToEnd(entry) {
   if (isEditingHost(entry)) getSelection().collapseToEnd();
   else if (entry.selectionStart !== null)
@@ -225,6 +235,10 @@ function stateOf(number) {
     checked: checkedOf(element),
     expanded: ariaState(element, "aria-expanded"),
     leads: /^(?!#|javascript:)./.test(link?.getAttribute("href") ?? ""),
+    opensOnClick:
+      roleOf(element) === "button" ||
+      roleOf(closest(element, (each) => /^menu(bar)?$/.test(roleOf(each))) ?? element) ===
+        "menubar",
     popup: element.hasAttribute("aria-haspopup") || element.hasAttribute("aria-expanded"),
     value: valueOf(element),
     editable: !!textEntryOf(element) && !isReadOnly(textEntryOf(element)),

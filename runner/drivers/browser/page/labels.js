@@ -1,6 +1,8 @@
 // Which field a caption belongs to: by what the page declares, or else by where they stand.
 
 const bare = (caption) => caption.replace(/[\s:*：]+$/, "");
+const bareMatch = (match) =>
+  match.how === "matches" ? match : { ...match, text: bare(match.text) || match.text };
 const ownLabel = (field) => declaredName(field) || contentName(field) || tooltipOf(field);
 const hasDrawnLabel = (field) =>
   [...labelsOf(field), ...referenced(field, "aria-labelledby")].some(isDrawn);
@@ -61,7 +63,7 @@ function captionsFollow(line) {
 // A wrapper that holds one field and one caption ties them, also where the caption stands under it.
 function soleFieldAround(caption) {
   const text = normalize(caption.data);
-  for (let up = parentOf(caption); up && normalize(rawText(up)) === text; up = parentOf(up)) {
+  for (let up = parentOf(caption); up && textOf(up) === text; up = parentOf(up)) {
     const fields = subtree(up).filter((each) => isField(each) && isDrawn(each));
     if (fields.length) return fields.length === 1 ? fields[0] : null;
   }
@@ -124,10 +126,10 @@ const isTiedElsewhere = (run) =>
 const LABEL_RANKS = { declared: 0, placeholder: 1, beside: 2, below: 3, button: 4 };
 
 // Each of `fields` that `test` names, with its rank.
-function matchLabel(fields, test) {
+function matchLabel(fields, test, counts) {
   const ranks = new Map();
   const holds = (text) => !!text && (test(bare(text)) || test(text));
-  for (const field of fields) {
+  for (const field of narrowed(fields, test).filter(counts)) {
     const captions = [
       ownLabel(field),
       ...labelsOf(field).map((label) => normalize(captionText(label))),
@@ -139,7 +141,9 @@ function matchLabel(fields, test) {
   if (!test.asks && [...ranks.values()].includes(LABEL_RANKS.declared) && !declaredModal())
     return ranks;
   const wanted = new Set(fields);
+  const blockOf = (run) => closest(parentOf(run), (up) => !flowsInline(up));
   for (const run of textRuns().runs) {
+    if (test.whole && !suspectsOf(test).has(blockOf(run))) continue;
     if (!captionsOf(run).some(({ text }) => holds(text)) || isTiedElsewhere(run)) continue;
     const near = fieldNear(run);
     if (near && wanted.has(near.field)) {

@@ -1,5 +1,6 @@
 """What every verb needs: its element, a point that reaches it, and a click that lands there."""
 
+import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -10,9 +11,11 @@ from playwright.async_api import Page
 from runner.clock import Deadline
 from runner.drivers.actions import Action, Receipt
 from runner.drivers.browser.documents import Spot
+from runner.drivers.browser.finding import find
 from runner.drivers.browser.tabs import Tabs
 from runner.drivers.browser.worlds import Stale
 from runner.drivers.port import NotReady
+from runner.drivers.targets import Target
 
 T = TypeVar("T")
 Point = tuple[float, float]
@@ -28,6 +31,8 @@ class Act:
     tabs: Tabs
     spot: Spot
     deadline: Deadline
+    # What found the element, and nothing else.
+    target: Target | None = None
     # What `prepare` found out about how to operate the element.
     plan: Any = None
 
@@ -52,19 +57,26 @@ class Act:
             except NotReady as refusal:
                 if patience.passed:
                     raise Rejected(refusal.message) from None
-                await self.tabs.next_change(patience.within(0.1))
+                if not await self._follow_redraw():
+                    await self.tabs.next_change(patience.within(0.1))
 
     async def click(self, spot: Spot | None = None, modifiers: Iterable[str] = ()) -> None:
         """Click the action's element as the action says, or plainly click a part of it."""
         action = self.action if spot is None else Action(verb="click")
         needs = self._identity() if spot is None else {}
-        target = spot or self.spot
         button = cast(Literal["left", "middle", "right"], action.button)
+        attempts = itertools.count()
 
         async def attempt() -> None:
-            point = await aim(
-                target, action.at, enabled=True, still=bool(spot), guard=True, **needs
-            )
+            target = spot or self.spot
+            # `prepare` has only just seen the action's own element at rest.
+            settle = bool(spot) or next(attempts) > 0
+            try:
+                point = await aim(
+                    target, action.at, enabled=True, still=settle, guard=True, **needs
+                )
+            except Stale:
+                raise Rejected("was not clicked, since its page had gone") from None
             async with holding(self.page, (*action.modifiers, *modifiers)):
                 await self.page.mouse.click(*point, button=button, click_count=action.clicks)
             with suppress(Stale):
@@ -72,6 +84,21 @@ class Act:
                     raise NotReady("was not clicked, since something else came under the pointer")
 
         await self.patiently(attempt)
+
+    async def _follow_redraw(self) -> bool:
+        """A live page may swap the element for its twin between preparing and sending."""
+        old, (document, number) = self.action.element, self.spot
+        if not (old and self.target and number) or await self.spot.call("isOnPage"):
+            return False
+        found = await find(self.tabs, self.target)
+        if found.count != 1 or found.cut:
+            return False
+        (new,) = found.elements
+        spot = await self.tabs.locate(new)
+        if spot.document is not document or (new.role, new.name) != (old.role, old.name):
+            return False
+        self.spot = spot
+        return True
 
     def _identity(self) -> dict[str, Any]:
         element = self.action.element

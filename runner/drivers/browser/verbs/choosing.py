@@ -62,7 +62,7 @@ async def _choose_in_list(act: Act) -> None:
                 raise NotReady(f"did not take the option {quote(item)}")
 
     with suppress(Stale):
-        if await act.spot.document.call("isOnPage", act.spot.number):
+        if await act.spot.call("isOnPage"):
             for number in await act.spot.call("chosenBesides", items):
                 await act.click(Spot(document, number), ["ControlOrMeta"])
             await act.patiently(confirm, 2)

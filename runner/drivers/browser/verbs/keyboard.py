@@ -27,7 +27,7 @@ async def _fill(act: Act) -> Receipt | None:
         await choosing.select(_as_select(act, select_plan))
         return None
     if how == "set":
-        await act.spot.call("setWhole", text)
+        await act.patiently(lambda: act.spot.call("setWhole", text))
     elif how == "step":
         await _step_to(act, Decimal(text))
     else:
@@ -81,7 +81,7 @@ async def _prepare_keys(act: Act) -> None:
 
 
 async def _focus_for_keys(act: Act, selection: str | None) -> None:
-    if act.spot.number and not await act.spot.call("focus", selection):
+    if act.spot.number and not await act.patiently(lambda: act.spot.call("focus", selection)):
         if act.action.verb == "press":
             raise Rejected("cannot take the keyboard's focus; click it, then press with no target")
         await act.click()

@@ -9,9 +9,10 @@ from runner.drivers.elements import Element
 from runner.drivers.port import NotReady
 from runner.drivers.targets import Target, TextMatch, quote
 
-# A link would lead away if clicked, so its menu gets longer to open under the pointer.
-_HOVER_SECONDS = 0.05
-_LINK_HOVER_SECONDS = 1.0
+# A click on anything but a button or a menu bar may choose it, so its menu gets longer to open
+# under the pointer.
+_GLANCE_SECONDS = 0.05
+_HOVER_SECONDS = 1.0
 _MOST_NAMESAKES = 50
 
 
@@ -51,7 +52,7 @@ async def _open(act: Act, parent: Spot, name: str) -> Spot:
     await act.page.mouse.move(*await act.patiently(partial(aim, parent)))
     try:
         return await act.patiently(
-            appeared, _LINK_HOVER_SECONDS if state["leads"] else _HOVER_SECONDS
+            appeared, _GLANCE_SECONDS if state["opensOnClick"] else _HOVER_SECONDS
         )
     except Rejected:
         shown = {each.handle for each in await _entries(act, name)}

@@ -5,6 +5,7 @@ from contextlib import suppress
 from runner.drivers.browser.verbs.acting import Act, Verb, aim
 from runner.drivers.browser.worlds import Stale
 from runner.drivers.port import NotReady, Unsupported
+from runner.errors import Failed
 
 # Pages tell a drag from a click by several small moves.
 _DRAG_STEPS = 8
@@ -41,7 +42,7 @@ async def _check(act: Act) -> None:
         if checked != wanted:
             raise NotReady(f"stayed {'unchecked' if wanted else 'checked'}")
 
-    if (await act.spot.call("stateOf"))["checked"] != wanted:
+    if (await act.patiently(lambda: act.spot.call("stateOf")))["checked"] != wanted:
         await act.click()
         with suppress(Stale):
             await act.patiently(confirm, 2)
@@ -76,6 +77,8 @@ async def _drag(act: Act) -> None:
             end = await aim(destination, act.action.to_at, still=False, through=True)
         await mouse.move(end[0], end[1], steps=_DRAG_STEPS)
         await mouse.move(end[0], end[1])
+    except NotReady as refusal:
+        raise Failed(f"in the middle of the drag, {act.action.to} {refusal}") from None
     finally:
         await mouse.up()
 

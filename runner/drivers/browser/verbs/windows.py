@@ -55,6 +55,10 @@ async def _open(act: Act) -> None:
     try:
         await load(act.tabs.current, act.action.text)
     except NotLoaded as error:
+        if error.unreached:
+            # The browser's own page about it would cut into the next `open`.
+            page = act.page
+            await act.tabs.until(lambda: "-error:" in page.url, act.deadline.within(0.5))
         if error.unreached or act.tabs.strays:
             raise Rejected(str(error)) from None
         raise
@@ -67,7 +71,7 @@ async def _prepare_focus(act: Act) -> None:
 async def _focus(act: Act) -> None:
     await act.page.bring_to_front()
     act.tabs.make_current(act.spot.document.tab)
-    if act.spot.number and not await act.spot.call("focus", None):
+    if act.spot.number and not await act.spot.call("giveFocus"):
         raise Rejected("cannot take the keyboard's focus")
 
 

@@ -1,0 +1,1 @@
+"""MiniWoB++: small web tasks that score themselves, solved by recipes with no model."""
