@@ -39,7 +39,8 @@ async def find_in(tab: Tab, target: Target, limit: int, hidden: bool = False) ->
     answer = await _ask(top, "find", target=_as_data(target), limit=limit, hidden=hidden)
     if "framed" not in answer:
         elements = tuple(top.element(each, Origin()) for each in answer["elements"])
-        return Found(elements, answer["count"], LOADING if answer["loading"] else None)
+        unsure = answer["loading"] and not (target.nth == 1 and answer["count"])
+        return Found(elements, answer["count"], LOADING if unsure else None)
     try:
         page = await _survey(top, Origin(), False)
         spots, cut = await _resolve(page, target, nested=False, hidden=hidden)

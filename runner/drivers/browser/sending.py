@@ -8,6 +8,7 @@ from playwright.async_api import Error
 from runner.clock import Deadline
 from runner.drivers.actions import Action, Receipt
 from runner.drivers.browser import downloads
+from runner.drivers.browser.documents import Tab
 from runner.drivers.browser.tabs import Tabs
 from runner.drivers.browser.verbs import choosing, keyboard, menus, pointer, uploading, windows
 from runner.drivers.browser.verbs.acting import Act, Rejected
@@ -44,14 +45,14 @@ async def send(act: Act) -> Receipt:
     tabs, action, tab = act.tabs, act.action, act.spot.document.tab
     tabs.answer = action.dialog
     tabs.downloads.clear()
-    asked, opened = tab.link.windows_asked, tabs.opened
+    asked, opened, earlier = tab.link.windows_asked, tabs.opened, list(tabs.open)
     browser = tab.page.context.browser
     async with downloads.saving_documents(browser) if action.download else nullcontext():
         receipt = await _perform(act)
         if receipt.rejected:
             return receipt
         if action.download:
-            return await _download(act, receipt)
+            return await _download(act, receipt, earlier)
     await _follow(act)
     if tab.link.windows_asked > asked:
         await tabs.until(
@@ -92,8 +93,19 @@ async def _follow(act: Act) -> None:
                 await other.look("ping")
 
 
-async def _download(act: Act, receipt: Receipt) -> Receipt:
+async def _download(act: Act, receipt: Receipt, earlier: list[Tab]) -> Receipt:
     tabs, folder = act.tabs, act.action.download
+
+    def viewers() -> list[Tab]:
+        new = [tab for tab in tabs.open if tab not in earlier]
+        return [tab for tab in new if tab.page.url.startswith("blob:")]
+
+    await tabs.until(lambda: tabs.downloads or tabs.strays or viewers(), act.deadline)
+    if not tabs.downloads:
+        # A file that the page made itself passes no network, where it could have been diverted.
+        for viewer in viewers()[:1]:
+            await act.spot.document.call("saveBlob", viewer.page.url)
+            await viewer.page.close()
     if not await tabs.until(lambda: tabs.downloads or tabs.strays, act.deadline):
         raise NoAnswer(f"no download started in {act.deadline}")
     if not tabs.downloads or folder is None:

@@ -21,6 +21,7 @@ T = TypeVar("T")
 _POLL_SECONDS = 0.5
 # A page that never rests is not looked at more often than this.
 _PACE_SECONDS = 0.008
+_UNWORDED = {"beforeunload": "Leave this page?"}
 
 
 class Tabs:
@@ -104,7 +105,7 @@ class Tabs:
     async def answer_dialog(self, dialog: Dialog) -> None:
         answer, self.answer = self.answer, None
         if answer is None:
-            self.strays.append(dialog.message or f"({dialog.type})")
+            self.strays.append(dialog.message or _UNWORDED.get(dialog.type, dialog.type))
         with suppress(Error):
             if answer and answer.accept:
                 await dialog.accept(dialog.default_value if answer.text is None else answer.text)

@@ -73,6 +73,16 @@ def test_a_slow_answer_gets_one_request_and_the_next_step_sees_the_new_page(play
     assert [post.path for post in site.posts] == ["/second", "/third"]
 
 
+def test_steps_follow_a_frame_from_page_to_page_and_from_origin_to_origin(play, page, site):
+    page(f'<a href="{site.url}/two">Next</a>', "/one")
+    page('<a href="OTHER/three">Next</a>', "/two")
+    page('<a href="OTHER/four" target=_top>Next</a>', "/three")
+    page("""<button onclick="tell('end')">Next</button>""", "/four")
+    play('<iframe src="OTHER/one"></iframe>', "- {act: click, target: Next}\n" * 4)
+    visited = [request.path for request in site.received if request.path != "/favicon.ico"]
+    assert visited == ["/", "/one", "/two", "/three", "/four", "/told"]
+
+
 def test_a_request_that_is_never_answered_is_uncertain_and_not_repeated(play, site):
     site.pages["/pay"] = lambda _: site.closing.wait()
     play(
@@ -106,7 +116,9 @@ def test_boxes_end_up_as_asked_or_the_step_fails(play, told):
     html = """<div onchange="tell(event.target.id + event.target.checked)">
         <label><input id=a type=checkbox checked> Kept</label>
         <label><input id=b type=checkbox checked> Cleared</label>
-        <input id=c type=checkbox hidden><label for=c>Styled</label></div>
+        <input id=c type=checkbox hidden><label for=c>Styled</label>
+        <span style="position: relative"><input id=d type=checkbox aria-label=Drawn>
+          <i style="position: absolute; inset: -5px" onclick="d.click()"></i></span></div>
         <div role=switch aria-checked=false
           onclick="this.ariaChecked = true; tell('on')">Alerts</div>
         <label><input type=checkbox onclick="return false"> Stuck</label>"""
@@ -116,12 +128,13 @@ def test_boxes_end_up_as_asked_or_the_step_fails(play, told):
         - {act: check, target: Kept}
         - {act: uncheck, target: Cleared}
         - {act: check, target: Styled}
+        - {act: check, target: Drawn}
         - {act: check, target: Alerts}
         - {act: check, target: Stuck, timeout: 1s}
         """,
         status="failed",
     )
-    assert told() == ["bfalse", "ctrue", "on"]
+    assert told() == ["bfalse", "ctrue", "dtrue", "on"]
     assert "stayed unchecked" in result.error.message
 
 

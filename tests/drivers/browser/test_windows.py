@@ -51,6 +51,16 @@ def test_a_popup_is_current_until_it_closes_itself(play, page, told):
     assert told() == ["popup", "key", "opener"]
 
 
+def test_a_popup_that_its_opener_writes_and_never_finishes_can_be_used(play, told):
+    play(
+        """<script>
+          const html = '<button onclick="opener.tell(1); window.close()">Yes</button>'</script>
+        <button onclick="window.open('').document.write(html)">Open</button>""",
+        "[{act: click, target: Open}, {act: click, target: Yes}, {expect: Open}]",
+    )
+    assert told() == ["1"]
+
+
 def test_tabs_are_found_by_title_focused_and_closed(play, page, told):
     page("<title>Report</title><button onclick=\"tell('report')\">Go</button>", "/report")
     result = play(
@@ -118,6 +128,16 @@ def test_a_pdf_that_the_browser_would_show_is_downloaded(play, site, tmp_path, h
     )
     assert [path.read_bytes() for path in (tmp_path / "in").iterdir()] == [PDF] * 3
     assert sum(request.path == "/a.pdf" for request in site.received) == 3
+
+
+def test_a_pdf_that_the_page_makes_and_shows_in_a_tab_is_downloaded(play, tmp_path):
+    play(
+        """<script>const pdf = new Blob(["%PDF-1.4 made here"], {type: "application/pdf"})</script>
+        <button onclick="window.open(window.URL.createObjectURL(pdf))">Show</button>""",
+        "[{act: click, target: Show, download: in}, {expect: Show}]",
+    )
+    (file,) = (tmp_path / "in").iterdir()
+    assert (file.suffix, file.read_text()) == (".pdf", "%PDF-1.4 made here")
 
 
 def test_a_download_that_breaks_off_leaves_no_file(play, site, tmp_path):

@@ -10,6 +10,7 @@ const CALLS = {
   ...{ planSelect, selectNative, choice, chosenBesides },
   check: (request) => void usable(request),
   reveal: (number) => reveal(elementOf(number)),
+  saveBlob: (href) => Object.assign(document.createElement("a"), { href, download: "" }).click(),
   ping: () => null,
   isOnPage: (number) => !!numbered.get(number)?.deref()?.isConnected,
   originOf: (number) => frameOrigin(elementOf(number)),

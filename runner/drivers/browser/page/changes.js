@@ -64,12 +64,15 @@ async function twoFrames() {
 
 // Pages attach their handlers as late as the load event, but one slow image must not stop a run.
 const LOAD_GRACE = 1000;
-const parsedAt = () => performance.getEntriesByType("navigation")[0]?.domContentLoadedEventEnd;
-const isLoading = () =>
-  document.readyState === "loading" || (document.readyState === "interactive" && parsedAt() === 0);
+const LOADING_PATIENCE = 5000;
+const timing = () => performance.getEntriesByType("navigation")[0];
+// A document that a script writes stays "loading" if the script does not close it.
+const isWritten = () => !timing() || timing().name === "about:blank" || timing().loadEventEnd > 0;
+const isUnfinished = () => document.readyState !== "complete" && !isWritten();
+const isLoading = () => isUnfinished() && !timing().domContentLoadedEventEnd;
 const isArriving = () =>
-  document.readyState !== "complete" &&
-  (isLoading() || performance.now() < parsedAt() + LOAD_GRACE);
+  isLoading() ||
+  (isUnfinished() && performance.now() < timing().domContentLoadedEventEnd + LOAD_GRACE);
 
 async function arrival(patience) {
   const until = performance.now() + patience;

@@ -44,6 +44,8 @@ function scroll(number, direction, amount) {
   return nextFrame().then(() => null);
 }
 
+const LARGEST_TICK_BOX = 64 * 48;
+
 function reaches(hit, element) {
   if (!hit) return false;
   if (
@@ -53,7 +55,12 @@ function reaches(hit, element) {
     )
   )
     return true;
-  // An icon that lets clicks through to its button, or a box drawn over its own input.
+  // A tick box drawn over its own input.
+  if (["checkbox", "radio"].includes(inputType(element))) {
+    const { width, height } = rectOf(hit);
+    return isInside(hit, parentOf(element)) && !isControl(hit) && width * height < LARGEST_TICK_BOX;
+  }
+  // An icon that lets clicks through to its button.
   if (styleOf(element).pointerEvents === "none" && !isControl(element))
     return isInside(element, hit) && !!closest(hit, isControl);
   return false;
@@ -159,7 +166,8 @@ async function holdStill(element) {
 function usable({ number, role, name, enabled, hidden }) {
   const element = elementOf(number);
   if (!number) return element;
-  if (isLoading()) throw notReady("is on a page that is still loading");
+  if (isLoading() && performance.now() < LOADING_PATIENCE)
+    throw notReady("is on a page that is still loading");
   if (role && (roleOf(element) !== role || nameOf(element) !== name))
     throw notReady("has changed since it was found");
   if (!isShown(element) && !(hidden && inputType(element) === "file"))
