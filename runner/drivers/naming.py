@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Any
 
 from runner.clock import Deadline
@@ -14,10 +15,11 @@ from runner.drivers.targets import Target, TextMatch, quote
 
 _LONGEST_TEXT = 80
 _CONTAINERS = frozenset({"row", "listitem", "article", "group", "form", "region", "treeitem"})
-_UNSAID_ROLES = frozenset({"generic", "text", "paragraph"})
+UNSAID_ROLES = frozenset({"generic", "text", "paragraph"})
 # Ids that a framework counted out or hashed are different at the next load.
 _GENERATED_ID = re.compile(r"\d{3,}|[:«»]|[0-9a-f]{6,}(?<![a-f]{6})|^(ui-id|ember|mui|radix|r)-?\d")
 _PLAIN_WORDS = re.compile(r"[^\W\d][\w./-]*( [\w./-]+)*")
+_UNFIT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _YAML_WORDS = frozenset({"true", "false", "null", "yes", "no", "on", "off"})
 
 
@@ -33,27 +35,36 @@ def target_for(
     """Each candidate is tried on the live screen. `nth` is the last resort, if `by_position`."""
     handle = node.element.handle
     for target in filter(accept, candidates(node, ancestors)):
-        found = driver.find(target, deadline, limit=1)
-        if found.count == 1 and not found.cut and found.elements[0].handle == handle:
+        if finds_only(driver, target, node.element, deadline):
             return target
     if by_position:
-        for target in filter(accept, (*_own(node.element), Target(role=node.element.role))):
+        for target in filter(accept, (*own(node.element), Target(role=node.element.role))):
             handles = [each.handle for each in driver.find(target, deadline, limit=500).elements]
             if handle in handles:
                 return replace(target, nth=handles.index(handle) + 1)
     return None
 
 
-def candidates(node: Node, ancestors: Sequence[Node]) -> Iterator[Target]:
-    """Targets that may match `node` alone, the most readable first."""
-    own = list(_own(node.element))
-    yield from own
-    if node.element.role in _CONTAINERS:
+def finds_only(driver: Driver, target: Target, element: Element, deadline: Deadline) -> bool:
+    found = driver.find(target, deadline, limit=1)
+    return found.count == 1 and not found.cut and found.elements[0].handle == element.handle
+
+
+def candidates(
+    node: Node, ancestors: Sequence[Node], *, by_content: bool = True
+) -> Iterator[Target]:
+    """Targets that may match `node` alone, the most readable first.
+
+    Without `by_content`, only those that still match when it shows another value.
+    """
+    selves = list(own(node.element, by_content=by_content))
+    yield from selves
+    if node.element.role in _CONTAINERS and by_content:
         yield from _holders(node, None)
-    bare = [] if node.element.role in _UNSAID_ROLES else [Target(role=node.element.role)]
+    bare = [] if node.element.role in UNSAID_ROLES else [Target(role=node.element.role)]
     for ancestor in reversed(ancestors):
         for container in _containers(ancestor, node):
-            for target in own[:1] or bare:
+            for target in selves[:1] or bare:
                 yield replace(target, within=container)
     yield from bare
 
@@ -78,17 +89,19 @@ def nearest(
     return [(node, above) for score, node, above in scored[:count] if score >= 0.45]
 
 
-def flow(data: Any) -> str:
-    """A target's data as one line of YAML, ready to paste."""
+def flow(data: Any, *, templates: bool = False) -> str:
+    """A target's data as one line of YAML, ready to paste. With `templates`, `{{ }}` stays live."""
+    inner = partial(flow, templates=templates)
     if isinstance(data, dict):
-        return "{" + ", ".join(f"{key}: {flow(value)}" for key, value in data.items()) + "}"
+        return "{" + ", ".join(f"{key}: {inner(value)}" for key, value in data.items()) + "}"
     if isinstance(data, list):
-        return "[" + ", ".join(map(flow, data)) + "]"
+        return "[" + ", ".join(map(inner, data)) + "]"
     if not isinstance(data, str):
         return str(data).lower()
     if _PLAIN_WORDS.fullmatch(data) and data.lower() not in _YAML_WORDS:
         return data
-    return quote(as_literal(data))
+    text = quote(data if templates else as_literal(data))
+    return _UNFIT_FOR_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def as_literal(text: str) -> str:
@@ -96,17 +109,34 @@ def as_literal(text: str) -> str:
     return re.sub(r"\{[{%#]", lambda opening: f"{{{{ '{opening[0]}' }}}}", text)
 
 
-def _own(element: Element) -> Iterator[Target]:
-    role = None if element.role in _UNSAID_ROLES else element.role
+def by_shape(text: str) -> TextMatch:
+    """Matches `text`, whatever its numbers are."""
+    words = re.split(r"\d(?:[\d.,]*\d)?", text)
+    escaped = (re.escape(word).replace("\\ ", " ") for word in words)
+    return TextMatch("^" + r"\d[\d.,]*".join(escaped) + "$", "matches")
+
+
+def own(element: Element, *, by_content: bool = True) -> Iterator[Target]:
+    """Targets that say nothing of where `element` stands."""
+    role = None if element.role in UNSAID_ROLES else element.role
+    text = element.text or (element.name if role is None else "")
+    is_content = element.value is None and element.name == text
+    named = []
+    if role and _is_short(element.name) and (by_content or not is_content):
+        named.append(Target(role=role, name=TextMatch(element.name)))
     if element.label and element.role in FIELDS:
         yield Target(label=TextMatch(element.label))
-    if role and _is_short(element.name):
-        yield Target(role=role, name=TextMatch(element.name))
+    # A number in a name, as in `Inbox (3)`, is likelier to change than an id.
+    counts = re.search(r"\d", element.name)
+    yield from [] if counts else named
     if element.id and not _GENERATED_ID.search(element.id):
         yield Target(id=TextMatch(element.id))
-    text = element.text or (element.name if role is None else "")
-    if element.value is None and _is_short(text) and (role is None or text != element.name):
-        yield Target(role=role, text=TextMatch(text))
+    yield from named if counts else []
+    if element.value is None and _is_short(text):
+        if not by_content and re.search(r"\d", text):
+            yield Target(role=role, text=by_shape(text))
+        elif by_content and (role is None or not is_content):
+            yield Target(role=role, text=TextMatch(text))
 
 
 def _containers(ancestor: Node, inner: Node) -> Iterator[Target]:
@@ -116,7 +146,7 @@ def _containers(ancestor: Node, inner: Node) -> Iterator[Target]:
     elif element.role in ("dialog", "navigation", "toolbar", "main", "banner", "contentinfo"):
         yield Target(role=element.role)
     if element.role != "row":
-        yield from (target for target in _own(element) if target.text is None)
+        yield from (target for target in own(element) if target.text is None)
     if element.role == "generic":
         yield from (replace(each, role="generic") for each in _holders(ancestor, inner))
 

@@ -54,6 +54,11 @@ class Record:
                 self._recalled[event.address, event.source].append(event.value)
             if fact := self._fact(event):
                 self._facts[fact[0]].append(fact[1])
+        # A run that was killed inside a goal never saw what that goal's actions came to.
+        for number, intent in intents.items():
+            step = self._steps.get(intent.step)
+            if step and step.kind == "llm_step" and not intent.repeatable:
+                outcomes[number] = "unknown"
         self._steps.clear()
         self.barred = [Barred(**entry) for entry in self.start.inherited]
         for number, intent in intents.items():
@@ -98,6 +103,9 @@ class Record:
         """The next value that this step got from a file or a model, as a list of none or one."""
         values = self._recalled[address, source]
         return [unpack(values.pop(0) if len(values) > 1 else values[0])] if values else []
+
+    def recall_all(self, address: str, source: str) -> list[Any]:
+        return [unpack(value) for value in self._recalled[address, source]]
 
     def admit(self, intent: Intent) -> None:
         """Raise unless this action may be sent. A person's `--allow` is used up by one sending."""

@@ -27,7 +27,9 @@ from runner.project import Project
 if TYPE_CHECKING:
     from runner.engine.apps import LiveApp
     from runner.engine.ledger.keys import Ledger
+    from runner.engine.marked.locks import Locks
     from runner.engine.once import Claim
+    from runner.fuzzy.models.model import Model
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -54,7 +56,9 @@ class Run:
     in_doubt: bool = False
     # A person has had the screen, so `finally` cannot know what it would find.
     taken_over: bool = False
-    model_calls: int = 0
+    # Both are made at the first need, so that a recipe without marks loads neither.
+    opened_model: Model | None = None
+    opened_locks: Locks | None = None
     _ledger: Ledger | None = None
 
     @property
@@ -64,6 +68,22 @@ class Run:
 
             self._ledger = open_ledger(self.project)
         return self._ledger
+
+    @property
+    def model(self) -> Model:
+        if self.opened_model is None:
+            from runner.fuzzy.models.model import Model
+
+            self.opened_model = Model(self.options.model)
+        return self.opened_model
+
+    @property
+    def locks(self) -> Locks:
+        if self.opened_locks is None:
+            from runner.engine.marked.locks import Locks
+
+            self.opened_locks = Locks(self.record)
+        return self.opened_locks
 
     def close_ledger(self) -> None:
         if self._ledger:

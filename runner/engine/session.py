@@ -1,5 +1,7 @@
 """One run from start to end: its folder, its records, its steps and its result."""
 
+from __future__ import annotations
+
 import itertools
 import json
 import os
@@ -9,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from runner.engine import interrupts
 from runner.engine.hosts import Hosts
@@ -24,7 +26,7 @@ from runner.evidence.audit import Audit
 from runner.evidence.events import Notice, Problem, RunEnded, RunStarted
 from runner.evidence.pictures import Album
 from runner.evidence.report import write_report
-from runner.evidence.result import Result
+from runner.evidence.result import Result, Usage
 from runner.evidence.stream import Listener, Stream, redacted
 from runner.evidence.trace import TRACE_FILE, TraceWriter, pack
 from runner.guard.policy import effective_mode
@@ -33,6 +35,10 @@ from runner.language.plan import Block, Plan
 from runner.people.answers import Answers
 from runner.project import Project, new_run_id
 from runner.version import __version__
+
+if TYPE_CHECKING:
+    from runner.engine.marked.locks import Locks
+    from runner.fuzzy.models.model import Model
 
 
 def execute(
@@ -75,6 +81,7 @@ def open_run(
     options = replace(options, mode=effective_mode(options.mode))
     project = Project(Path(record.start.project)) if record else Project.around(plan.path.parent)
     folder = options.out.absolute() if options.out else project.make_state() / "runs" / new_run_id()
+    model, locks = _for_marks(plan, options, record)
     trace = _new_trace(folder)
     run = Run(
         folder=folder,
@@ -87,17 +94,22 @@ def open_run(
         album=Album(folder),
         answers=Answers(options.answers),
         record=record,
+        opened_model=model,
+        opened_locks=locks,
         action_numbers=itertools.count(record.last_number + 1 if record else 1),
     )
     try:
         yield run
     finally:
         run.close_ledger()
+        if run.opened_model:
+            run.opened_model.close()
         trace.close()
 
 
 def announce(run: Run, plan: Plan, inputs: Mapping[str, Any]) -> None:
     plans = plan.with_used()
+    lock_files = run.opened_locks.sources if run.opened_locks else {}
     secret = tuple(name for name in inputs if plan.inputs[name].secret)
     run.emit(
         RunStarted(
@@ -107,7 +119,7 @@ def announce(run: Run, plan: Plan, inputs: Mapping[str, Any]) -> None:
             name=plan.name,
             recipe=str(plan.path),
             project=str(run.project.root),
-            sources={str(each.path): each.source for each in plans},
+            sources={str(each.path): each.source for each in plans} | lock_files,
             inputs={name: pack(value) for name, value in inputs.items() if name not in secret},
             secret_inputs=secret,
             secret_sources={name: env for name in secret if (env := plan.inputs[name].env)},
@@ -147,17 +159,21 @@ def ending_of(run: Run, error: BaseException) -> tuple[Status, Problem]:
 
 def conclude(run: Run, status: Status, problem: Problem | None, outputs: dict[str, Any]) -> Result:
     run.album.close()
+    model = run.opened_model
     result = Result(
         status=status,
         run_dir=run.folder,
         outputs=outputs,
         skipped=run.skipped,
-        model_calls=run.model_calls,
+        model_calls=model.calls if model else 0,
+        usage=Usage(model.input_tokens, model.output_tokens) if model else Usage(),
         error=redacted(problem, run.secrets),
     )
     data = result.to_json()
     # A full disk has already stopped the run; its result is still to be told.
     with suppress(RunnerError, OSError):
+        if run.opened_locks:
+            run.locks.settle(run, passed=status is Status.PASSED)
         for fault in run.album.faults:
             run.emit(Notice(message=f"a picture could not be kept: {fault}"))
         run.emit(
@@ -171,6 +187,22 @@ def conclude(run: Run, status: Status, problem: Problem | None, outputs: dict[st
         (run.folder / "result.json").write_text(json.dumps(data, indent=2) + "\n")
         write_report(run.folder)
     return result
+
+
+def _for_marks(
+    plan: Plan, options: Options, record: Record | None
+) -> tuple[Model | None, Locks | None]:
+    """A bad setting or lock file refuses a marked recipe before anything is started."""
+    marked = [each for each in plan.with_used() if any(step.digest for step in each.walk())]
+    if not marked:
+        return None, None
+    from runner.engine.marked.locks import Locks
+    from runner.fuzzy.models.model import Model
+
+    locks = Locks(record)
+    for each in marked:
+        locks.load(each)
+    return Model(options.model), locks
 
 
 def _outputs(run: Run, plan: Plan, inputs: Mapping[str, Any]) -> dict[str, Any]:

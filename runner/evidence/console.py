@@ -16,6 +16,7 @@ from runner.evidence.events import (
     Event,
     KeyChanged,
     Notice,
+    Repaired,
     RunEnded,
     RunStarted,
     StepEnded,
@@ -33,6 +34,7 @@ _MARKS = {
     "passed": ("ok", "✓", "green"),
     "skipped": ("skip", "–", "dim"),
     "uncertain": ("????", "?", "bold yellow"),
+    "repair": ("fix", "↻", "magenta"),
     "needs_human": ("wait", "!", "bold yellow"),
 }
 _FAILED = ("FAIL", "✗", "bold red")
@@ -78,6 +80,8 @@ class Console:
                 self._note(event.step, f"{event.key} was done before")
             case Notice():
                 self.say((f"{event.kind}: {event.message}", "yellow"))
+            case Repaired():
+                self._repair(event)
             case Asked() | RunEnded():
                 self._spin(None)
             case Answered():
@@ -111,9 +115,25 @@ class Console:
             self.say((f"  {name}: ", "dim"), (_brief(value), ""))
         if result.skipped:
             self.say(("  skipped, as done before: ", "dim"), (_brief(result.skipped), ""))
+        if result.model_calls:
+            usage = result.usage
+            tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+            self.say(("  model calls: ", "dim"), (f"{result.model_calls} ({tokens})", ""))
         report = result.run_dir / "report.html"
         label, path = ("report", report) if report.exists() else ("run", result.run_dir)
         self.say((f"  {label}: ", "dim"), (shown(path), ""))
+
+    def _repair(self, event: Repaired) -> None:
+        change = f"{event.old}  →  {event.new}" if event.old else event.new
+        if event.state == "reused":
+            self._note(event.step, f"repaired before: {change}", "repair")
+        elif event.state == "picked":
+            self._note(event.step, f"the model chose: {change}", "repair")
+            self._note(event.step, f"its reason: {event.reason}", "repair")
+        elif event.state == "locked":
+            self._note(event.step, f"written to the lock file: {event.new}", "repair")
+        else:
+            self._note(event.step, f"not locked: {event.new}, since {event.message}", "repair")
 
     def _note(self, step: int | None, text: str, status: str = "skipped") -> None:
         depth = self._open[step][1] + 1 if step in self._open else 0

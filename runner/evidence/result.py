@@ -1,6 +1,6 @@
 """How a run ended, as Python and `result.json` tell it."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,14 @@ from runner.errors import RunnerError, Status
 from runner.evidence.events import Problem
 
 RESULT_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Over all of a run's model calls, as the provider counted."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,6 +28,7 @@ class Result:
     # The `once` keys whose groups were passed over, having been done before.
     skipped: list[str] = field(default_factory=list)
     model_calls: int = 0
+    usage: Usage = field(default_factory=Usage)
     error: Problem | None = None
 
     @property
@@ -35,6 +44,7 @@ class Result:
             "outputs": to_json(self.outputs),
             "skipped": self.skipped,
             "model_calls": self.model_calls,
+            "usage": asdict(self.usage),
             "error": self.error and self.error.to_json(),
         }
 

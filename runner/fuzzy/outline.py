@@ -54,7 +54,7 @@ def outline(
     snapshot: Snapshot,
     redact: Redact,
     words: Iterable[str] = (),
-    budget: Budget = Budget(),  # noqa: B008
+    budget: Budget = Budget(),
     *,
     refs: bool = True,
     previous: Outline | None = None,
@@ -87,7 +87,7 @@ def outline(
             issued += 1
             ref = f"e{issued}"
         head, states = parts[index]
-        line = " ".join(filter(None, (head, refs and f"[ref={ref}]", states)))
+        line = " ".join(filter(None, (head, f"[ref={ref}]" if refs else "", states)))
         ref_of[index] = ref
         entries[ref] = Entry(item.node, item.ancestors, line, ref_of.get(item.parent))
         lines.append(_indent(item) + line)

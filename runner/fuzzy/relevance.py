@@ -36,7 +36,7 @@ def items_of(snapshot: Snapshot) -> list[Item]:
     ]
     while pending:
         node, ancestors, parent = pending.pop()
-        title, above = _title(node), None if parent is None else items[parent]
+        title, above = own_title(node), None if parent is None else items[parent]
         if not _is_redundant(node, title, above):
             items.append(Item(node, ancestors, title, parent, above.depth + 1 if above else 0))
             parent = len(items) - 1
@@ -102,7 +102,8 @@ def _units(items: list[Item]) -> tuple[list[int], list[bool]]:
     return units, surplus
 
 
-def _title(node: Node) -> str:
+def own_title(node: Node) -> str:
+    """What `node` says that its children do not."""
     element = node.element
     title = element.name or element.label
     if element.role in CONTROLS or not node.children:

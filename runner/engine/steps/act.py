@@ -29,6 +29,11 @@ LABELLED_VERBS = frozenset({"fill", "type", "select", "check", "uncheck", "uploa
 
 @perform.register
 def _act(step: Act, frame: Frame) -> None:
+    if step.fuzzy:
+        from runner.engine.marked import fuzzy
+
+        fuzzy.act(step, frame, request_for(step, frame))
+        return
     requests = _field_requests(step, frame) if step.fields else [request_for(step, frame)]
     for index, request in enumerate(requests):
         try:

@@ -6,7 +6,7 @@ from typing import Any
 
 from runner.clock import Deadline
 from runner.data.tables import rows_by_header
-from runner.drivers.elements import Element, Snapshot
+from runner.drivers.elements import Element
 from runner.drivers.port import NotReady
 from runner.drivers.targets import Target
 from runner.engine import door, photos
@@ -21,13 +21,18 @@ from runner.guard.secrets import HIDDEN
 from runner.language.plan import Observe, ObserveFile, ObserveFiles, Step
 
 _MOST_MATCHES = 100_000
-_TREE_NODES = 500
+_TREE_LINES = 500
 
 
 @perform.register
 def _observe(step: Observe, frame: Frame) -> None:
-    assert step.target
-    observe(step, frame, [Candidate(frame.scope.target(step.target))])
+    written = [Candidate(frame.scope.target(step.target))] if step.target else []
+    if step.fuzzy:
+        from runner.engine.marked import fuzzy
+
+        fuzzy.observe(step, frame, written)
+    else:
+        read_screen(step, frame, written)
 
 
 @perform.register
@@ -56,7 +61,7 @@ def _observe_files(step: ObserveFiles, frame: Frame) -> None:
     )
 
 
-def observe(step: Observe, frame: Frame, candidates: Sequence[Candidate]) -> Candidate:
+def read_screen(step: Observe, frame: Frame, candidates: Sequence[Candidate]) -> Candidate:
     """Returns the candidate that was read."""
     driver = frame.driver
     deadline = frame.deadline()
@@ -134,7 +139,7 @@ def _read(step: Observe, frame: Frame, element: Element, deadline: Deadline) -> 
         case "table":
             return rows_by_header(driver.read(element, "table", deadline))
         case "tree":
-            return _tree(driver.snapshot(element, deadline, limit=_TREE_NODES))
+            return _tree(frame, element, deadline)
         case "url":
             return element.href or driver.window(deadline).url
         case "title":
@@ -142,6 +147,9 @@ def _read(step: Observe, frame: Frame, element: Element, deadline: Deadline) -> 
     return driver.read(element, "attribute", deadline, frame.scope.text(step.attribute))
 
 
-def _tree(snapshot: Snapshot) -> str:
-    lines = [f"{'  ' * len(above)}{node.element}" for node, above in snapshot.walk()]
-    return "\n".join([*lines, f"(cut: {snapshot.cut})"] if snapshot.cut else lines)
+def _tree(frame: Frame, element: Element, deadline: Deadline) -> str:
+    from runner.fuzzy.outline import Budget, outline
+
+    snapshot = frame.driver.snapshot(element, deadline, limit=4 * _TREE_LINES)
+    budget = Budget(elements=_TREE_LINES, characters=30_000)
+    return outline(snapshot, frame.run.secrets.redact, budget=budget, refs=False).text
