@@ -17,7 +17,10 @@ class Given:
         self._from_file = self._read(self._file) if self._file else {}
 
     def for_plan(self, plan: Plan) -> dict[str, object]:
-        return self.from_file({name: each.env for name, each in plan.inputs.items()}) | self.pairs
+        return self.from_file_for(plan) | self.pairs
+
+    def from_file_for(self, plan: Plan) -> dict[str, object]:
+        return self.from_file({name: each.env for name, each in plan.inputs.items()})
 
     def from_file(self, variables: Mapping[str, str | None]) -> dict[str, object]:
         """A .env file serves other programs too, so its unknown names are no error."""

@@ -20,8 +20,16 @@ COMMANDS = (
     "resolve",
     "pause",
     "resume",
+    "inspect",
+    "record",
+    "mcp",
+    "desktop",
+    "worker",
+    "answer",
     "init",
     "schema",
+    "doctor",
+    "completion",
 )
 
 

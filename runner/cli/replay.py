@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from runner.cli.output import print_json
-from runner.cli.shared import hosts_from, options_from, running_options
+from runner import clock
+from runner.cli.output import tell_result
+from runner.cli.shared import FILE, hosts_from, options_from, running_options
 from runner.engine import interrupts
 
 
@@ -20,6 +21,7 @@ from runner.engine import interrupts
     help="Your word that action number N of the trace may be sent again.",
 )
 @running_options
+@click.option("--junit", type=FILE, help="Write JUnit XML.")
 def command(run_dir: Path, allow: tuple[int, ...], **flags: Any) -> int:
     """Do a recorded run again, from its folder alone.
 
@@ -30,14 +32,14 @@ def command(run_dir: Path, allow: tuple[int, ...], **flags: Any) -> int:
     from runner.engine.replay import replay
     from runner.evidence.console import Console
 
+    began = clock.now()
     record, given, console = Record(run_dir, allow), Given(flags), Console()
     variables = {name: record.start.secret_sources.get(name) for name in record.start.secret_inputs}
     secrets = given.from_file(variables) | given.pairs
     with interrupts.handled(), hosts_from(flags) as hosts:
         result = replay(record, secrets, options_from(flags), hosts, listeners=[console])
         with interrupts.held():
-            console.conclude(result)
-            if flags["as_json"]:
-                print_json(result.to_json())
+            name = Path(record.start.recipe).name
+            tell_result(result, console, flags, name=name, seconds=clock.now() - began)
             hosts.close()
     return result.exit_code

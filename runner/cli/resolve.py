@@ -7,6 +7,7 @@ import click
 
 from runner.engine.ledger import open_ledger
 from runner.errors import Invalid
+from runner.evidence import audit
 from runner.project import Project, user_name
 
 
@@ -18,6 +19,8 @@ def command(key: str, done: bool, not_done: bool) -> None:
     """Settle an uncertain once key, after you have looked in the application."""
     if done == not_done:
         raise Invalid("say what you found, with either --done or --not-done")
-    with closing(open_ledger(Project.around(Path.cwd()), create=False)) as ledger:
+    project = Project.around(Path.cwd())
+    with closing(open_ledger(project, create=False)) as ledger:
         ledger.resolve(key, done=done, by=user_name())
+    audit.append(project, {"event": "resolve", "key": key, "state": "done" if done else "released"})
     click.echo(f"{key}: " + ("done; later runs skip it" if done else "the next run will do it"))

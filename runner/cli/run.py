@@ -5,37 +5,78 @@ from typing import Any
 
 import click
 
-from runner.cli.output import print_json
-from runner.cli.shared import hosts_from, options_from, running_options
+from runner import clock
+from runner.cli.output import tell_result
+from runner.cli.shared import FILE, hosts_from, options_from, running_options
 from runner.engine import interrupts
-from runner.engine.launch import compiled, warm_up_for
+from runner.engine.hosts import Hosts
+from runner.engine.launch import compiled, recipes_in, warm_up_for
+from runner.errors import Invalid
+from runner.evidence.result import Result
+
+_BATCH_FLAGS = (
+    "each",
+    "results",
+    "shard",
+    "temporal",
+    "sheet",
+    "separator",
+    "encoding",
+    "header_row",
+)
 
 
 @click.command()
-@click.argument("path", type=click.Path(path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @running_options
+@click.option("--junit", type=FILE, help="Write JUnit XML.")
 @click.option("--update-golden", is_flag=True, help="Write goldens instead of comparing.")
 @click.option("--frozen", is_flag=True, help="Never call a model or write a lock file.")
 @click.option("--model", metavar="PROVIDER:NAME", help="For fuzzy steps; also RECIPE_MODEL.")
-def command(path: Path, **flags: Any) -> int:
-    """Compile and run a recipe."""
-    options = options_from(flags)
+@click.option("--each", type=FILE, help="One run for each row of a table, columns as inputs.")
+@click.option("--sheet", help="For --each: the workbook's sheet.")
+@click.option("--separator", help="For --each: what stands between cells.")
+@click.option("--encoding", help="For --each: the file's encoding.")
+@click.option("--header-row", metavar="N", help="For --each: the header's row.")
+@click.option("--results", type=FILE, help="Write each row's status and outputs to a table.")
+@click.option("--jobs", type=click.IntRange(1, 256), help="How many runs go at once.")
+@click.option("--shard", metavar="I/N", help="Do every Nth run, starting with the Ith.")
+@click.option("--temporal", metavar="ADDRESS", help="Give the runs to `recipe worker` processes.")
+@click.option("--debug", is_flag=True, help="At a failure, stop with the apps open and try things.")
+@click.option("--stop-at", multiple=True, metavar="ID|LINE", help="As --debug, and stop here too.")
+def command(paths: tuple[Path, ...], **flags: Any) -> int:
+    """Compile and run recipes. A folder means the recipes directly in it."""
+    recipes = recipes_in(paths)
     with interrupts.handled(), hosts_from(flags) as hosts:
-        warm_up_for(path, hosts)
-        from runner.cli.given import Given
-        from runner.engine.session import execute
-        from runner.evidence.console import Console
-        from runner.evidence.result import Result
+        if recipes == list(paths[:1]) and not any(flags[name] for name in _BATCH_FLAGS):
+            return _run_one(recipes[0], flags, hosts)
+        if flags["debug"] or flags["stop_at"]:
+            raise Invalid("--debug takes one recipe, and no rows")
+        if not flags["temporal"] and (flags["jobs"] or 1) == 1:
+            warm_up_for(recipes[0], hosts)
+        from runner.cli.many import run_many
 
-        console = Console()
-        plan = compiled(path)
-        if isinstance(plan, Result):
-            result = plan
-        else:
-            result = execute(plan, Given(flags).for_plan(plan), options, hosts, listeners=[console])
-        with interrupts.held():
-            console.conclude(result)
-            if flags["as_json"]:
-                print_json(result.to_json())
-            hosts.close()
+        return run_many(recipes, flags, hosts)
+
+
+def _run_one(path: Path, flags: dict[str, Any], hosts: Hosts) -> int:
+    began, options = clock.now(), options_from(flags)
+    warm_up_for(path, hosts)
+    from runner.cli.given import Given
+    from runner.engine.session import execute
+    from runner.evidence.console import Console
+
+    console = Console()
+    plan = compiled(path)
+    if isinstance(plan, Result):
+        result = plan
+    else:
+        if flags["debug"] or flags["stop_at"]:
+            from runner.authoring.debugging import Debugger
+
+            Debugger(plan, flags["stop_at"], console).attach()
+        result = execute(plan, Given(flags).for_plan(plan), options, hosts, listeners=[console])
+    with interrupts.held():
+        tell_result(result, console, flags, name=str(path), seconds=clock.now() - began)
+        hosts.close()
     return result.exit_code

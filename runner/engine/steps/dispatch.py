@@ -1,7 +1,8 @@
 """What every step has in common: its app, timeout and `if`, and its place in the trace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import singledispatch
 
@@ -14,6 +15,11 @@ from runner.engine.steps.titles import title
 from runner.errors import Failed, Position, RunnerError, Status
 from runner.evidence.events import Problem, StepEnded, StepStarted
 from runner.language.plan import Block, Set, Step, Use
+
+# The debugger puts itself here.
+around_each_step: ContextVar[Callable[[Step, Frame, Callable[[], None]], None]] = ContextVar(
+    "around_each_step", default=lambda step, frame, attempt: attempt()
+)
 
 
 class LeaveLoop(Exception):
@@ -107,14 +113,18 @@ def _run_step(outer: Frame, step: Step, address: str) -> None:
     )
     with recorded(frame, *title(step, frame), step.at) as frame:
         try:
-            if step.when is None or Check(frame, step.when).now():
-                perform(step, frame)
-            elif isinstance(step, Block) and step.otherwise:
-                run_steps(frame, step.otherwise, "else")
-            else:
-                raise Skip
+            around_each_step.get()(step, frame, lambda: _attempt(step, frame))
         finally:
             leave_null(frame, [step])
-        driver = frame.app and frame.app.started
-        if driver and not isinstance(step, Block | Use) and (stray := stray_dialog(driver)):
-            raise Failed(*stray.splitlines())
+
+
+def _attempt(step: Step, frame: Frame) -> None:
+    if step.when is None or Check(frame, step.when).now():
+        perform(step, frame)
+    elif isinstance(step, Block) and step.otherwise:
+        run_steps(frame, step.otherwise, "else")
+    else:
+        raise Skip
+    driver = frame.app and frame.app.started
+    if driver and not isinstance(step, Block | Use) and (stray := stray_dialog(driver)):
+        raise Failed(*stray.splitlines())

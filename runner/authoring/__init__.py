@@ -1,0 +1,1 @@
+"""Writing recipes: by looking, by showing, and through an agent."""

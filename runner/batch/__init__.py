@@ -1,0 +1,1 @@
+"""Many runs: rows and recipes, spread over processes or machines."""

@@ -1,0 +1,87 @@
+"""One run among many, how it ended, and the port behind which those who do the work stand."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from runner import clock
+from runner.engine.hosts import Hosts
+from runner.engine.options import Options
+from runner.engine.session import execute
+from runner.errors import Invalid, Status
+from runner.evidence.events import Event, Intent, Outcome, Problem
+from runner.evidence.result import Result
+from runner.evidence.trace import read_trace
+from runner.language.plan import Plan
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    # Its place in the batch, from 0.
+    index: int
+    label: str
+    # As the user named it.
+    recipe: Path
+    given: Mapping[str, object]
+    # With `--each`, the row's cells as the results file may show them.
+    row: Mapping[str, str]
+    out: Path
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finished:
+    index: int
+    result: Result
+    seconds: float
+    # Passed with no commit to send, since its keys were done.
+    skipped: bool = False
+
+    @property
+    def status(self) -> str:
+        return "skipped" if self.skipped else self.result.status.value
+
+
+class Crew(Protocol):
+    def work(self, jobs: Iterator[Job]) -> Iterator[Finished]:
+        """Start each job at most once, taking the next only when there is room for it.
+
+        After a signal, start no more, and still yield an ending for each that was started.
+        """
+
+
+def do_job(job: Job, plan: Plan, options: Options, hosts: Hosts) -> Finished:
+    commits: list[Event] = []
+
+    def note(event: Event) -> None:
+        if isinstance(event, Intent) and event.commit:
+            commits.append(event)
+
+    began = clock.now()
+    result = execute(plan, job.given, options, hosts, listeners=[note])
+    skipped = result.status is Status.PASSED and bool(result.skipped) and not commits
+    return Finished(index=job.index, result=result, seconds=clock.now() - began, skipped=skipped)
+
+
+def lost(job: Job, cause: str, seconds: float) -> Finished:
+    """The ending of a job whose process died: its trace tells whether an action was in flight."""
+    in_flight: dict[int | None, str] = {}
+    try:
+        for event in read_trace(job.out):
+            if isinstance(event, Intent):
+                in_flight[event.action] = event.summary
+            elif isinstance(event, Outcome) and event.outcome != "unknown":
+                in_flight.pop(event.action, None)
+    except Invalid:
+        return Finished(
+            index=job.index,
+            result=Result(status=Status.INTERRUPTED, error=Problem(cause)),
+            seconds=seconds,
+        )
+    hints: Sequence[str] = [f"{summary} may have been sent" for summary in in_flight.values()]
+    result = Result(
+        status=Status.UNCERTAIN if in_flight else Status.INTERRUPTED,
+        run_dir=job.out,
+        error=Problem(cause, (*hints, "any key that it held is listed by: recipe ledger")),
+    )
+    return Finished(index=job.index, result=result, seconds=seconds)

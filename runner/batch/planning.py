@@ -1,0 +1,97 @@
+"""What a batch is to do. Everything is compiled and checked before anything starts."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runner.batch.jobs import Job
+from runner.batch.rows import Rows
+from runner.engine.inputs import bind_inputs
+from runner.errors import Invalid
+from runner.guard.secrets import Secrets
+from runner.language.plan import Plan
+from runner.project import Project, new_run_id
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Wanted:
+    # By the path that the user named.
+    plans: Mapping[Path, Plan]
+    # From `-i`, and from `--inputs` for a given recipe.
+    pairs: Mapping[str, str] = field(default_factory=dict)
+    from_file: Callable[[Plan], Mapping[str, object]] = lambda _: {}
+    each: Path | None = None
+    table_options: Mapping[str, str] = field(default_factory=dict)
+    shard: str | None = None
+    out: Path | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Batch:
+    title: str
+    folder: Path
+    plans: Mapping[Path, Plan]
+    jobs: Sequence[Job]
+
+
+def plan_batch(wanted: Wanted) -> Batch:
+    first = next(iter(wanted.plans.values()))
+    run_id = new_run_id()
+    folder = wanted.out or Project.around(first.path.parent).state / "runs" / run_id
+    if (folder / "result.json").exists() or (folder / "trace.jsonl").exists():
+        raise Invalid(
+            f"{folder} already holds a run, whose record would be lost",
+            "name a new folder with --out, or remove that one",
+        )
+    runs = _row_runs(wanted, wanted.each) if wanted.each else _recipe_runs(wanted)
+    part, parts = _shard(wanted.shard)
+    jobs = [
+        Job(
+            index=index,
+            label=label,
+            recipe=recipe,
+            given=given,
+            row=row,
+            out=folder.absolute() / f"{number:04}-{run_id[-6:]}",
+        )
+        for index, (number, (label, recipe, given, row)) in enumerate(
+            list(enumerate(runs, 1))[part - 1 :: parts]
+        )
+    ]
+    title = first.name if len(wanted.plans) == 1 else f"{len(wanted.plans)} recipes"
+    return Batch(title=title, folder=folder.absolute(), plans=wanted.plans, jobs=jobs)
+
+
+_Run = tuple[str, Path, Mapping[str, object], Mapping[str, str]]
+
+
+def _row_runs(wanted: Wanted, file: Path) -> list[_Run]:
+    if len(wanted.plans) > 1:
+        raise Invalid(f"--each takes one recipe, and was given {len(wanted.plans)}")
+    [(path, plan)] = wanted.plans.items()
+    rows = Rows(file, plan, wanted.table_options)
+    named_by = next(c for c in rows.table.header if c in rows.columns.values())
+    return [
+        (f"line {line}: {' '.join(cells[named_by].split())[:60]}", path, given, cells)
+        for line, given, cells in rows.checked(wanted.pairs, wanted.from_file(plan))
+    ]
+
+
+def _recipe_runs(wanted: Wanted) -> list[_Run]:
+    """An input goes to the recipes that take it, and must be taken by one at least."""
+    taken = {name for plan in wanted.plans.values() for name in plan.inputs}
+    runs: list[_Run] = []
+    for path, plan in wanted.plans.items():
+        offered = {**wanted.from_file(plan), **wanted.pairs}
+        given = {k: v for k, v in offered.items() if k in plan.inputs or k not in taken}
+        bind_inputs(plan, given, Secrets())
+        runs.append((str(path), path, given, {"recipe": str(path)}))
+    return runs
+
+
+def _shard(text: str | None) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text or "1/1")
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise Invalid(f'--shard takes I/N with I from 1 to N, such as 2/3, not "{text}"')
+    return int(match[1]), int(match[2])

@@ -1,0 +1,84 @@
+"""A batch's progress on standard error: a bar on a terminal, and a line for each run elsewhere."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from runner.batch.jobs import Finished, Job
+from runner.clock import Deadline, format_duration
+from runner.evidence.console import Console, is_live, printable
+from runner.people.questions import Question, Route
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
+
+class Progress:
+    def __init__(self, total: int) -> None:
+        self.counts: Counter[str] = Counter()
+        self._total = total
+        self._bar: Bar | None = None
+        if is_live():
+            from rich import progress
+            from rich.console import Console as RichConsole
+
+            self._bar = progress.Progress(
+                progress.BarColumn(),
+                progress.MofNCompleteColumn(),
+                progress.TimeRemainingColumn(),
+                progress.TextColumn("{task.description}"),
+                console=RichConsole(stderr=True),
+                transient=True,
+            )
+            self._task = self._bar.add_task("", total=total)
+
+    @property
+    def tally(self) -> str:
+        return ", ".join(f"{count} {status}" for status, count in self.counts.most_common())
+
+    @contextmanager
+    def showing(self, shown: bool = True) -> Iterator[None]:
+        if self._bar is None:
+            yield
+            return
+        begin, end = (
+            (self._bar.start, self._bar.stop) if shown else (self._bar.stop, self._bar.start)
+        )
+        begin()
+        try:
+            yield
+        finally:
+            end()
+
+    def add(self, job: Job, finished: Finished) -> None:
+        self.counts[finished.status] += 1
+        place = f"[{self.counts.total()}/{self._total}]"
+        line = f"{place} {finished.status:<9} {job.label}  {format_duration(finished.seconds)}"
+        if error := finished.result.error:
+            line += "".join(f"\n    {each}" for each in str(error).splitlines())
+        if self._bar is None:
+            Console().say((line, ""))
+            return
+        self._bar.update(self._task, advance=1, description=self.tally)
+        if error:
+            self._bar.console.out(printable(line), highlight=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Unobstructed:
+    """Takes the bar off the terminal while a question is on it."""
+
+    route: Route
+    progress: Progress
+
+    @property
+    def name(self) -> str:
+        return self.route.name
+
+    def ask(self, question: Question, deadline: Deadline | None) -> str | None:
+        with self.progress.showing(False):
+            return self.route.ask(question, deadline)

@@ -1,0 +1,83 @@
+"""`--results`: each row's own columns, then how it ended and what it gave."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from runner import clock
+from runner.batch.jobs import Finished, Job
+from runner.data.reading import read_table
+from runner.data.values import to_json
+from runner.data.writing import check_writable, write_file
+from runner.errors import Failed, Invalid
+
+_FORMATS = (".csv", ".tsv", ".xlsx", ".json")
+# Each save writes the whole file, so a large one is saved less often.
+_WORK_PER_SAVE = 20
+_FREE_SECONDS = 0.02
+
+
+class ResultsFile:
+    def __init__(self, path: Path, jobs: Sequence[Job], outputs: Sequence[str]) -> None:
+        if path.suffix.lower() not in _FORMATS:
+            raise Invalid(f"--results {path} must end in one of: {', '.join(_FORMATS)}")
+        self._path = path
+        self._due = 0.0
+        own = list(jobs[0].row) if jobs else []
+        self._own = {
+            name: f"{name} (input)" if name in ("status", "error") else name for name in own
+        }
+        taken = {*self._own.values(), "status", "error"}
+        self._outputs = {name: f"{name} (output)" if name in taken else name for name in outputs}
+        blank = {"status": "not_run", "error": "", **dict.fromkeys(self._outputs.values(), "")}
+        self._rows: list[dict[str, object]] = [
+            {self._own[name]: cell for name, cell in job.row.items()} | blank for job in jobs
+        ]
+        self._earlier = self._earlier_outputs()
+        try:
+            check_writable(path, self._rows[:1] or [blank])
+        except Failed as error:
+            raise Invalid(error.message, *error.hints) from None
+        # Until a row ends otherwise, what an earlier run got from it is not thrown away.
+        for row in self._rows:
+            row |= self._earlier.get(self._identity(row), {})
+
+    def add(self, finished: Finished) -> None:
+        row, result = self._rows[finished.index], finished.result
+        row["status"], row["error"] = finished.status, result.error.message if result.error else ""
+        for name, column in self._outputs.items():
+            value = result.outputs.get(name)
+            if value is not None or not finished.skipped:
+                row[column] = self._cell(value)
+        if clock.now() >= self._due:
+            # A file that is open in a spreadsheet must not stop the work; the last save reports it.
+            with suppress(Failed):
+                self.save()
+
+    def save(self) -> None:
+        began = clock.now()
+        write_file(self._path, self._rows)
+        took = clock.now() - began
+        self._due = began + (took * _WORK_PER_SAVE if took > _FREE_SECONDS else 0)
+
+    def _cell(self, value: object) -> object:
+        if isinstance(value, list | dict) and self._path.suffix.lower() != ".json":
+            return json.dumps(to_json(value), ensure_ascii=False)
+        return "" if value is None else value
+
+    def _identity(self, row: Mapping[str, object]) -> tuple[object, ...]:
+        return tuple(row.get(column) for column in self._own.values())
+
+    def _earlier_outputs(self) -> dict[tuple[object, ...], dict[str, object]]:
+        """A resumed batch skips what is done, and so would not learn those rows' outputs again."""
+        if not self._outputs or not self._path.exists():
+            return {}
+        try:
+            earlier = read_table(self._path, columns=["status", "error"]).rows
+        except Failed:
+            return {}
+        return {
+            self._identity(row): {name: row.get(name, "") for name in self._outputs.values()}
+            for row in earlier
+        }

@@ -1,0 +1,107 @@
+"""`--each`: columns meet inputs, and every row is checked before the first one starts."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from runner.data.reading import read_table
+from runner.data.tables import Table, column_key
+from runner.engine.inputs import bind_inputs
+from runner.errors import Failed, Invalid
+from runner.guard.secrets import HIDDEN, Secrets
+from runner.language.plan import Plan
+
+_MOST_PROBLEMS = 20
+
+
+class Rows:
+    def __init__(self, path: Path, plan: Plan, options: Mapping[str, str]) -> None:
+        self._path = path
+        self._plan = plan
+        try:
+            self.table: Table = read_table(path, columns=list(plan.inputs), **options)
+        except Failed as error:
+            advice = "with --each these are flags: --sheet, --separator, --encoding, --header-row"
+            settles = any(
+                key in " ".join(error.hints)
+                for key in ("sheet", "separator", "encoding", "header_row")
+            )
+            raise Invalid(error.message, *error.hints, *([advice] if settles else [])) from None
+        self.columns = self._columns()
+
+    def checked(
+        self, pairs: Mapping[str, object], defaults: Mapping[str, object]
+    ) -> list[tuple[int, dict[str, object], dict[str, str]]]:
+        """For each row: its line, its inputs, and its cells with no secret in them."""
+        for name in pairs.keys() & self.columns.keys():
+            raise Invalid(
+                f'-i {name} names the column "{self.columns[name]}" of {self._path}',
+                "leave out the -i, or take that column out of the file",
+            )
+        self._refuse_near_misses({*pairs, *defaults})
+        checked, problems = [], []
+        for line, row in zip(self.table.lines, self.table.rows, strict=True):
+            given, secrets = {**defaults, **dict(self._inputs(row)), **pairs}, Secrets()
+            try:
+                bind_inputs(self._plan, given, secrets)
+            except Invalid as error:
+                problems.append((line, error))
+            checked.append((line, given, self._shown(row, secrets)))
+        if problems:
+            raise self._refusal(problems)
+        return checked
+
+    def _inputs(self, row: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+        """An empty cell is empty text; for any other type it is no value."""
+        for name, column in self.columns.items():
+            if row[column].strip() or self._plan.inputs[name].type == "string":
+                yield name, row[column]
+
+    def _shown(self, row: Mapping[str, str], secrets: Secrets) -> dict[str, str]:
+        hidden = {column for name, column in self.columns.items() if self._plan.inputs[name].secret}
+        return {key: HIDDEN if key in hidden else secrets.redact(cell) for key, cell in row.items()}
+
+    def _columns(self) -> dict[str, str]:
+        columns = {}
+        for name in self._plan.inputs:
+            alike = [each for each in self.table.header if column_key(each) == column_key(name)]
+            twins = [each for each in self.table.header if alike and each == f"{alike[0]} 2"]
+            if len(alike + twins) > 1 and column_key(f"{name}2") not in map(
+                column_key, self._plan.inputs
+            ):
+                raise Invalid(
+                    f"{self._path} has more than one column for the input {name}",
+                    f"rename or remove one of those headed {alike[0]}",
+                )
+            if alike:
+                columns[name] = alike[0]
+        if not columns:
+            raise Invalid(
+                f"no column of {self._path} is an input of {self._plan.path.name}",
+                f"its columns: {', '.join(self.table.header)}",
+                f"the inputs: {', '.join(self._plan.inputs) or 'none'}",
+            )
+        return columns
+
+    def _refuse_near_misses(self, given: set[str]) -> None:
+        """A misspelt header would otherwise give every row the input's default, silently."""
+        spare = {column_key(c): c for c in self.table.header if c not in self.columns.values()}
+        for name in self._plan.inputs.keys() - self.columns.keys() - given:
+            if close := get_close_matches(column_key(name), spare, 1, 0.85):
+                raise Invalid(
+                    f'{self._path} has no column for the input {name}, but has "{spare[close[0]]}"',
+                    f"rename it to {name}; or, if it is something else, give -i {name}=VALUE",
+                )
+
+    def _refusal(self, problems: list[tuple[int, Invalid]]) -> Invalid:
+        (line, first), *others = problems
+        hints = list(first.hints)
+        if all(error.message == first.message for _, error in others) and len(others) > 3:
+            hints.append(f"and the same in {len(others)} more rows")
+        else:
+            hints += [
+                f"{self._path}:{at}: {error.message}" for at, error in others[:_MOST_PROBLEMS]
+            ]
+            if len(others) > _MOST_PROBLEMS:
+                hints.append(f"and {len(others) - _MOST_PROBLEMS} more rows")
+        return Invalid(f"{self._path}:{line}: {first.message}", *hints, "no row was started")

@@ -1,0 +1,55 @@
+"""Batches on many machines. Each row is one workflow, whose one activity a worker runs once.
+
+This module imports without the `temporal` extra; call `require_extra` before importing the others.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from runner.errors import Unavailable
+from runner.guard.secrets import HIDDEN
+
+if TYPE_CHECKING:
+    from runner.batch.jobs import Crew
+    from runner.batch.planning import Batch
+    from runner.engine.options import Options
+    from runner.language.plan import Plan
+
+DEFAULT_QUEUE = "recipes"
+QUEUE_VARIABLE = "RECIPE_QUEUE"
+
+
+def temporal_crew(
+    address: str,
+    batch: Batch,
+    options: Options,
+    *,
+    queue: str | None = None,
+    jobs: int | None = None,
+) -> Crew:
+    """Raises before any row is sent. With `jobs`, at most that many rows are out at once."""
+    require_extra()
+    from runner.batch.temporal.crew import Sender
+
+    return Sender(address, batch, options, queue, jobs)
+
+
+def secrets_left_to_workers(plan: Plan) -> Plan:
+    """The plan to check rows against on a machine that need not know the workers' secrets."""
+    inputs = {
+        name: replace(each, type="string", default=HIDDEN) if each.secret and each.env else each
+        for name, each in plan.inputs.items()
+    }
+    return replace(plan, inputs=inputs)
+
+
+def require_extra() -> None:
+    try:
+        import temporalio  # noqa: F401
+    except ImportError:
+        raise Unavailable(
+            "--temporal needs the temporal extra",
+            "install it with: pip install 'recipe-runner[temporal]'",
+        ) from None

@@ -1,0 +1,159 @@
+"""The sender's event loop: keeps a few rows on offer, and passes on what becomes of them."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from temporalio.client import Client
+from temporalio.service import RPCError
+
+from runner import clock
+from runner.batch.jobs import Finished, Job
+from runner.batch.temporal.connection import ping, unreachable
+from runner.batch.temporal.offers import Offer
+from runner.batch.temporal.orders import Orders
+from runner.batch.temporal.questions import Waiting
+from runner.batch.temporal.workflow import workflow_host
+from runner.engine import interrupts
+from runner.errors import Invalid, RunnerError, Status, Unavailable
+
+# Few, since these are what can still start after the sender has been killed.
+_ON_OFFER = 2
+_QUIET_SECONDS = 3
+_PARTING_SECONDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    client: Client
+    address: str
+    queue: str
+
+
+class Dispatch:
+    """`tell` is given each Finished, each notice, and the open questions whenever they change."""
+
+    def __init__(
+        self,
+        to: Destination,
+        orders: Orders,
+        most: int | None,
+        tell: Callable[[Finished | str | list[Waiting]], None],
+    ) -> None:
+        self._to, self._orders, self._most, self._tell = to, orders, most, tell
+        self._out: dict[Offer, asyncio.Task[Finished | None]] = {}
+        self._cancelled: set[Offer] = set()
+        self._errands: set[asyncio.Task[None]] = set()
+        self._changed = asyncio.Event()
+        self._heard = self._busy = clock.now()
+        self._told_of_quiet = False
+        self._fault: RunnerError | None = None
+        # Set from another thread.
+        self.abandoned = False
+
+    async def run(self, jobs: Iterator[Job]) -> None:
+        host = workflow_host(self._to.client, self._to.queue)
+        self.alongside(host.run())
+        self.alongside(self._keep_in_touch())
+        try:
+            while self._turn(jobs):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._changed.wait(), 0.1)
+                self._changed.clear()
+        finally:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(host.shutdown(), _PARTING_SECONDS)
+        if self._fault:
+            raise self._fault
+
+    def alongside(self, errand: Coroutine[None, None, object]) -> None:
+        async def run() -> None:
+            try:
+                await errand
+            except (RPCError, RuntimeError) as error:
+                self._tell(f"warning: {unreachable(self._to.address, error)}")
+
+        self._errands.add(task := asyncio.create_task(run()))
+        task.add_done_callback(self._errands.discard)
+
+    @property
+    def _stopping(self) -> bool:
+        return self.abandoned or interrupts.received.is_set()
+
+    def _turn(self, jobs: Iterator[Job]) -> bool:
+        """False when nothing is left to wait for."""
+        for offer in [offer for offer, task in self._out.items() if task.done()]:
+            self._close(offer)
+        limit = _PARTING_SECONDS if self._stopping else self._orders.patience
+        if clock.now() - self._heard > limit:
+            self._give_up()
+        if self._stopping:
+            for offer in self._out.keys() - self._cancelled:
+                self._cancelled.add(offer)
+                self.alongside(offer.cancel())
+        while self._has_room() and (job := next(jobs, None)):
+            self._offer(job, 1)
+        self._tell([offer.waiting for offer in self._out if offer.waiting])
+        self._mind_the_quiet()
+        return bool(self._out)
+
+    def _has_room(self) -> bool:
+        if self._stopping or self._fault or len(self._out) == self._most:
+            return False
+        return sum(1 for offer in self._out if not offer.taken) < _ON_OFFER
+
+    def _offer(self, job: Job, number: int) -> None:
+        offer = Offer(self._to.client, job, self._orders.of(job), number)
+        self._out[offer] = asyncio.create_task(offer.make(self._to.queue, self._changed.set))
+        self._out[offer].add_done_callback(lambda _: self._changed.set())
+
+    def _close(self, offer: Offer) -> None:
+        try:
+            finished = self._out.pop(offer).result()
+        except RPCError as error:
+            self._fault = self._fault or unreachable(self._to.address, error)
+            cause = f"Temporal said: {error}"
+            finished = (
+                offer.in_doubt(cause) if offer.started else offer.ending(Status.UNAVAILABLE, cause)
+            )
+        if finished is None and not (self._stopping or self._fault):
+            self._offer(offer.job, offer.number + 1)
+        elif finished is None:
+            status = Status.INTERRUPTED if self._stopping else Status.UNAVAILABLE
+            self._tell(offer.ending(status, "it was withdrawn before any worker started it"))
+        else:
+            self._busy = clock.now()
+            if not offer.taken and not self._fault:
+                # Refusing is quick, so that worker would get most of the rows that are left.
+                stop = Invalid if finished.result.status is Status.INVALID else Unavailable
+                self._fault = stop("the batch stopped, since a worker refused a row")
+            self._tell(finished)
+
+    def _give_up(self) -> None:
+        for offer, task in self._out.items():
+            task.cancel()
+            self._tell(offer.in_doubt("Temporal stopped answering while it had the row"))
+        self._out.clear()
+        self._fault = Unavailable(
+            f"Temporal at {self._to.address} stopped answering",
+            "workers that cannot reach it stop too; when it is back, run the same command again",
+        )
+
+    async def _keep_in_touch(self) -> None:
+        while True:
+            with suppress(RPCError, TimeoutError):
+                await asyncio.wait_for(ping(self._to.client), self._orders.patience / 2)
+                self._heard = clock.now()
+            await asyncio.sleep(0.5)
+
+    def _mind_the_quiet(self) -> None:
+        if any(offer.taken for offer in self._out):
+            self._busy, self._told_of_quiet = clock.now(), False
+        elif clock.now() - self._busy > _QUIET_SECONDS and self._out and not self._told_of_quiet:
+            self._told_of_quiet = True
+            start = f"recipe worker --temporal {self._to.address} --queue {self._to.queue}"
+            self._tell(
+                f'waiting, as no worker is taking rows from "{self._to.queue}"; Ctrl+C gives up\n'
+                f"  start one in a checkout with: {start}"
+            )

@@ -1,0 +1,59 @@
+"""A worker's right to act on a row, which lasts only while the server keeps confirming it."""
+
+import asyncio
+
+from temporalio import activity
+from temporalio.client import AsyncActivityCancelledError, Client
+from temporalio.service import RPCError, RPCStatusCode
+
+from runner import clock
+from runner.batch.temporal.connection import persistently
+
+CANCELLED = "its row was cancelled"
+_BEAT_SECONDS = 0.5
+# It stops well before the server would call it lost, and people would start to look.
+_SHARE_OF_PATIENCE = 2 / 3
+
+
+class Lease:
+    def __init__(self, client: Client, patience: float) -> None:
+        self._handle = client.get_async_activity_handle(task_token=activity.info().task_token)
+        self._seconds = patience * _SHARE_OF_PATIENCE
+        self._until = clock.now() + self._seconds
+        self._action = ""
+        self.ended = asyncio.Event()
+        self.why = ""
+
+    def end(self, why: str) -> None:
+        self.why = self.why or why
+        self.ended.set()
+
+    async def keep(self) -> None:
+        """Goes on after a cancellation, so that the row can tidy up and still be heard."""
+        while True:
+            await asyncio.sleep(_BEAT_SECONDS)
+            await self._renew()
+
+    async def permits(self, action: str) -> bool:
+        """Asks the server now: a machine that wakes from sleep may think no time has passed."""
+        if not self.why:
+            self._action = action[:500]
+            await self._renew()
+        return not self.why
+
+    async def _renew(self) -> None:
+        began = clock.now()
+        # The SDK's own heartbeat is delayed and gives no answer, but its timer must be fed.
+        activity.heartbeat(self._action)
+        try:
+            async with asyncio.timeout(self._until - began):
+                await persistently(lambda: self._handle.heartbeat(self._action))
+        except AsyncActivityCancelledError:
+            self.end(CANCELLED)
+        except RPCError as error:
+            gone = error.status == RPCStatusCode.NOT_FOUND
+            self.end("Temporal has given its row up" if gone else "Temporal refuses it")
+        except TimeoutError:
+            self.end("it lost touch with Temporal")
+        else:
+            self._until = began + self._seconds

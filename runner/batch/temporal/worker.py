@@ -1,0 +1,147 @@
+"""`recipe worker`: takes rows from a queue until a signal comes."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from temporalio import activity
+from temporalio.client import Client
+from temporalio.worker import Worker
+
+from runner.batch.jobs import Finished, Job
+from runner.batch.temporal.admission import Admission
+from runner.batch.temporal.attempt import Attempt
+from runner.batch.temporal.connection import connect, own_name, queue_named, unreachable
+from runner.batch.temporal.lease import CANCELLED, Lease
+from runner.batch.temporal.messages import Order, Report
+from runner.batch.temporal.slot import GRACE_SECONDS, Assignment, Slot
+from runner.batch.temporal.workflow import ACTIVITY, WORKFLOW, workflow_host
+from runner.clock import format_duration
+from runner.engine import interrupts
+from runner.engine.hosts import Hosts
+from runner.engine.options import Options
+from runner.errors import RunnerError
+from runner.evidence.console import Console
+from runner.evidence.result import refused
+from runner.project import Project, new_run_id, shown
+
+_STOPPING = "it was told to stop"
+
+
+def serve(
+    address: str, queue: str | None, jobs: int, project: Project, make_hosts: Callable[[], Hosts]
+) -> None:
+    with interrupts.handled():
+        client = asyncio.run(connect(address))
+        with interrupts.held():
+            asyncio.run(_Rows(client, project, make_hosts).serve(address, queue_named(queue), jobs))
+
+
+class _Rows:
+    def __init__(self, client: Client, project: Project, make_hosts: Callable[[], Hosts]) -> None:
+        self._client = client
+        self._project = project
+        self._make_hosts = make_hosts
+        self._admission = Admission(project)
+        self._idle: list[Slot] = []
+        self._in_hand: set[asyncio.Task[Report | None]] = set()
+        self._say = Console().say
+
+    async def serve(self, address: str, queue: str, jobs: int) -> None:
+        # Each row in hand keeps a thread waiting on its slot.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(jobs + 2))
+        self._idle = [Slot(self._make_hosts) for _ in range(jobs)]
+        taker = Worker(
+            self._client,
+            task_queue=queue,
+            activities=[self.run],
+            max_concurrent_activities=jobs,
+            build_id=WORKFLOW,
+        )
+        workers = [taker, workflow_host(self._client, queue)]
+        running = [asyncio.create_task(worker.run()) for worker in workers]
+        self._say((f'worker {own_name()} takes rows from "{queue}" at {address}', "bold"))
+        try:
+            while not interrupts.received.is_set() and not any(task.done() for task in running):
+                await asyncio.wait(running, timeout=0.1)
+            for task in running:
+                if task.done() and isinstance(error := task.exception(), Exception):
+                    raise unreachable(address, error)
+        finally:
+            # This cancels the rows in hand. With the server away, it would wait for ever.
+            stopping = [asyncio.create_task(worker.shutdown()) for worker in workers]
+            if self._in_hand:
+                await asyncio.wait(self._in_hand)
+            await asyncio.wait(stopping, timeout=GRACE_SECONDS / 4)
+            await asyncio.gather(*(asyncio.to_thread(slot.close) for slot in self._idle))
+
+    @activity.defn(name=ACTIVITY)
+    async def run(self, order: Order) -> Report | None:
+        """None if the row was not started, so that the sender may offer it again."""
+        if interrupts.received.is_set():
+            return None
+        lease = Lease(self._client, order.patience)
+        keeping = asyncio.create_task(lease.keep())
+        work = asyncio.create_task(self._report(order, lease))
+        self._in_hand.add(work)
+        while not work.done():
+            try:
+                await asyncio.wait([work])
+            except asyncio.CancelledError:
+                lease.end(_STOPPING if interrupts.received.is_set() else CANCELLED)
+        keeping.cancel()
+        self._in_hand.remove(work)
+        return work.result()
+
+    async def _report(self, order: Order, lease: Lease) -> Report | None:
+        try:
+            assignment = await asyncio.to_thread(self._assignment, order)
+        except RunnerError as error:
+            error.message = f"the worker {own_name()} refused it: {error.message}"
+            finished = Finished(index=0, result=refused(error), seconds=0)
+        else:
+            attempt = Attempt(self._client, lease)
+            if not await attempt.take(assignment.job):
+                return None
+            slot = self._free_slot()
+            finished = await attempt.run(assignment, slot)
+            if lease.why:
+                await asyncio.to_thread(slot.close)
+            else:
+                self._idle.append(slot)
+        self._tell(order, finished)
+        return Report.of(finished)
+
+    def _assignment(self, order: Order) -> Assignment:
+        plan = self._admission.plan_for(order)
+        job = Job(
+            index=0,
+            label=order.label,
+            recipe=Path(shown(plan.path)),
+            given=self._admission.given(order, plan),
+            row={},
+            out=self._project.make_state() / "runs" / new_run_id(),
+        )
+        options = Options(
+            screens=order.screens,
+            frozen=order.frozen,
+            model=order.model,
+            answers=tuple((step_id, answer) for step_id, answer in order.answers),
+            mode=order.mode,
+        )
+        return Assignment(job, options, {each.path: each.source for each in plan.with_used()})
+
+    def _free_slot(self) -> Slot:
+        while self._idle:
+            if (slot := self._idle.pop()).process.is_alive():
+                return slot
+            slot.close()
+        return Slot(self._make_hosts)
+
+    def _tell(self, order: Order, finished: Finished) -> None:
+        result, took = finished.result, format_duration(finished.seconds)
+        lines = [f"{finished.status:<11} {order.recipe}  {order.label}  {took}"]
+        lines += str(result.error).splitlines() if result.error else []
+        lines += [f"evidence: {shown(result.run_dir)}"] if result.error and result.run_dir else []
+        self._say(("\n    ".join(lines), ""))

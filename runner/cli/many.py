@@ -1,0 +1,113 @@
+"""`recipe run` with several recipes or rows."""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from runner.batch.jobs import Crew
+from runner.batch.local import Alone, Processes
+from runner.batch.planning import Batch, Wanted, plan_batch
+from runner.batch.progress import Progress, Unobstructed
+from runner.batch.results import ResultsFile
+from runner.batch.running import Ending, run_batch
+from runner.cli.given import Given
+from runner.cli.output import print_json
+from runner.cli.shared import hosts_from, options_from
+from runner.engine import interrupts
+from runner.engine.hosts import Hosts
+from runner.engine.launch import compiled
+from runner.engine.options import Options
+from runner.engine.session import uses_once
+from runner.errors import Invalid, Status
+from runner.evidence.console import Console
+from runner.evidence.result import Result
+from runner.language.plan import Plan
+from runner.project import shown
+
+_TABLE_FLAGS = ("sheet", "separator", "encoding", "header_row")
+
+
+def run_many(recipes: list[Path], flags: dict[str, Any], hosts: Hosts) -> int:
+    console = Console()
+    batch = plan_batch(_wanted(recipes, flags))
+    results = _results_file(batch, flags)
+    progress, options = Progress(len(batch.jobs)), options_from(flags)
+    if options.route:
+        options = replace(options, route=Unobstructed(options.route, progress))
+    crew = _crew(batch, options, flags, hosts)
+    console.say((f"{batch.title}: {len(batch.jobs)} to run", "bold"))
+    forgetful = flags["shard"] or os.environ.get("CI")
+    if (
+        forgetful
+        and not os.environ.get("RECIPE_LEDGER")
+        and any(map(uses_once, batch.plans.values()))
+    ):
+        advice = "set RECIPE_LEDGER to a file that is kept between jobs, or to PostgreSQL"
+        console.say((f"warning: each fresh checkout has its own, empty ledger; {advice}", "yellow"))
+    ending = run_batch(batch, crew, progress, results, flags["junit"])
+    with interrupts.held():
+        _tell(ending, progress, console, flags)
+        hosts.close()
+    return ending.status.exit_code
+
+
+def _wanted(recipes: list[Path], flags: dict[str, Any]) -> Wanted:
+    table_options = {name: flags[name] for name in _TABLE_FLAGS if flags[name] is not None}
+    if table_options and not flags["each"]:
+        raise Invalid(f"--{min(table_options).replace('_', '-')} is for the file of --each")
+    given = Given(flags)
+    return Wanted(
+        plans=_plans(recipes),
+        pairs=given.pairs,
+        from_file=given.from_file_for,
+        each=flags["each"],
+        table_options=table_options,
+        shard=flags["shard"],
+        out=flags["out"],
+    )
+
+
+def _plans(recipes: list[Path]) -> dict[Path, Plan]:
+    plans = {path: compiled(path) for path in recipes}
+    problems = [each.error for each in plans.values() if isinstance(each, Result) and each.error]
+    if problems:
+        first, *others = problems
+        also = (f"also {other}" for other in others)
+        raise Invalid(first.message, *first.hints, *also, at=first.at)
+    return {path: plan for path, plan in plans.items() if isinstance(plan, Plan)}
+
+
+def _results_file(batch: Batch, flags: dict[str, Any]) -> ResultsFile | None:
+    path, rows = flags["results"], flags["each"]
+    if path is None:
+        return None
+    if rows and path.exists() and path.samefile(rows):
+        raise Invalid(f"--results would write over {rows}, the file of --each", "name another file")
+    outputs = dict.fromkeys(name for plan in batch.plans.values() for name in plan.outputs)
+    return ResultsFile(path, batch.jobs, list(outputs))
+
+
+def _crew(batch: Batch, options: Options, flags: dict[str, Any], hosts: Hosts) -> Crew:
+    if flags["temporal"]:
+        from runner.batch.temporal import temporal_crew
+
+        return temporal_crew(flags["temporal"], batch, options)
+    if (flags["jobs"] or 1) == 1:
+        return Alone(batch.plans, options, hosts)
+    return Processes(batch.plans, options, partial(hosts_from, flags), flags["jobs"])
+
+
+def _tell(ending: Ending, progress: Progress, console: Console, flags: dict[str, Any]) -> None:
+    for _, problem in ending.problems:
+        console.say((str(problem), "bold red"))
+    not_run = len(ending.batch.jobs) - len(ending.finished)
+    tally = ", ".join(filter(None, [progress.tally, not_run and f"{not_run} not run"]))
+    style = "bold green" if ending.status is Status.PASSED else "bold red"
+    console.say((f"{ending.status}: {tally or 'there was nothing to run'}", style))
+    if flags["results"]:
+        console.say(("  results: ", "dim"), (str(flags["results"]), ""))
+    console.say(("  report: ", "dim"), (shown(ending.batch.folder / "report.html"), ""))
+    if flags["as_json"]:
+        print_json(ending.to_json())

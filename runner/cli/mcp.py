@@ -1,0 +1,49 @@
+"""recipe mcp"""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from runner.cli.shared import hosts_from, split_pairs
+from runner.engine.options import Options
+from runner.errors import Unavailable
+from runner.guard.policy import MODES
+from runner.people.routes import route_named
+from runner.project import Project
+
+
+@click.command()
+@click.option(
+    "--secret",
+    "secrets",
+    multiple=True,
+    metavar="VARIABLE",
+    help="An environment variable that the agent may have typed into a password field.",
+)
+@click.option("--ask", type=click.Choice(["web"]), help="Put approvals to a person on a web page.")
+@click.option("--answer", "answers", multiple=True, metavar="ID=VALUE", help="Approve ahead.")
+@click.option("--mode", type=click.Choice(MODES), default="auto", help="As for run.")
+@click.option("--display", default="private", metavar="private|current|:N", help="As for run.")
+@click.option("--watch", is_flag=True, help="Show the agent's desktop and browser in a window.")
+def command(**flags: Any) -> None:
+    """Serve an agent over MCP: it does a job once, and leaves a recipe that needs no model."""
+    if find_spec("mcp") is None:
+        raise Unavailable(
+            "recipe mcp needs the mcp extra", 'in a clone of recipe-runner: pip install ".[mcp]"'
+        )
+    from runner.authoring.agent.job import secrets_from
+    from runner.authoring.agent.server import serve
+    from runner.authoring.agent.tools import Tools
+
+    options = Options(
+        answers=tuple(split_pairs(flags["answers"], "--answer", "ID=VALUE")),
+        # Standard input is the agent's, so it can never be where an approval comes from.
+        route=route_named("web") if flags["ask"] else None,
+        mode=flags["mode"],
+    )
+    with hosts_from(flags) as hosts:
+        serve(
+            Tools(Project.around(Path.cwd()).root, options, hosts, secrets_from(flags["secrets"]))
+        )
