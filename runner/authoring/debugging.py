@@ -39,10 +39,10 @@ class Debugger:
         lines = {str(step.at.line): step for step in plan.walk()}
         self._stops = set()
         for stop in stops:
-            named = [step for step in steps if step.id == stop] or [lines.get(stop)]
-            if named[0] is None:
+            named = [step for step in steps if step.id == stop or step is lines.get(stop)]
+            if not named:
                 raise Invalid(f'--stop-at: no step has the id "{stop}" or starts on that line')
-            self._stops |= {step.at for step in named if step}
+            self._stops |= {step.at for step in named}
         self._stepping = self._trying = self._ended = False
         self._tries = 0
         self._enclosing: list[Step] = []

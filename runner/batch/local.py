@@ -145,7 +145,7 @@ class Processes:
             worker.process.kill()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class _ThroughParent:
     name: str
     pipe: Connection

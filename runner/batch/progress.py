@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from runner.batch.jobs import Finished, Job
@@ -68,17 +67,14 @@ class Progress:
             self._bar.console.out(printable(line), highlight=False)
 
 
-@dataclass(frozen=True, slots=True)
 class Unobstructed:
     """Takes the bar off the terminal while a question is on it."""
 
-    route: Route
-    progress: Progress
-
-    @property
-    def name(self) -> str:
-        return self.route.name
+    def __init__(self, route: Route, progress: Progress) -> None:
+        self.name = route.name
+        self._route = route
+        self._progress = progress
 
     def ask(self, question: Question, deadline: Deadline | None) -> str | None:
-        with self.progress.showing(False):
-            return self.route.ask(question, deadline)
+        with self._progress.showing(False):
+            return self._route.ask(question, deadline)

@@ -32,7 +32,7 @@ class ResultsFile:
         self._outputs = {name: f"{name} (output)" if name in taken else name for name in outputs}
         blank = {"status": "not_run", "error": "", **dict.fromkeys(self._outputs.values(), "")}
         self._rows: list[dict[str, object]] = [
-            {self._own[name]: cell for name, cell in job.row.items()} | blank for job in jobs
+            {**{self._own[name]: cell for name, cell in job.row.items()}, **blank} for job in jobs
         ]
         self._earlier = self._earlier_outputs()
         try:

@@ -108,8 +108,8 @@ def _keep_records(ending: Ending, results: ResultsFile | None, junit: Path | Non
     cases = (_case(batch, job, run) for job, run in runs)
     rows = [_summary_row(job, run) for job, run in runs]
     for keep in (
-        lambda: results and results.save(),
-        lambda: junit and write_junit(junit, cases),
+        lambda: results.save() if results else None,
+        lambda: write_junit(junit, cases) if junit else None,
         lambda: write_summary(batch.folder / "report.html", batch.title, rows),
         lambda: write_atomically(
             batch.folder / "result.json", json.dumps(ending.to_json(), indent=2).encode() + b"\n"

@@ -103,7 +103,7 @@ def _tell(ending: Ending, progress: Progress, console: Console, flags: dict[str,
     for _, problem in ending.problems:
         console.say((str(problem), "bold red"))
     not_run = len(ending.batch.jobs) - len(ending.finished)
-    tally = ", ".join(filter(None, [progress.tally, not_run and f"{not_run} not run"]))
+    tally = ", ".join(filter(None, [progress.tally, f"{not_run} not run" if not_run else ""]))
     style = "bold green" if ending.status is Status.PASSED else "bold red"
     console.say((f"{ending.status}: {tally or 'there was nothing to run'}", style))
     if flags["results"]:
