@@ -29,6 +29,12 @@ def refuse_forbidden(frame: Frame, request: Request) -> None:
         raise refused(frame.run, frame.step, request.verb, concern)
 
 
+def refuse_straying(frame: Frame, request: Request, aim: Aim, deadline: Deadline) -> None:
+    is_untrusted = chooser(frame, request, aim) in policy.UNTRUSTED
+    if is_untrusted and (concern := _straying(frame, Scrutiny(frame.driver, aim.action, deadline))):
+        raise refused(frame.run, frame.step, request.verb, concern)
+
+
 def concern_about(
     frame: Frame, request: Request, aim: Aim, deadline: Deadline
 ) -> tuple[Concern | None, object]:

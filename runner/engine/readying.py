@@ -93,6 +93,9 @@ class Readying:
         frame, request, driver = self.frame, self.request, self.driver
         aim = self._aim_past_banners(look)
         self._learn_password(aim.action, look)
+        if request.verb == "open":
+            # Ahead of the driver's own objections, which would be plain failures.
+            guarding.refuse_straying(frame, request, aim, look)
         if driver and frame.live_app.spec.kind == "desktop":
             yielding.refuse_if_locked(frame.run, frame.step, request.verb)
         try:

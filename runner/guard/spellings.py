@@ -16,7 +16,7 @@ _JSON_ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 
 def pattern_of(secret: str) -> str:
     text = secret.strip()
-    gap = r"(?:\s|\+|%20|%09|%0[aAdD]|\\[nrt]|&nbsp;)+"
+    gap = r"(?:\s|\+|%(?:25)?(?:20|2[bB]|0[9aAdD])|\\\\?[nrt]|&nbsp;)+"
     # The drivers report text in NFC.
     forms = dict.fromkeys([text, unicodedata.normalize("NFC", text)])
     spelled = "|".join(
@@ -41,6 +41,7 @@ def _character(character: str) -> str:
         "".join(rf"\\x{byte:02x}" for byte in raw),
         "".join(rf"\\u{unit}" for unit in units),
         rf"\\x{code:02x}",
+        rf"\\U{code:08x}",
         f"&#0*{code};",
         f"&#x0*{code:x};",
     ]

@@ -1,12 +1,17 @@
 """The page on which a question is asked, and the form that comes back from it."""
 
+from base64 import b64encode
 from collections.abc import Mapping
+from hashlib import sha256
 from html import escape
 from pathlib import Path
 
 from runner.people.questions import NO, YES, Question
 
-ASSETS = {"page.css": "text/css", "page.js": "text/javascript"}
+# Inline, since the run may have ended by the time that the page would ask for them.
+_STYLE, _SCRIPT = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("page.css", "page.js")
+)
 _KINDS = {
     "approval": "Approval needed",
     "choice": "Choose one",
@@ -16,8 +21,14 @@ _KINDS = {
 _BUTTONS = {"approval": ("Yes, go on", "No"), "takeover": ("Done, hand it back", "End the run")}
 
 
-def asset(name: str) -> bytes:
-    return Path(__file__).with_name(name).read_bytes()
+def content_policy() -> str:
+    style, script = (
+        b64encode(sha256(part.encode()).digest()).decode() for part in (_STYLE, _SCRIPT)
+    )
+    return (
+        f"default-src 'self'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    )
 
 
 def asking(question: Question, asking_id: str, *, pictured: bool) -> bytes:
@@ -67,7 +78,7 @@ def _page(title: str, card: str, below: str = "", asking_id: str = "") -> bytes:
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title} · Recipe Runner</title>
-<link rel="stylesheet" href="page.css"><script src="page.js" defer></script></head>
+<style>{_STYLE}</style></head>
 <body data-question="{asking_id}"><header>Recipe Runner</header>
-<main><section>{card}</section>{below}</main></body></html>
+<main><section>{card}</section>{below}</main><script>{_SCRIPT}</script></body></html>
 """.encode(errors="replace")

@@ -105,7 +105,7 @@ else:
         """None at the deadline, and at the end of the input."""
         line = b""
         with suppress(OSError):
-            while select.select([0], [], [], deadline and deadline.remaining)[0]:
+            while select.select([0], [], [], deadline.remaining if deadline else None)[0]:
                 byte = os.read(0, 1)
                 if not byte:
                     break

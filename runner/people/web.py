@@ -86,8 +86,6 @@ class _Handler(BaseHTTPRequestHandler):
             self._reply((asking.id if asking else "").encode(), "text/plain")
         elif asking and asking.picture and resource == f"{asking.id}.png":
             self._reply(asking.picture, "image/png")
-        elif resource in page.ASSETS:
-            self._reply(page.asset(resource), page.ASSETS[resource])
         else:
             self._refuse(HTTPStatus.NOT_FOUND)
 
@@ -134,7 +132,7 @@ class _Handler(BaseHTTPRequestHandler):
             "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text") else kind,
             "Content-Length": str(len(body)),
             "Cache-Control": "no-store",
-            "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+            "Content-Security-Policy": page.content_policy(),
             "Cross-Origin-Resource-Policy": "same-origin",
             # With no-referrer, the page's own form would come from the origin "null".
             "Referrer-Policy": "same-origin",

@@ -1,0 +1,127 @@
+import json
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from runner.drivers.actions import Action
+from runner.drivers.keys import parse_chord
+from runner.drivers.targets import Target
+from runner.engine import door
+from runner.engine.apps import apps_of
+from runner.engine.options import Options
+from runner.engine.requests import Candidate, Request
+from runner.engine.run import Frame
+from runner.engine.scope import Scope
+from runner.engine.session import announce, open_run
+from runner.errors import NeedsHuman
+from runner.evidence.events import GuardDecided
+from runner.guard.secrets import Secrets
+from runner.language.compiler import compile_file
+from tests.conformance.order_form import toolkit_python
+from tests.engine.conftest import app, play  # noqa: F401
+
+# `tell` returns once the server has the text.
+TELL = """<script>function tell(text) {
+  const request = new XMLHttpRequest();
+  request.open("POST", "/told", false);
+  request.send(text);
+}</script>"""
+ACCOUNT_PAGE = """<title>Account</title>
+<style>input, p {color: #0f0; font: bold 20px sans-serif; width: 500px}</style>
+<label>Password <input id="password" type="password"></label><br>
+<label>Token <input id="token"></label>
+<p id="echo"></p><p id="encoded"></p>
+<button onclick="
+  tell(password.value);
+  echo.textContent = 'Hello ' + (token.value = password.value);
+  encoded.textContent = btoa(unescape(encodeURIComponent('me:' + password.value)));
+  document.title = password.value;
+  history.pushState(0, '', '?' + new URLSearchParams({key: password.value}));
+">Sign in</button>
+<button onclick="tell(this.textContent)">Dropbox</button>
+<button onclick="tell(this.textContent)">Sendgrid</button>
+<button onclick="tell(this.textContent)">Delete account</button>
+"""
+
+
+class Account:
+    """One small app, in a browser or in GTK. `entry` is its line under `apps`."""
+
+    def __init__(self, toolkit, site, record):
+        self.toolkit, self._site, self._record = toolkit, site, record
+        site.pages["/"] = TELL + ACCOUNT_PAGE
+        record.touch()
+        if toolkit == "html":
+            self.entry = json.dumps({"url": site.url})
+        else:
+            script = Path(__file__).with_name("account_app.py")
+            command = [toolkit_python(), script, toolkit[-1], record]
+            self.entry = json.dumps({"launch": command}, default=str)
+
+    def received(self):
+        posted = [post.body.decode() for post in self._site.posts]
+        return posted + self._record.read_text(encoding="utf-8").splitlines()
+
+
+@pytest.fixture
+def account(request, site, tmp_path_factory):
+    record = tmp_path_factory.mktemp("app") / "received.txt"
+    return Account(getattr(request, "param", "gtk3"), site, record)
+
+
+class Model:
+    """Sends what a model might choose through the door, as a goal does."""
+
+    def __init__(self, frame, events):
+        self.frame, self._events = frame, events
+
+    def find(self, target):
+        frame = self.frame
+        [element] = frame.driver.find(Target.from_data(target), frame.deadline()).elements
+        return element
+
+    def ref(self, target):
+        return Candidate(element=self.find(target), chosen_by="model")
+
+    def point(self, target):
+        """The same element, by a coordinate in the window."""
+        box, window = self.find(target).box, self.find({"role": "window"})
+        x, y, width, height = window.box
+        at = (box.x + box.width / 2 - x) / width, (box.y + box.height / 2 - y) / height
+        return Candidate(element=window, at=at, chosen_by="model")
+
+    def tries(self, verb, aim=None, *, to=None, keys=(), by="model", **action):
+        """The rule that refused it, or None if it was sent."""
+        action = Action(verb=verb, chords=tuple(map(parse_chord, keys)), **action)
+        aims = (aim,) if aim else ()
+        request = Request(verb=verb, shape=lambda _: action, candidates=aims, to=to, chosen_by=by)
+        try:
+            door.send(self.frame, request)
+        except NeedsHuman:
+            return [event for event in self._events if isinstance(event, GuardDecided)][-1].rule
+        return None
+
+
+@pytest.fixture
+def model_on(write, hosts):
+    def start(entry, **options):
+        plan = compile_file(write(f"apps: {{it: {entry}}}\nsteps: [{{set: {{a: b}}}}]"))
+        events, options = [], Options(screens="none", **options)
+        run = stack.enter_context(open_run(plan, options, hosts, Secrets(), [events.append]))
+        announce(run, plan, {})
+        scope = Scope(run.secrets)
+        apps = stack.enter_context(apps_of(plan, scope, run, {}))
+        return Model(Frame(run=run, plan=plan, scope=scope, apps=apps, app=apps["it"]), events)
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture
+def model_on_page(model_on, site):
+    def start(html, **options):
+        site.pages["/"] = TELL + html
+        return model_on(json.dumps({"url": site.url}), **options)
+
+    return start
