@@ -110,6 +110,10 @@ class Check:
         self._goldens: dict[int, GoldenWatch] = {}
         self._early = False
 
+    @property
+    def takes_pictures(self) -> bool:
+        return bool(self._goldens)
+
     def load_goldens(self) -> None:
         """Raises if one is missing, whatever is on the screen."""
         for leaf in leaves(self._condition):

@@ -1,7 +1,7 @@
 """One golden, watched for the length of a step. Looks leave nothing behind; `conclude` does."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runner import clock
 from runner.clock import Deadline
@@ -71,6 +71,9 @@ class GoldenWatch:
             why = f'the picture for the golden "{self._name}" keeps changing'
             self._last = _Look(shot, movement, why, moving=True)
             raise NotReady(why)
+        # A mask may have changed size between a capture and the search for it.
+        blanks = tuple(dict.fromkeys(first.blanks + shot.blanks))
+        shot = replace(shot, image=movement.actual, blanks=blanks)
         comparison = compare(self._expected, shot) if self._expected else None
         fault = None
         if self._before_sending and not compare(self._before_sending, shot).fault(0):

@@ -8,7 +8,7 @@ from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import quote
 from runner.engine.conditions import Check, Verdict, leaves, written_values
 from runner.engine.finding import looks, settle
-from runner.engine.requests import Request
+from runner.engine.requests import Request, take_aim
 from runner.engine.run import Frame
 from runner.language.plan import Condition, ElementCondition
 from runner.language.templates import templates_in
@@ -50,6 +50,10 @@ class Proof:
             if verdict.passing:
                 raise NotReady(verdict.why)
             self._stale = None if verdict.holds is False else verdict
+        checks = self._expect, self._fails_if
+        if self._driver and any(check and check.takes_pictures for check in checks):
+            # Taking one may scroll or raise a window, and the action must land where it is aimed.
+            self._driver.prepare(take_aim(request, self._driver, deadline).action, deadline)
 
     def tick(self) -> float | None:
         ticks = (check.tick() for check in (self._expect, self._fails_if) if check)

@@ -63,7 +63,7 @@ class Gallery:
         return tag(
             "label.shot",
             tag("input", type="checkbox", aria_label=f"Enlarge: {caption}"),
-            tag("img", alt=caption, width=width, height=height, loading="lazy", src=source),
+            tag("img", alt=caption, width=width, height=height, src=source),
             tag("span.mark", style=_placed(mark)) if mark else None,
         )
 

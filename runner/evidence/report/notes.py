@@ -1,7 +1,5 @@
 """What happened within a step, one line for each thing."""
 
-import json
-
 from runner.evidence.events import (
     Answered,
     Asked,
@@ -18,6 +16,7 @@ from runner.evidence.events import (
 from runner.evidence.report.gallery import Gallery
 from runner.evidence.report.markup import Content, Html, duration, tag
 from runner.evidence.report.timeline import Action
+from runner.evidence.report.values import as_text, value_block
 from runner.evidence.trace import unpack
 
 _TONES = {
@@ -37,10 +36,13 @@ def note(item: Event | Action, gallery: Gallery) -> Html | None:
             return _line("Action", "quiet", "Nothing was sent", chip("not_sent"))
         case Observed():
             name = f"{item.name}, from" if item.name else "From"
-            return _line("Read", "quiet", f"{name} the {item.source}", _value(unpack(item.value)))
+            return _line(
+                "Read", "quiet", f"{name} the {item.source}", value_block(unpack(item.value))
+            )
         case GoldenCompared():
             said = _remark(item.message if item.state == "written" else None)
-            return _line("Golden", "quiet", item.name, chip(item.state), said, gallery.golden(item))
+            line = _line("Golden", "quiet", item.name, chip(item.state), said)
+            return tag("div", line, gallery.golden(item))
         case KeyChanged():
             return _line("Once key", "quiet", tag("code", item.key), chip(item.state))
         case Asked():
@@ -53,7 +55,7 @@ def note(item: Event | Action, gallery: Gallery) -> Html | None:
         case ModelCalled():
             cost = f"{item.input_tokens:,} tokens in, {item.output_tokens:,} out"
             call = f"{item.model} · {cost} · {duration(item.seconds)}"
-            answer = None if item.answer is None else _value(item.answer)
+            answer = None if item.answer is None else value_block(item.answer)
             return _line("Model", "wait", call, answer, _remark(item.message))
         case Repaired():
             return _line("Target", "wait", item.reason, chip(item.state), change(item))
@@ -72,15 +74,6 @@ def change(repair: Repaired) -> Html:
 
     old = repair.old and side("bad", "−", repair.old)
     return tag("div.change", old, side("good", "+", repair.new), _remark(repair.message))
-
-
-def as_text(value: object) -> str:
-    if value is None or isinstance(value, bool | list | tuple | dict):
-        line = json.dumps(value, ensure_ascii=False, default=str)
-        if 100 < len(line) < 4000:
-            return json.dumps(value, ensure_ascii=False, default=str, indent=2)
-        return line
-    return str(value)
 
 
 def _action(action: Action) -> Html:
@@ -102,10 +95,6 @@ def _action(action: Action) -> Html:
 
 def _line(label: str, shade: str, *content: Content) -> Html:
     return tag(f"div.note.{shade}", tag("b", label), tag("div", content))
-
-
-def _value(value: object) -> Html:
-    return tag("pre.value", as_text(value))
 
 
 def _remark(text: str | None) -> Html | None:

@@ -5,10 +5,11 @@ from pathlib import Path, PurePath
 
 from runner.evidence.report.gallery import Gallery
 from runner.evidence.report.markup import Content, Html, banner, counted, duration, tag, write_page
-from runner.evidence.report.notes import as_text, change, chip, note
+from runner.evidence.report.notes import change, chip, note
 from runner.evidence.report.steps import Rows
 from runner.evidence.report.timeline import Timeline
 from runner.evidence.report.trouble import find_trouble, trouble_card
+from runner.evidence.report.values import value_block
 from runner.evidence.trace import read_trace, unpack
 from runner.guard.secrets import HIDDEN
 
@@ -97,7 +98,7 @@ def _keys(timeline: Timeline) -> list[Html]:
 
 
 def _pairs(values: Mapping[str, object]) -> list[Html]:
-    return [_pair(name, as_text(value)) for name, value in values.items()]
+    return [_pair(name, value_block(value)) for name, value in values.items()]
 
 
 def _pair(name: str, value: str) -> Html:

@@ -8,6 +8,7 @@ from runner.evidence.events import Asked, GoldenCompared, KeyChanged, PictureKep
 from runner.evidence.report.gallery import Gallery
 from runner.evidence.report.markup import Content, Html, counted, duration, sign, tag, tone, word
 from runner.evidence.report.notes import chip, note
+from runner.evidence.report.source import Sources
 from runner.evidence.report.timeline import Gap, Step, Timeline
 
 # A group of more steps than this starts closed, unless something in it needs a look.
@@ -20,6 +21,7 @@ class Rows:
     def __init__(self, timeline: Timeline, gallery: Gallery, culprit: Step | None) -> None:
         self._timeline = timeline
         self._gallery = gallery
+        self._sources = Sources(timeline.start.sources)
         self._culprit = culprit
         self._path = set(culprit.lineage() if culprit else ())
         self._few_failures = len(timeline.failures) <= _OPEN_FAILURES
@@ -31,7 +33,7 @@ class Rows:
         start = step.start
         inside: list[Content] = []
         if not step.children and start.kind != "round":
-            inside.append(tag("code", start.at.text.strip()))
+            inside.append(self._sources.excerpt(start.at))
         if step is self._culprit:
             inside.append(tag("p", tag("a", "What happened here is at the top", href="#trouble")))
         else:
@@ -64,7 +66,11 @@ class Rows:
         if step.children:
             is_later_round = step.start.kind == "round" and not step.start.address.endswith("#1")
             return not is_later_round and len(step.children) <= _OPEN_UP_TO
-        return any(isinstance(each, PictureKept | GoldenCompared) for each in step.notes)
+        return any(
+            isinstance(each, PictureKept)
+            or (isinstance(each, GoldenCompared) and each.state != "matched")
+            for each in step.notes
+        )
 
     def _span(self, step: Step) -> str:
         whole = self._timeline.seconds or 1
@@ -92,6 +98,8 @@ def _chips(step: Step) -> list[Html]:
                 labels["done before"] = "quiet"
             case Repaired():
                 labels["from the lock file" if each.state == "reused" else "repaired"] = "wait"
+            case GoldenCompared(state="written"):
+                labels["golden written"] = "wait"
             case Asked():
                 labels["asked"] = "wait"
     return chips + [tag(f"span.chip.{shade}", label) for label, shade in labels.items()]

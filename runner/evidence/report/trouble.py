@@ -1,16 +1,11 @@
 """The top of a report that did not pass: what went wrong, where, and what to do."""
 
-from collections.abc import Mapping
-from pathlib import PurePath
-
-from runner.errors import Position
 from runner.evidence.events import Problem
 from runner.evidence.report.gallery import Gallery
 from runner.evidence.report.markup import Html, tag, tone
+from runner.evidence.report.source import Sources
 from runner.evidence.report.steps import happenings
 from runner.evidence.report.timeline import Step, Timeline
-
-_LINES_BEFORE, _LINES_AFTER = 2, 6
 
 
 def find_trouble(timeline: Timeline) -> tuple[Problem | None, Step | None]:
@@ -32,7 +27,7 @@ def trouble_card(timeline: Timeline, problem: Problem, step: Step | None, galler
     return tag(
         f"section.card.padded.trouble.{tone(timeline.status)}",
         tag("div", tag("h3", problem.message), tag("small", where)),
-        _excerpt(problem.at, timeline.start.sources) if problem.at else None,
+        Sources(timeline.start.sources).excerpt(problem.at, marked=True) if problem.at else None,
         tag("pre.hints", "\n".join(problem.hints)) if problem.hints else None,
         happenings(step, gallery) if step else None,
         id="trouble",
@@ -58,22 +53,3 @@ def _cut_off(timeline: Timeline) -> tuple[Problem, Step | None]:
         if state == "taken"
     ]
     return Problem(message, tuple(hints), step.start.at if step else None), step
-
-
-def _excerpt(at: Position, sources: Mapping[str, str]) -> Html:
-    """A position has the path as it was typed, so its file is told by name and by that line."""
-    numbered = [(at.line, at.text)]
-    for path, source in sources.items():
-        lines = source.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
-        is_named = PurePath(path).name == PurePath(at.file).name
-        if is_named and lines[at.line - 1 : at.line] == [at.text]:
-            start = max(0, at.line - 1 - _LINES_BEFORE)
-            shown = "\n".join(lines[start : at.line + _LINES_AFTER]).rstrip().split("\n")
-            numbered = list(enumerate(shown, start + 1))
-    return tag(
-        "pre.source",
-        (
-            tag("span.here" if number == at.line else "span", text, data_line=number)
-            for number, text in numbered
-        ),
-    )
