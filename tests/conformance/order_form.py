@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from runner.drivers.desktop.link import _pythons
+from runner.drivers.desktop.link import pythons
 
 TOOLKITS = ("html", "gtk3", "gtk4", "qt")
 # What a click on Save records while nothing has been touched.
@@ -34,7 +34,7 @@ _FORMS = Path(__file__).with_name("forms")
 @cache
 def toolkit_python():
     """The Python that the desktop driver would use, which is the one with the toolkits."""
-    for python in _pythons():
+    for python in pythons():
         if subprocess.run([python, "-Ic", "import gi"], capture_output=True).returncode == 0:
             return python
     raise AssertionError("no Python here can import gi; scripts/test installs it")

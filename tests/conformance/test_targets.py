@@ -77,7 +77,7 @@ def test_looking_reports_what_is_displayed_and_sends_nothing(form, drive):
         "saves": ["Save", "Save all"],
         "title": "Order form",
         # Qt gives it as a description, and has no attributes.
-        "placeholder": None if form.toolkit == "qt" else "Search orders",
+        "placeholder": "Search orders",
     }
     assert [event for event, _ in form.events() if event != "move"] == ["save"]
 

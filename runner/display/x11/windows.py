@@ -81,6 +81,17 @@ class Windows:
 
         return self._x.call(lambda: _unless_gone(look), deadline)
 
+    def is_at(self, window_id: int, x: float, y: float, deadline: Deadline) -> bool:
+        """Whether a click there would reach this window. Much quicker than `at`."""
+
+        def look() -> bool:
+            window = root = self._x.root
+            while window and window.id != window_id:
+                window = window.translate_coords(root, round(x), round(y)).child
+            return bool(window)
+
+        return bool(self._x.call(lambda: _unless_gone(look), deadline))
+
     def active(self, deadline: Deadline) -> int | None:
         """The id of the window to which the server would give a key now."""
 

@@ -28,6 +28,7 @@ class DesktopDriver:
         self._program = program
         self._stage = Stage(program)
         self._prepared: tuple[Action, Send] | None = None
+        self._acting = Deadline.after(0)
 
     def find(
         self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
@@ -39,7 +40,8 @@ class DesktopDriver:
         try:
             found = self._program.ask("find", deadline, target=target_to_wire(target), limit=limit)
         except AppGone:
-            if self._has_quit() and target.role in ("window", "dialog"):
+            # An action may end the app, and then expect its window to be gone.
+            if target.role in ("window", "dialog") and not self._acting.passed and self._has_quit():
                 return Found((), 0)
             raise
         return Found(tuple(map(element_from_wire, found["elements"])), found["count"], found["cut"])
@@ -61,6 +63,7 @@ class DesktopDriver:
             send = prepared[1]
         else:
             send = VERBS[action.verb](self._stage, action, deadline)
+        self._acting = deadline
         try:
             return send(deadline)
         except AppGone:

@@ -50,7 +50,7 @@ class Link:
         with self._lock:
             if self._bridge:
                 return
-            for python in [self._proven] if self._proven else _pythons():
+            for python in [self._proven] if self._proven else pythons():
                 self._spawn(python)
                 try:
                     self._exchange(
@@ -124,7 +124,7 @@ class _Ended(Unavailable):
         )
 
 
-def _pythons() -> Iterator[str]:
+def pythons() -> Iterator[str]:
     """The distribution's own first: pyatspi is its package, and has no wheel."""
     if chosen := os.environ.get("RECIPE_ATSPI_PYTHON"):
         names = [chosen]

@@ -9,7 +9,7 @@ from runner.clock import Deadline
 from runner.display.x11 import TopLevel
 from runner.drivers.desktop.boxes import intersection, point_in
 from runner.drivers.desktop.program import Program, content_box, fair
-from runner.drivers.desktop.wire import element_from_wire
+from runner.drivers.desktop.wire import FRAME_SECONDS, element_from_wire
 from runner.drivers.elements import Box, Element
 from runner.drivers.keys import Chord
 from runner.drivers.port import AppGone, NotReady
@@ -17,7 +17,6 @@ from runner.drivers.port import AppGone, NotReady
 # The handle of an X window, for an app with no accessible tree.
 BARE = "x11:"
 _MOST_SCROLLS = 12
-_FRAME_SECONDS = 1 / 60
 _ACTIVATION_SECONDS = 2.0
 # Toolkits scroll three lines for each notch of the wheel.
 _LINES_A_NOTCH, _LINE = 3, 20
@@ -41,6 +40,8 @@ class Stage:
     def __init__(self, program: Program) -> None:
         self.program, self.x = program, program.x
         self._input_read = 0.0
+        # An accessible window, with its title and place, and the X window that it was matched to.
+        self._last: tuple[object, TopLevel | None] = None, None
 
     def current(self, deadline: Deadline) -> TopLevel:
         program = self.program
@@ -66,13 +67,18 @@ class Stage:
         at: tuple[float, float] | None = None,
         *,
         scroll: bool = True,
+        pointer: bool = False,
     ) -> Spot:
         """Raise its window and scroll it into view. Raises NotReady if it cannot be had now."""
         if element.handle.startswith(BARE):
             return self._reach_bare(element, deadline, at)
-        place = self._locate(element, deadline, at)
-        window = self._window_like(place["window"], deadline)
-        if not place["popup"] and self.x.windows.active(deadline) != window.id:
+        place = self._locate(element, deadline, at, pointer=pointer)
+        active = self.x.windows.active(deadline)
+        frame, window = self._last
+        if not window or window.id != active or frame != place["window"]:
+            window = self._window_like(place["window"], deadline)
+            self._last = place["window"], window
+        if not place["popup"] and active != window.id:
             self.raised(window, deadline)
             place = self._locate(element, deadline, at)
         for _ in range(_MOST_SCROLLS if scroll else 0):
@@ -103,6 +109,8 @@ class Stage:
 
     def uncovered(self, spot: Spot, deadline: Deadline) -> Spot:
         """Raises NotReady unless a click on the spot would reach the element."""
+        if not spot.in_popup and self.x.windows.is_at(spot.window.id, *spot.point, deadline):
+            return spot
         top = self.x.windows.at(*spot.point, deadline)
         if spot.in_popup and top and top.popup and self.program.owns(top):
             return spot
@@ -150,13 +158,13 @@ class Stage:
     ) -> Spot:
         """As `reach`, for the pointer: the element has stopped moving, and nothing covers it."""
         program = self.program
-        if program.toolkit != "qt":
-            # What the last input has changed is laid out only for the next frame.
-            clock.sleep(max(0, self._input_read + _FRAME_SECONDS - clock.now()))
-        spot = self.reach(element, deadline, at)
+        if program.toolkit == "gtk4":
+            # It announces too little for the bridge to know that a layout is due.
+            clock.sleep(max(0, self._input_read + FRAME_SECONDS - clock.now()))
+        spot = self.reach(element, deadline, at, pointer=True)
         if program.app.attach or program.app.home != "private" or program.toolkit == "chromium":
             # Only in a private home are animations known to be off.
-            clock.sleep(_FRAME_SECONDS)
+            clock.sleep(FRAME_SECONDS)
             if self.reach(element, deadline, at).part != spot.part:
                 raise NotReady(f"{element} is still moving")
         return self.uncovered(spot, deadline)
@@ -171,13 +179,14 @@ class Stage:
         self,
         element: Element,
         deadline: Deadline,
-        at: tuple[float, float] | None,
+        at: object,
+        *,
+        pointer: bool = True,
         reveal: bool = False,
     ) -> dict[str, Any]:
+        how = {"at": at, "pointer": pointer, "reveal": reveal}
         try:
-            place = self.program.ask(
-                "locate", deadline, handle=element.handle, at=at, reveal=reveal
-            )
+            place = self.program.ask("locate", deadline, handle=element.handle, **how)
         except NotReady as error:
             raise NotReady(f"{element} is not ready: {error.message}") from None
         return dict(place)

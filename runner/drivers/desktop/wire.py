@@ -7,6 +7,8 @@ from runner.drivers.elements import Box, Element
 from runner.drivers.targets import Target, TextMatch
 from runner.errors import Failed
 
+FRAME_SECONDS = 1 / 60
+
 
 class NeedsSurfaces(Failed):
     """The request has done nothing yet, and is to be made again with the app's X windows."""

@@ -2,17 +2,23 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from runner.drivers.desktop.bridge.bus import Bus, Call, first, getter, method
+from runner.drivers.desktop.bridge.bus import Bus, Call, connect_to_peer, first, getter, method
 from runner.drivers.desktop.bridge.facts import FACTS, Life
-from runner.drivers.desktop.wire import NeedsSurfaces
+from runner.drivers.desktop.wire import FRAME_SECONDS, NeedsSurfaces
 from runner.drivers.elements import Box
 
 ROOT = "/org/a11y/atspi/accessible/root"
 # Toolkits announce most new children but not all, so this long after, they are counted again.
 _RECOUNT_SECONDS = 0.25
 _MOST_REMEMBERED = 100_000
+_MOST_SPENT = 50
+_UNTIL_EVENT = [name for name, fact in FACTS.items() if fact.life is Life.EVENT]
+_MOVES_NOTHING = frozenset(
+    ("TextChanged", "armed", "checked", "enabled", "focused", "pressed", "sensitive")
+)
 
 
 class Surface(NamedTuple):
@@ -28,27 +34,30 @@ class Application:
     def __init__(self, bus: Bus, name: str) -> None:
         self.bus = bus
         self.root = name + ROOT
+        self._prefix = f"{name}/"
         self.changed = False
         # The windows in the order in which they were last opened or made active.
         self.recent: list[str] = []
         # From the bottom of the stack to its top.
         self._surfaces: list[Surface] | None = None
+        self.walked: list[str] = []
         self.parents: dict[str, str] = {}
         self.known: dict[str, dict[str, Any]] = {fact: {} for fact in FACTS}
         self._stale: set[str] = set()
-        self._counted = 0.0
-        self._toolkit = ""
+        self._peer: Any = None
+        self._spent: list[Any] = []
+        self._windows_opened = 0
+        self._counted = self._disturbed = 0.0
 
-    @property
+    @cached_property
     def toolkit(self) -> str:
         """gtk3, gtk4, qt, chromium, or another's own name."""
-        if not self._toolkit:
-            name = first(self.ask(self.root, getter("Application.ToolkitName")), "").lower()
-            version = first(self.ask(self.root, getter("Application.Version")), "")
-            if name in ("gtk", "gail"):
-                name = "gtk4" if version.startswith("4") else "gtk3"
-            self._toolkit = name
-        return self._toolkit
+        calls = [getter("Application.ToolkitName"), getter("Application.Version")]
+        replies = self.bus.ask_all([(*_split(self.root), call) for call in calls])
+        name, version = (str(first(reply, "")).lower() for reply in replies)
+        if name in ("gtk", "gail"):
+            return "gtk4" if version.startswith("4") else "gtk3"
+        return name
 
     @property
     def surfaces(self) -> list[Surface]:
@@ -62,15 +71,18 @@ class Application:
 
     @property
     def announces_changes(self) -> bool:
-        return self.toolkit in ("gtk3", "gtk4", "qt")
+        return self.toolkit in ("gtk3", "gtk4", "qt", "chromium")
 
     def begin_look(self, *, afresh: bool = False) -> None:
         """Forget what may be stale. The round trip shows life, and brings in earlier events."""
-        windows = self.ask(self.root, FACTS["children"].call)
+        tops = [(top, fact) for top in self.recent for fact in ("states", "name")]
+        asked = [(self.root, "children"), *tops]
+        replies = self.bus.ask_all([(*_split(ref), FACTS[fact].call) for ref, fact in asked])
         self.bus.catch_up()
-        self.forget(self._stale)
+        self.forget(self._stale, *_UNTIL_EVENT)
         # A button takes its name from the label inside it.
         self.forget((self.parents.get(source, "") for source in self._stale), "name")
+        self.forget(self.known["children"].get(self.root, ()), "states", "name")
         self._stale.clear()
         stale = {Life.LOOK}
         if afresh or not self.announces_changes:
@@ -84,15 +96,27 @@ class Application:
         if time.monotonic() - self._counted > _RECOUNT_SECONDS:
             self.known["count"].clear()
             self._counted = time.monotonic()
-        self.known["children"][self.root] = FACTS["children"].decode(windows) if windows else []
+        self._remember(asked, replies)
 
-    def notice(self, path: str, signal: str) -> None:
+    def notice(self, path: str, signal: str, detail: str) -> None:
         self.changed = True
         self._counted = 0.0
         source = self.root.removesuffix(ROOT) + path
         self._stale.add(source)
         if signal == "Activate":
             self.bring_forward(source)
+            self._windows_opened += 1
+        if signal not in _MOVES_NOTHING and detail not in _MOVES_NOTHING:
+            self._disturbed = time.monotonic()
+
+    def await_layout(self) -> None:
+        """GTK announces a change at once, but moves its widgets only for the next frame."""
+        if self.toolkit != "qt":
+            time.sleep(max(0, self._disturbed + FRAME_SECONDS - time.monotonic()))
+
+    def close(self) -> None:
+        for peer in filter(None, (vars(self).get("_reader"), self._peer, *self._spent)):
+            peer.close(None, None, None)
 
     def bring_forward(self, window: str) -> None:
         self.recent = [*(other for other in self.recent if other != window), window]
@@ -103,18 +127,16 @@ class Application:
                 self.known[fact].pop(reference, None)
 
     def load(self, references: Sequence[str], *facts: str) -> None:
+        self.load_each((reference, fact) for fact in facts for reference in references)
+
+    def load_each(self, wanted: Iterable[tuple[str, str]]) -> None:
         """Fetch, all at once, those of these facts that are not known."""
-        missing = [
-            (reference, fact)
-            for fact in facts
-            for known in (self.known[fact],)
-            for reference in references
-            if reference not in known
-        ]
-        if not missing:
-            return
-        replies = self.ask_all([(reference, FACTS[fact].call) for reference, fact in missing])
-        for (reference, name), reply in zip(missing, replies, strict=True):
+        known = self.known
+        if missing := [(ref, fact) for ref, fact in wanted if ref not in known[fact]]:
+            self._remember(missing, self.ask_all([(r, FACTS[fact].call) for r, fact in missing]))
+
+    def _remember(self, asked: Sequence[tuple[str, str]], replies: Sequence[Any]) -> None:
+        for (reference, name), reply in zip(asked, replies, strict=True):
             fact = FACTS[name]
             answered = reply is not None and reply.n_children()
             self.known[name][reference] = fact.decode(reply) if answered else fact.default
@@ -126,18 +148,49 @@ class Application:
         return known[reference]
 
     def ask_all(self, calls: Sequence[tuple[str, Call]]) -> list[Any]:
-        return self.bus.ask_all([(*_split(reference), call) for reference, call in calls])
+        """Straight to the application where it allows that, which saves the bus's two hops."""
+        own = all(reference.startswith(self._prefix) for reference, _ in calls)
+        addressed = [(*_split(reference), call) for reference, call in calls]
+        return self.bus.ask_all(addressed, peer=self._reader if own else None)
 
     def ask(self, reference: str, call: Call) -> Any:
-        return self.bus.ask(*_split(reference), call)
+        return self.ask_all([(reference, call)])[0]
 
-    def operate(self, reference: str, call: Call) -> Any:
-        """Make a call that runs the application's own code, and so might open a dialog."""
-        if self.toolkit == "gtk3":
-            address = first(self.ask(self.root, method("Application.GetApplicationBusAddress")))
-            if address:
-                return self.bus.ask_aside(address, _split(reference)[1], call)
-        return self.ask(reference, call)
+    @cached_property
+    def _reader(self) -> Any:
+        return self._new_peer()
+
+    def _new_peer(self) -> Any:
+        if self.toolkit not in ("gtk3", "chromium"):
+            return None
+        call = method("Application.GetApplicationBusAddress")
+        address = first(self.bus.ask(*_split(self.root), call))
+        return connect_to_peer(address) if address else None
+
+    def operate(self, reference: str, call: Call) -> bool:
+        """Make a call that runs the application's own code. False if it is refused.
+
+        That code may open a modal dialog, and then no reply comes until the dialog has closed.
+        Meanwhile GTK3 hangs if anything else arrives on the same connection, so it gets one that
+        is used again only after a call that is known to have ended.
+        """
+        peer, self._peer = self._peer or self._new_peer(), None
+        before = self._windows_opened
+        outcome = self.bus.begin(*_split(reference), call, peer)
+        while not self.bus.wait_until(lambda: bool(outcome) or self._windows_opened > before, 60):
+            pass
+        # An action is answered before it is done.
+        if outcome and call.method != "DoAction":
+            self._peer = peer
+        elif peer:
+            self._spent.append(peer)
+            if len(self._spent) > _MOST_SPENT:
+                self._spent.pop(0).close(None, None, None)
+        if outcome and outcome[0] is None:
+            # This raises if the reason is that the application has ended.
+            self.ask(self.root, FACTS["count"].call)
+            return False
+        return not outcome or bool(first(outcome[0], True))
 
 
 def _split(reference: str) -> tuple[str, str]:

@@ -4,7 +4,6 @@ pyatspi's own calls go one by one, and report a frozen application as an empty o
 until they are answered: the deadline is the parent's, which replaces this process when it passes.
 """
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -51,6 +50,15 @@ def first(reply: Any, default: Any = None) -> Any:
     )
 
 
+def connect_to_peer(address: str) -> Any:
+    """A connection straight to one application, or None."""
+    flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT
+    try:
+        return Gio.DBusConnection.new_for_address_sync(address, flags, None, None)
+    except GLib.Error:
+        return None
+
+
 class Bus:
     def __init__(self, address: str) -> None:
         self._context = GLib.MainContext.default()
@@ -59,10 +67,12 @@ class Bus:
             address, flags.AUTHENTICATION_CLIENT | flags.MESSAGE_BUS_CONNECTION, None, None
         )
         self._connection.set_exit_on_close(True)
-        self._spent: deque[Any] = deque()
 
     def ask_all(
-        self, calls: Sequence[tuple[str, str, Call]], patience_ms: int = GLib.MAXINT
+        self,
+        calls: Sequence[tuple[str, str, Call]],
+        patience_ms: int = GLib.MAXINT,
+        peer: Any = None,
     ) -> list[Any]:
         """A reply for each (bus name, path, call); None where the object is gone or refuses."""
         replies: list[Any] = [None] * len(calls)
@@ -75,39 +85,47 @@ class Bus:
             try:
                 replies[index] = connection.call_finish(result)
             except GLib.Error as error:
-                gone = gone or any(name in error.message for name in _GONE)
+                closed = error.matches(Gio.io_error_quark(), Gio.IOErrorEnum.CLOSED)
+                gone = gone or closed or any(name in error.message for name in _GONE)
 
-        send, turn = self._connection.call, self._context.iteration
+        send, turn = (peer or self._connection).call, self._context.iteration
         for index, (name, path, call) in enumerate(calls):
-            send(name, path, *call, None, _NO_START, patience_ms, None, receive, index)
+            send(
+                None if peer else name,
+                path,
+                *call,
+                None,
+                _NO_START,
+                patience_ms,
+                None,
+                receive,
+                index,
+            )
             waiting += 1
             while waiting >= _IN_FLIGHT:
                 turn(True)
         while waiting:
             turn(True)
-        if gone and patience_ms == GLib.MAXINT:
+        if (gone or (peer and peer.is_closed())) and patience_ms == GLib.MAXINT:
             raise AppGone("the application left the accessibility bus")
         return replies
 
     def ask(self, name: str, path: str, call: Call) -> Any:
         return self.ask_all([(name, path, call)])[0]
 
-    def ask_aside(self, address: str, path: str, call: Call) -> Any:
-        """Call over a connection made for this call alone.
+    def begin(self, name: str, path: str, call: Call, peer: Any = None) -> list[Any]:
+        """Send a call, on the bus or to a peer. The list gets the reply, or None for an error."""
+        outcome: list[Any] = []
 
-        If the call opens a modal dialog, GTK3 reads nothing more from that connection until the
-        dialog closes, and hangs if it has to. So the connection is left open and unused.
-        """
-        connection = Gio.DBusConnection.new_for_address_sync(
-            address, Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT, None, None
-        )
-        self._spent.append(connection)
-        if len(self._spent) > 100:
-            self._spent.popleft().close(None, None, None)
-        try:
-            return connection.call_sync(None, path, *call, None, _NO_START, GLib.MAXINT, None)
-        except GLib.Error:
-            return None
+        def receive(connection: Any, result: Any) -> None:
+            try:
+                outcome.append(connection.call_finish(result))
+            except GLib.Error:
+                outcome.append(None)
+
+        connection, to = (peer, None) if peer else (self._connection, name)
+        connection.call(to, path, *call, None, _NO_START, GLib.MAXINT, None, receive)
+        return outcome
 
     def listen(self, interface: str, receive: Callable[[str, str, str, Any], None]) -> None:
         """`receive` gets the sender, the path, the signal's name and its arguments."""

@@ -114,6 +114,8 @@ def _web_role(node: Node) -> str:
         return "option"
     if attributes.get("tag") == "fieldset":
         return "group"
+    if attributes.get("tag") in ("label", "legend"):
+        return "generic"
     return node.role
 
 

@@ -10,7 +10,7 @@ from runner.drivers.desktop.bridge.ordering import arrange
 from runner.drivers.desktop.bridge.placing import box_of
 from runner.drivers.desktop.bridge.reading import load_texts, missing_rows
 from runner.drivers.desktop.bridge.search import id_of, load_ids
-from runner.drivers.desktop.bridge.texts import PASSWORD, entry_of, load_names, load_values
+from runner.drivers.desktop.bridge.texts import entry_of, load_names, load_values, passwords
 from runner.drivers.desktop.bridge.tree import Tree
 from runner.drivers.desktop.bridge.vocabulary import (
     ACTIVE,
@@ -35,8 +35,8 @@ _TERMINAL, _TOGGLE_BUTTON = kind("TERMINAL"), kind("TOGGLE_BUTTON")
 def describe(tree: Tree, nodes: Sequence[Node], *, brief: bool = False) -> list[dict[str, Any]]:
     """The fields of an Element for each. `brief` leaves out what takes a walk: label and text."""
     load_names(nodes)
-    load_ids(nodes)
     load(nodes, "states", "box")
+    load_ids(nodes)
     if not brief:
         load_texts(tree, nodes, enough=_LONGEST_TEXT)
     labels = {} if brief else _labels(tree, [node for node in nodes if node.role in FIELDS])
@@ -75,7 +75,7 @@ def _states(node: Node) -> dict[str, bool | None]:
         "selected": _selected(node),
         "focused": _focused(node, entry),
         "editable": entry is not None and _editable(entry),
-        "password": entry is not None and entry["role"] == PASSWORD,
+        "password": entry is not None and bool(passwords([entry])),
         "terminal": node.kind == _TERMINAL,
     }
 
@@ -102,7 +102,7 @@ def _selected(node: Node) -> bool | None:
         # Qt 6.4 marks its current tab only as focused.
         return node.has(SELECTED | FOCUSED)
     if node.app.toolkit == "gtk4" and node.parent and not node.has(SELECTABLE):
-        place = node.parent["children"].index(node.reference)
+        place = [*node.parent["children"], node.reference].index(node.reference)
         call = method("Selection.IsChildSelected", "i", place)
         return bool(first(node.app.ask(node.parent.reference, call)))
     return node.has(SELECTED)
@@ -125,6 +125,9 @@ def snapshot(tree: Tree, scope: Node | None, limit: int) -> dict[str, Any]:
     load_names(plain)
     load_ids(plain)
     wrappers = {node for node in plain if not node.name and not id_of(node)} - {scope}
+    wrappers |= {
+        bar for bar in widgets if bar.role == "scrollbar" and not (bar.box and bar.box.width)
+    }
     cut = _unlisted(tree, widgets)
     room = limit - len(widgets) + len(wrappers)
     grids = [node.grid for node in widgets if node.grid]

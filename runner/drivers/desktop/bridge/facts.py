@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 from runner.drivers.desktop.bridge.bus import ATSPI, Call, first, getter, method
 
+# The extents that GTK3 gives to what is scrolled out of view.
+NOWHERE = (-(2**31), -(2**31), 0, 0)
+
 
 class Life(Enum):
     OBJECT = auto()
@@ -79,8 +82,10 @@ FACTS = {
         "",
         Life.EVENT,
     ),
-    "on_screen": Fact(method("Component.GetExtents", "u", 0), _extents, None, Life.LOOK),
-    "in_window": Fact(method("Component.GetExtents", "u", 1), _extents, None, Life.LOOK),
+    "on_screen": Fact(method("Component.GetExtents", "u", 0), _extents, NOWHERE, Life.LOOK),
+    "in_window": Fact(method("Component.GetExtents", "u", 1), _extents, NOWHERE, Life.LOOK),
+    "role_now": Fact(method("Accessible.GetRole"), first, 0, Life.LOOK),
+    "first_glyph": Fact(method("Text.GetStringAtOffset", "iu", 0, 0), first, "", Life.LOOK),
     "length": Fact(getter("Text.CharacterCount"), first, 0, Life.LOOK),
     "number": Fact(getter("Value.CurrentValue"), first, None, Life.LOOK),
     "minimum": Fact(getter("Value.MinimumValue"), first, 0, Life.LOOK),

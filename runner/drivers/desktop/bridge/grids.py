@@ -48,7 +48,7 @@ class Grid:
         return {
             column: header
             for column, header in enumerate(found)
-            if not (hidden and header and (app.fact(header, "on_screen") or (0,) * 4)[2] <= 0)
+            if not (hidden and header and app.fact(header, "on_screen")[2] <= 0)
         }
 
     def _shown(self, headers: Sequence[str]) -> bool:

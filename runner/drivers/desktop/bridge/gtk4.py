@@ -1,8 +1,8 @@
-"""Making sense of what GTK 4.8 reports: names, and pages that are put away."""
+"""Making sense of what GTK 4.8 reports: names, and pages and rows that are put away."""
 
 import re
 
-from runner.drivers.desktop.boxes import point_in
+from runner.drivers.desktop.boxes import intersection, point_in
 from runner.drivers.desktop.bridge.bus import method
 from runner.drivers.desktop.bridge.facts import reference
 from runner.drivers.desktop.bridge.nodes import Node, load, parts
@@ -36,7 +36,7 @@ def without_hidden_pages(stack: Node, children: list[Node]) -> list[Node]:
         return shown
     # One that has never been shown has no size. Among the others, ask what is under the middle.
     sized = [child for child in children if child.box and child.box.width and child.box.height]
-    hit = _lineage_at_middle(stack) if len(sized) > 1 else set()
+    hit = _under(stack, Box(*stack["in_window"])) if len(sized) > 1 else set()
     return [child for child in sized if child.reference in hit] or sized
 
 
@@ -53,12 +53,45 @@ def _chosen_by_tab(stack: Node) -> set[str]:
     return {page for tab in chosen for page in tab["relations"].get(CONTROLLER_FOR, ())}
 
 
-def _lineage_at_middle(stack: Node) -> set[str]:
-    x, y = point_in(Box(*stack["in_window"] or (0, 0, 0, 0)))
-    reply = stack.app.ask(stack.reference, method("Component.GetAccessibleAtPoint", "iiu", x, y, 1))
+def list_row(node: Node) -> Node | None:
+    """The row of a list view in which it lies. Out of view, a row keeps the place it last had."""
+    if node.app.toolkit != "gtk4":
+        return None
+    rows = (step for step in node.lineage() if step.role in ("row", "option", "treeitem"))
+    row = next(rows, None)
+    return row if row and row.parent and row.parent.role != "table" else None
+
+
+def is_drawn(row: Node) -> bool:
+    box = Box(*row["in_window"])
+    assert row.parent
+    part = intersection(box, Box(*row.parent["in_window"]))
+    return part is not None and row.reference in _under(row.parent, part)
+
+
+def pixels_to(row: Node) -> float:
+    """How far its list has to scroll, judged by the row that is in the middle now."""
+    assert row.parent
+    rows = row.parent["children"]
+    hit = _under(row.parent, Box(*row.parent["in_window"]))
+    middle = next((other for other in rows if other in hit), None)
+    if middle is None or middle == row.reference or row.reference not in rows:
+        return 0
+    place = rows.index(middle)
+    one, other = (row.app.fact(rows[n], "in_window") for n in (place, place - 1 if place else 1))
+    return float(
+        (rows.index(row.reference) - place) * max(one[3], min(abs(one[1] - other[1]), 200))
+    )
+
+
+def _under(container: Node, box: Box) -> set[str]:
+    """What is at the middle of the box, and its ancestors inside the container."""
+    app = container.app
+    call = method("Component.GetAccessibleAtPoint", "iiu", *point_in(box), 1)
+    reply = app.ask(container.reference, call)
     step = reference(reply.get_child_value(0)) if reply else ""
     lineage: set[str] = set()
-    while step and step != stack.reference and step not in lineage:
+    while step and step != container.reference and step not in lineage:
         lineage.add(step)
-        step = stack.app.fact(step, "parent")
+        step = app.fact(step, "parent")
     return lineage

@@ -49,7 +49,7 @@ class Labels:
 
     @cached_property
     def _captions(self) -> list[Node]:
-        texts = [node for node in self._nodes if node.role == "text" and not node.children]
+        texts = [node for node in self._nodes if node.role == "text"]
         captions = [t for t in texts if not any(step.role in _CONTENT for step in t.lineage())]
         load_names(captions)
         return [caption for caption in captions if bare(caption.name or "")]

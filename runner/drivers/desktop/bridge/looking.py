@@ -8,10 +8,10 @@ from runner.drivers.desktop.bridge.application import Application
 from runner.drivers.desktop.bridge.classifying import is_popup
 from runner.drivers.desktop.bridge.grids import HEADER
 from runner.drivers.desktop.bridge.labels import placeholder
-from runner.drivers.desktop.bridge.nodes import Node, load
+from runner.drivers.desktop.bridge.nodes import Node, extents_fact, load
 from runner.drivers.desktop.bridge.reading import load_texts, read_table, read_text
 from runner.drivers.desktop.bridge.search import Search, id_of
-from runner.drivers.desktop.bridge.texts import PASSWORD, TYPED, load_names, load_values
+from runner.drivers.desktop.bridge.texts import TYPED, load_names, load_values, passwords
 from runner.drivers.desktop.bridge.tree import Tree
 from runner.drivers.desktop.wire import target_from_wire
 from runner.drivers.port import Unsupported
@@ -26,7 +26,7 @@ def find(app: Application, target: Any, limit: int, scope: str | None = None) ->
     wanted = target_from_wire(target)
     remembers = bool(app.known["states"]) and app.announces_changes
     tree, found, cut = _search(Tree(app), wanted, scope)
-    if remembers and not (found and _confirmed(found[:limit])):
+    if remembers and not (found and _confirmed(app, found[:limit])):
         tree, found, cut = _search(Tree(app, afresh=True), wanted, scope)
     return {"elements": describing.describe(tree, found[:limit]), "count": len(found), "cut": cut}
 
@@ -37,17 +37,15 @@ def _search(tree: Tree, target: Target, scope: str | None) -> tuple[Tree, list[N
     return tree, found, search.cut
 
 
-def _confirmed(nodes: list[Node]) -> bool:
-    app = nodes[0].app if nodes else None
-    widgets = list({s.reference: s for n in nodes for s in n.lineage() if s.row is None}.values())
-    if not app:
-        return True
-    facts = [(node, fact) for node in widgets for fact in ("states", "name")]
-    before = {key: app.known[key[1]].get(key[0].reference) for key in facts}
-    app.forget((node.reference for node in widgets), "states", "name")
-    load(widgets, "states")
-    load([node for node in widgets if before[node, "name"] is not None], "name")
-    return all(old is None or old == node[fact] for (node, fact), old in before.items())
+def _confirmed(app: Application, nodes: list[Node]) -> bool:
+    """Whether what is remembered of these and their ancestors is still so."""
+    steps = {step.reference for node in nodes for step in node.lineage() if step.row is None}
+    facts = [(step, fact) for step in steps for fact in ("states", "name")]
+    before = {
+        (step, fact): app.known[fact].pop(step) for step, fact in facts if step in app.known[fact]
+    }
+    app.load_each(before)
+    return all(old == app.known[fact][step] for (step, fact), old in before.items())
 
 
 def windows(app: Application) -> Reply:
@@ -65,10 +63,13 @@ def inspect(app: Application, handle: str) -> Reply:
     return describing.describe(tree, [tree.resolve(handle)], brief=True)[0]
 
 
-def locate(app: Application, handle: str, at: Any = None, reveal: bool = False) -> Reply:
+def locate(app: Application, handle: str, at: Any, pointer: bool, reveal: bool) -> Reply:
     """`point` is where to click, or None if that is out of view. `reveal` then scrolls a step."""
     tree = Tree(app)
     node = tree.resolve(handle)
+    if pointer:
+        app.await_layout()
+    app.load_each((n.reference, extents_fact(app)) for n in (node, node.window) if n.reference)
     window = node.window if node.window in tree.windows else tree.current
     reply: Reply = {
         "element": describing.describe(tree, [node], brief=True)[0],
@@ -144,10 +145,8 @@ def shown_texts(app: Application, texts: bool) -> list[tuple[str | None, Any]]:
     tree = Tree(app, afresh=texts)
     nodes = tree.tops + tree.below(tree.tops)
     fields = [node for node in nodes if node.role in TYPED]
-    app.forget((field.reference for field in fields), "role")
-    load(fields, "role")
     places: list[tuple[str | None, Any]] = [
-        (None, placing.visible_part(field)) for field in fields if field["role"] == PASSWORD
+        (None, placing.visible_part(field)) for field in passwords(fields)
     ]
     if not texts:
         return places

@@ -12,7 +12,7 @@ from runner.drivers.elements import Box
 if TYPE_CHECKING:
     from runner.drivers.desktop.bridge.grids import Grid
 
-# GTK3 puts what is scrolled out of view at the smallest integer.
+# Some add an offset to the place that means none.
 _NOWHERE = -1_000_000_000
 
 
@@ -63,7 +63,7 @@ class Node:
     @property
     def box(self) -> Box | None:
         """Its place on the screen, if it has one."""
-        extents = self[_extents(self.app)] if self.reference else None
+        extents = self[extents_fact(self.app)] if self.reference else None
         if not extents or min(extents[:2]) < _NOWHERE:
             return None
         box = Box(*extents)
@@ -83,7 +83,7 @@ class Node:
 def load(nodes: Sequence[Node], *facts: str) -> None:
     if nodes:
         app = nodes[0].app
-        wanted = [_extents(app) if fact == "box" else fact for fact in facts]
+        wanted = [extents_fact(app) if fact == "box" else fact for fact in facts]
         app.load([node.reference for node in nodes if node.reference], *wanted)
 
 
@@ -98,13 +98,13 @@ def parts(node: Node, depth: int = 8) -> list[Node]:
     return [part for child in children for part in (child, *parts(child, depth - 1))]
 
 
-def _extents(app: Application) -> str:
+def extents_fact(app: Application) -> str:
     return "in_window" if app.toolkit == "gtk4" else "on_screen"
 
 
 def _origin(top: Node) -> tuple[float, float]:
     """GTK4 does not know where a window or popover is, so take the X window most like it."""
-    x, y, width, height = top["in_window"] or (0, 0, 0, 0)
+    x, y, width, height = top["in_window"]
 
     def unlikeness(surface: Surface) -> tuple[bool, float]:
         misfit = abs(surface.box.width - width) + abs(surface.box.height - height)

@@ -6,9 +6,9 @@ from runner.drivers.desktop.bridge import scrolling
 from runner.drivers.desktop.bridge.application import Application
 from runner.drivers.desktop.bridge.bus import first, method, setter
 from runner.drivers.desktop.bridge.nodes import Node, load, parts
-from runner.drivers.desktop.bridge.texts import entry_of, load_values
+from runner.drivers.desktop.bridge.texts import entry_of, load_values, passwords
 from runner.drivers.desktop.bridge.tree import Tree
-from runner.drivers.desktop.bridge.vocabulary import ROLE_OF, SENSITIVE
+from runner.drivers.desktop.bridge.vocabulary import MENUS, MULTI_LINE, ROLE_OF, SENSITIVE
 from runner.drivers.targets import normalize
 
 
@@ -18,55 +18,76 @@ def _node(app: Application, handle: str) -> Node:
 
 def grab_focus(app: Application, handle: str) -> bool:
     node = _node(app, handle)
-    node = entry_of(node) or node
-    return bool(first(app.operate(node.reference, method("Component.GrabFocus"))))
+    return app.operate((entry_of(node) or node).reference, method("Component.GrabFocus"))
 
 
-def set_text(app: Application, handle: str, text: str) -> bool:
-    """False if the field offers no way to."""
-    entry = entry_of(_node(app, handle))
-    if not entry or "EditableText" not in entry["interfaces"]:
-        return False
-    app.operate(entry.reference, method("EditableText.SetTextContents", "s", text))
-    app.ask(entry.reference, method("Text.SetCaretOffset", "i", entry["length"]))
-    return True
-
-
-def set_number(app: Application, handle: str, number: float) -> bool:
+def put(
+    app: Application, handle: str, text: str, number: float | None, focus: bool
+) -> dict[str, Any] | None:
+    """Set a field and give its `contents`, or None if it offers no way to set it."""
     node = _node(app, handle)
-    if not isinstance(node["number"], float):
-        return False
-    app.operate(node.reference, setter("Value.CurrentValue", "d", float(number)))
-    return True
+    entry = entry_of(node) or node
+    if focus:
+        app.operate(entry.reference, method("Component.GrabFocus"))
+    if number is not None and isinstance(node["number"], float | int):
+        app.operate(node.reference, setter("Value.CurrentValue", "d", float(number)))
+    elif "EditableText" in entry["interfaces"]:
+        app.operate(entry.reference, method("EditableText.SetTextContents", "s", text))
+        app.ask(entry.reference, method("Text.SetCaretOffset", "i", entry["length"]))
+    else:
+        return None
+    app.forget([node.reference], "number")
+    return _contents(node)
 
 
 def contents(app: Application, handle: str) -> dict[str, Any]:
     """What a fill reads back. Of a password, that is its length."""
-    node = _node(app, handle)
+    return _contents(_node(app, handle))
+
+
+def _contents(node: Node) -> dict[str, Any]:
     entry = entry_of(node) or node
-    return {"value": load_values([node])[0], "length": entry["length"], "number": node["number"]}
+    return {
+        "value": load_values([node])[0],
+        "password": bool(passwords([entry])),
+        "length": entry["length"],
+        "number": node["number"] if node.role in ("slider", "spinbutton") else None,
+    }
+
+
+def multiline(app: Application, handle: str) -> bool:
+    return _node(app, handle).has(MULTI_LINE)
 
 
 def choices(app: Application, handle: str) -> list[tuple[str, bool]] | None:
     """A closed combo box's options, each with whether it is enabled; None if it does not tell."""
-    node = _node(app, handle)
-    options: list[Node] | None = None
-    if node.role == "combobox" and app.toolkit != "gtk4":
-        # Those in a menu were fetched while nobody watched them.
-        app.forget([node.reference, *node["children"]], "children")
-        inside = parts(node, 2)
-        options = [p for p in inside if ROLE_OF.get(p.kind) in ("menuitem", "listitem")]
-        for view in (part for part in inside if ROLE_OF.get(part.kind) == "list"):
-            options += [Node(app, child, view) for child in view["children"]]
-        app.forget(option.reference for option in options)
-        load(options, "name", "states")
-    return (
-        [(normalize(o["name"]), o.has(SENSITIVE)) for o in options] if options is not None else None
-    )
+    if app.toolkit == "gtk4":
+        return None
+    options = _options(_node(app, handle))
+    return [(normalize(option["name"]), option.has(SENSITIVE)) for option in options]
+
+
+def _options(combo: Node) -> list[Node]:
+    app = combo.app
+    # Nothing announces a change to a list that is closed.
+    app.forget([combo.reference, *combo["children"]], "children")
+    inside = parts(combo, 3)
+    options = [part for part in inside if ROLE_OF.get(part.kind) in ("menuitem", "listitem")]
+    if app.toolkit == "gtk3":
+        options = parts(next((part for part in inside if part.kind in MENUS), combo), 1)
+    for view in (part for part in inside if ROLE_OF.get(part.kind) == "list"):
+        options += [Node(app, child, view) for child in view["children"]]
+    app.forget(option.reference for option in options)
+    load(options, "name", "states")
+    return options
 
 
 def choose(app: Application, handle: str, index: int) -> None:
-    app.operate(_node(app, handle).reference, method("Selection.SelectChild", "i", index))
+    combo = _node(app, handle)
+    if app.toolkit == "chromium":
+        app.operate(_options(combo)[index].reference, method("Action.DoAction", "i", 0))
+    else:
+        app.operate(combo.reference, method("Selection.SelectChild", "i", index))
 
 
 def actions(app: Application, handle: str) -> list[str]:
@@ -76,8 +97,7 @@ def actions(app: Application, handle: str) -> list[str]:
 
 
 def invoke(app: Application, handle: str, index: int) -> bool:
-    reply = app.operate(_node(app, handle).reference, method("Action.DoAction", "i", index))
-    return bool(first(reply, True))
+    return app.operate(_node(app, handle).reference, method("Action.DoAction", "i", index))
 
 
 def scroll(app: Application, handle: str, across: float, down: float) -> dict[str, Any]:

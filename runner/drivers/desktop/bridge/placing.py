@@ -8,9 +8,10 @@ from runner.drivers.desktop.bridge.bus import first, method
 from runner.drivers.desktop.bridge.classifying import is_popup
 from runner.drivers.desktop.bridge.facts import reference
 from runner.drivers.desktop.bridge.grids import HEADER, Grid
+from runner.drivers.desktop.bridge.gtk4 import is_drawn, list_row
 from runner.drivers.desktop.bridge.nodes import Node, load
 from runner.drivers.desktop.bridge.tree import Tree
-from runner.drivers.desktop.bridge.vocabulary import MENUS, kind
+from runner.drivers.desktop.bridge.vocabulary import MENUS, SHOWING, kind
 from runner.drivers.elements import Box
 from runner.drivers.roles import CONTROLS
 
@@ -73,7 +74,9 @@ def _body(grid: Grid) -> Box | None:
 
 
 def visible_part(node: Node) -> Box | None:
-    part = box_of(node)
+    part, row = box_of(node), list_row(node)
+    if (row and not is_drawn(row)) or (node.app.toolkit == "chromium" and not node.has(SHOWING)):
+        return None
     for _, view in viewports(node):
         part = part and view and intersection(part, view)
     return part

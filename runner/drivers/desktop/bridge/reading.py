@@ -23,6 +23,7 @@ _VALUED = TYPED | GAUGES - {"scrollbar"} | {"combobox"}
 _CAPTIONED = (CONTROLS - FIELDS) | TOGGLES | {"text"}
 _CELLS = ("cell", "columnheader", "rowheader")
 _INLINE = ("text", "link")
+_FIRST_PIECES = 200
 MOST_CELLS = 10_000
 _MOST_CELLS_READ = 200_000
 
@@ -35,22 +36,21 @@ def load_texts(tree: Tree, nodes: Sequence[Node], *, enough: int | None = None) 
     nodes = [node for node in nodes if node.text is None]
     containers = [node for node in nodes if not _shows_own_text(node)]
     arrange([*containers, *tree.below(containers)])
-    if enough is None:
-        pieces = {node: list(_pieces(node)) for node in nodes}
-    else:
-        pieces = {node: list(islice(_pieces(node), enough // 5)) for node in nodes}
-    leaves = dict.fromkeys(piece for found in pieces.values() for piece in found if piece)
-    _load_own_texts([leaf for leaf in leaves if leaf.text is None])
-    for node in containers:
-        node.text = normalize("".join((p.text or "") if p else " " for p in pieces[node]))
+    most = _FIRST_PIECES if enough else None
+    while nodes:
+        pieces = {node: list(islice(_pieces(node), most)) for node in nodes}
+        leaves = dict.fromkeys(piece for found in pieces.values() for piece in found if piece)
+        _load_own_texts([leaf for leaf in leaves if leaf.text is None])
+        for node in (node for node in nodes if not _shows_own_text(node)):
+            node.text = normalize("".join((p.text or "") if p else " " for p in pieces[node]))
+        if not (enough and most):
+            return
+        nodes = [n for n in nodes if len(pieces[n]) == most and len(n.text or "") < enough]
+        most *= 3
 
 
 def _shows_own_text(node: Node) -> bool:
-    if node.row is not None or node.role in _VALUED:
-        return True
-    if node.role == "text":
-        return node.app.toolkit != "chromium" or not node["count"]
-    return node.role in _CAPTIONED
+    return node.row is not None or node.role in _VALUED or node.role in _CAPTIONED
 
 
 def _pieces(node: Node, *, inside: bool = False) -> Iterator[Node | None]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from runner.drivers.desktop.boxes import contains, point_in
 from runner.drivers.desktop.bridge.bus import method, setter
+from runner.drivers.desktop.bridge.gtk4 import is_drawn, list_row, pixels_to
 from runner.drivers.desktop.bridge.nodes import Node, load, parts
 from runner.drivers.desktop.bridge.placing import (
     SCROLL_PANE,
@@ -19,6 +20,8 @@ from runner.drivers.elements import Box
 from runner.drivers.port import NotReady
 
 _SCROLL_BAR = kind("SCROLL_BAR")
+# In Qt, only the bars of a plain scroll area count in pixels.
+_PLAIN = ("generic", "group", "window", "dialog")
 _ANYWHERE = 6
 _MOST_STOPS = 600
 _ENOUGH_TO_HIT = 10
@@ -43,6 +46,9 @@ def reveal(tree: Tree, node: Node, at: Point | None) -> dict[str, Any]:
     hidden = [view for view, _ in viewports(node) if _scroller(view) and not is_in_view(view, None)]
     if hidden:
         node, at = hidden[-1], None
+    row = list_row(node)
+    if row and not is_drawn(row) and (around := next(filter(_scroller, surroundings(row)), None)):
+        return _move(around, 0, pixels_to(row), 0)
     box = box_of(node)
     point = box and point_in(box, at)
     for clip, view in viewports(node):
@@ -78,13 +84,13 @@ def _scroller(node: Node) -> Node | None:
         return node
     if node.grid:
         return node.parent if node.parent and node.parent.kind == SCROLL_PANE else node
-    return node if node.app.toolkit == "qt" and node.role == "generic" and _bars(node) else None
+    return node if node.app.toolkit == "qt" and _bars(node) else None
 
 
 def _bars(scroller: Node) -> dict[int, Node]:
     """By axis, 0 being the horizontal one. Qt wraps each in a widget, and GTK4 wraps its value."""
     toolkit = scroller.app.toolkit
-    if scroller.grid or (toolkit == "qt" and scroller.role != "generic"):
+    if scroller.grid or (toolkit == "qt" and scroller.role not in _PLAIN):
         return {}
     found = [p for p in parts(scroller, 2 if toolkit == "qt" else 1) if p.kind == _SCROLL_BAR]
     if toolkit == "qt":

@@ -26,9 +26,9 @@ _ON_AN_APPLICATION: dict[str, Callable[..., Any]] = {
     for request in (
         *(looking.find, looking.windows, looking.inspect, looking.locate, looking.read),
         *(looking.snapshot, looking.element_at, looking.popup_items, looking.shown_texts),
-        *(operating.grab_focus, operating.set_text, operating.set_number, operating.contents),
+        *(operating.grab_focus, operating.put, operating.contents),
         *(operating.choices, operating.choose, operating.actions, operating.invoke),
-        operating.scroll,
+        *(operating.multiline, operating.scroll),
     )
 }
 
@@ -99,11 +99,12 @@ class Server:
         happened, watched.changed = self._bus.wait_until(lambda: watched.changed, seconds), False
         return happened
 
-    def _on_event(self, sender: str, path: str, signal: str, _: Any) -> None:
+    def _on_event(self, sender: str, path: str, signal: str, arguments: Any) -> None:
         self._stirred = True
         if app := self._apps.get(sender):
-            app.notice(path, signal)
+            app.notice(path, signal, first(arguments, ""))
 
     def _on_daemon_signal(self, _: str, __: str, signal: str, arguments: Any) -> None:
         if signal == "NameOwnerChanged" and (app := self._apps.pop(first(arguments), None)):
             app.changed = True
+            app.close()

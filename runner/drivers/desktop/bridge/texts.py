@@ -20,7 +20,8 @@ from runner.drivers.desktop.bridge.vocabulary import (
 from runner.drivers.roles import CONTROLS, FIELDS
 from runner.drivers.targets import normalize
 
-PASSWORD, _LABEL = kind("PASSWORD_TEXT"), kind("LABEL")
+_BULLETS = ("•", "●", "∗", "✱")
+_PASSWORD, _LABEL = kind("PASSWORD_TEXT"), kind("LABEL")
 TYPED = frozenset(("textbox", "searchbox", "spinbutton"))
 GAUGES = frozenset(("slider", "progressbar", "meter", "scrollbar"))
 # With no name of their own, these go by the text inside them.
@@ -121,14 +122,24 @@ def tooltip_of(node: Node) -> str:
 def load_values(nodes: Sequence[Node]) -> list[str | None]:
     """The exact value of each; None for what has none, and "" for a password."""
     typed = [node for node in nodes if node.role in TYPED]
-    if typed:
-        # A field may have become a password's since its role was first asked for.
-        typed[0].app.forget((node.reference for node in typed), "role")
-    load(typed, "role", "length")
+    hidden = passwords(typed)
     load([node for node in nodes if node.role in GAUGES], "number")
-    open_fields = [node for node in typed if node["role"] != PASSWORD]
+    open_fields = [node for node in typed if node not in hidden]
     contents = dict(zip(open_fields, contents_of(open_fields), strict=True))
     return [contents.get(node, "") if node.role in TYPED else _value(node) for node in nodes]
+
+
+def passwords(fields: Sequence[Node]) -> list[Node]:
+    """Those that hide what they hold, which any field may begin to do at any time."""
+    load(fields, "role_now", "length")
+    unsure = [f for f in fields if f.app.toolkit == "gtk4" and f["length"]]
+    load(unsure, "first_glyph")
+    # GTK 4.8 calls an entry that hides its text an ordinary one, but admits what it draws.
+    return [
+        field
+        for field in fields
+        if field["role_now"] == _PASSWORD or (field in unsure and field["first_glyph"] in _BULLETS)
+    ]
 
 
 def contents_of(fields: Sequence[Node]) -> list[str]:
@@ -173,6 +184,7 @@ def _chosen(combo: Node) -> str | None:
         return str(shown[-1]["name"]) if shown else None
     if app.toolkit == "chromium":
         options = parts(combo, 3)
+        app.forget((option.reference for option in options), "states")
         load(options, "states", "name")
         return next((str(option["name"]) for option in options if option.has(SELECTED)), "")
     reply = app.ask(combo.reference, method("Selection.GetSelectedChild", "i", 0))

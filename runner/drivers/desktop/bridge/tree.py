@@ -12,7 +12,6 @@ from runner.drivers.desktop.bridge.vocabulary import (
     MODAL,
     SHOWING,
     VISIBLE,
-    kinds,
 )
 from runner.drivers.elements import Box
 from runner.drivers.port import NotReady
@@ -27,7 +26,6 @@ _WHOLE = frozenset(
     )
 )
 _OPENS_POPUP = frozenset(("button", "combobox", "menuitem", "textbox"))
-_LABEL = kinds("LABEL")
 
 
 class Tree:
@@ -52,7 +50,6 @@ class Tree:
     def _tops(self) -> list[Node]:
         app = self.app
         tops = [Node(app, top, None) for top in dict.fromkeys(app.known["children"][app.root])]
-        app.forget((top.reference for top in tops), "states", "name")
         load(tops, "role", "states")
         if self.toolkit == "gtk4":
             # It does not say that a dialog is showing, but then the dialog has an X window.
@@ -123,7 +120,7 @@ class Tree:
             return False
         if self.toolkit == "gtk4":
             return node.role in _OPENS_POPUP or node.role not in _WHOLE | {"tab"}
-        return node.role not in _WHOLE or (self.toolkit == "chromium" and node.kind in _LABEL)
+        return node.role not in _WHOLE
 
     def _shows_only_popups(self, node: Node) -> bool:
         return node.role == "combobox" or (self.toolkit == "gtk4" and node.role in _OPENS_POPUP)
@@ -145,6 +142,8 @@ class Tree:
         return list(found)
 
     def everything(self) -> list[Node]:
+        # Counting again what was walked last time takes one round trip here, not one a level.
+        self.app.load(self.app.walked, "count")
         found = self.below([root for root in self.roots if root in self.windows])
         popups = [r for r in self.roots if r not in self.windows and r.handle not in self._seen]
         found += self.below(popups)
@@ -152,6 +151,7 @@ class Tree:
         self.roots = [
             r for r in self.roots if r in self.windows or (r in popups and r not in empty)
         ]
+        self.app.walked = [n.reference for n in self.roots + found if n.children and not n.grid]
         return self.roots + found
 
     def resolve(self, handle: str) -> Node:
@@ -169,10 +169,10 @@ class Tree:
         way = [handle]
         while way[-1] in self.app.parents and len(way) < 200:
             way.append(self.app.parents[way[-1]])
-        self.app.forget(way[:1])
-        self.app.forget(way, "states")
-        self.app.load(way, "states", "role")
-        self.app.load(way[1:], "count")
+        self.app.forget(way[:1], "name", "description")
+        self.app.forget(way[:-1], "states")
+        wanted = [(handle, "name"), *((step, "states") for step in way)]
+        self.app.load_each(wanted + [(step, "count") for step in way[1:]])
         node = _with_handle(self.roots, way.pop())
         while node and way:
             self.expand([node])

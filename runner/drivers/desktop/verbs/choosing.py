@@ -92,7 +92,7 @@ def _from_combo_box(stage: Stage, spot: Spot, name: str, deadline: Deadline) -> 
     def send(deadline: Deadline) -> Receipt:
         if normalize(element.value or "") == name and not element.editable:
             return Receipt()
-        if program.toolkit == "gtk3":
+        if program.toolkit in ("gtk3", "chromium"):
             program.ask("choose", deadline, handle=element.handle, index=names.index(name))
         else:
             stage.x.pointer.click(*opener.point, deadline, apart=False)

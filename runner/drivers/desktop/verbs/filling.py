@@ -1,5 +1,6 @@
 """Replacing what a field holds, and reading it back."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -30,33 +31,42 @@ def fill(stage: Stage, action: Action, deadline: Deadline) -> Send:
             "select" if element.role in ("combobox", "listbox", "radiogroup") else "click or type"
         )
         raise Unsupported(f"{element} does not take text", f"use act: {verb}")
-    if "\0" in text:
-        raise Unsupported("a field cannot hold a NUL character")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise Unsupported("a field cannot hold a NUL character, or half of a surrogate pair")
+    # Chromium has no way to set a text, and Qt does not take in a date that was not typed.
     by_keys = program.toolkit == "chromium" and element.role != "slider"
+    by_keys |= program.toolkit == "qt" and element.role == "spinbutton" and number is None
     if by_keys:
         stage.x.keyboard.check(text)
+        # Typed, these would leave the field or submit its form.
+        if "\t" in text or (
+            re.search("[\r\n]", text)
+            and not program.ask("multiline", deadline, handle=element.handle)
+        ):
+            raise Unsupported(f"{element} cannot be given a tab or a line break by its keys")
 
     def send(deadline: Deadline) -> Receipt:
-        handle = element.handle
-        focused = element.role == "slider" or give_focus(stage, spot, deadline)
-        is_set = not by_keys and (
-            (
-                number is not None
-                and program.ask("set_number", deadline, handle=handle, number=number)
-            )
-            or program.ask("set_text", deadline, handle=handle, text=text)
-        )
-        if not is_set:
-            if not focused:
+        held = None
+        if not by_keys:
+            can_ask = program.toolkit != "gtk4"
+            if not can_ask and element.editable:
+                give_focus(stage, spot, deadline)
+            setting = {"text": text, "number": number, "focus": can_ask and not element.focused}
+            held = program.ask("put", deadline, handle=element.handle, **setting)
+        if held is None:
+            if not give_focus(stage, spot, deadline):
                 return Receipt(rejected="it did not take the keyboard focus, so nothing was typed")
             _retype(stage, spot, text, deadline)
+        elif _agrees(held, text, number):
+            return Receipt()
         return Receipt(misread=_misread(stage, element, text, number, deadline))
 
     return send
 
 
 def _retype(stage: Stage, spot: Spot, text: str, deadline: Deadline) -> None:
-    stage.press(spot.window, deadline, Chord("a", ("Control",)), Chord("Backspace"))
+    clearing = [] if text else [Chord("Backspace")]
+    stage.press(spot.window, deadline, Chord("a", ("Control",)), *clearing)
     stage.x.keyboard.type(text, deadline, spot.window.id)
     stage.settle(spot.window, deadline)
 
@@ -67,17 +77,17 @@ def _misread(
     with suppress(NotReady, AppGone):
         for _ in stage.program.looks(deadline, _READ_BACK_SECONDS):
             held = stage.program.ask("contents", deadline, handle=element.handle)
-            if _agrees(held, element, text, number):
+            if _agrees(held, text, number):
                 return None
-        if element.password:
+        if held["password"]:
             return "the field holds a different number of characters"
         return f"the field holds {quote(held['value'] or '')} instead of {quote(text)}"
     # A field that goes away once it is filled has taken its value.
     return None
 
 
-def _agrees(held: dict[str, Any], element: Element, text: str, number: float | None) -> bool:
-    if element.password:
+def _agrees(held: dict[str, Any], text: str, number: float | None) -> bool:
+    if held["password"]:
         # Qt counts in UTF-16, and some versions keep even the length to themselves.
         return held["length"] in (0, len(text), len(text.encode("utf-16-le")) // 2)
     return bool(held["value"] == text or (number is not None and held["number"] == number))

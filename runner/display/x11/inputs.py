@@ -1,0 +1,71 @@
+"""A person's key or button, as X reports it and as a recipe names it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from Xlib import XK, X
+
+from runner.display.x11.connection import Connection
+from runner.display.x11.keysyms import keysym
+
+BUTTONS = {1: "left", 2: "middle", 3: "right"}
+_MODIFIERS = {"Control": X.ControlMask, "Alt": X.Mod1Mask, "Shift": X.ShiftMask, "Meta": X.Mod4Mask}
+_NUM_LOCK, _ALT_GR = X.Mod2Mask, X.Mod5Mask
+_NAMED = (
+    *("Enter", "Tab", "Escape", "Space", "Backspace", "Delete", "Insert", "ContextMenu", "Home"),
+    *("End", "PageUp", "PageDown", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"),
+    *(f"F{number}" for number in range(1, 13)),
+)
+_BACK_TAB = 0xFE20
+_NAMES = {keysym(name): name for name in _NAMED} | {_BACK_TAB: "Tab", XK.XK_KP_Enter: "Enter"}
+_KEYPAD = range(XK.XK_KP_Multiply, XK.XK_KP_9 + 1)
+_UNICODE = 0x01000000
+# Shift and its like, the locks, and the keys that switch layouts.
+_MUTE = (range(XK.XK_Shift_L, XK.XK_Hyper_R + 1), range(0xFE00, 0xFE14), range(0xFF7E, 0xFF80))
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    # Milliseconds on the server's clock.
+    time: int
+    point: tuple[int, int]
+    modifiers: tuple[str, ...]
+    button: str | None = None
+    # A key's name or its character; "" if neither is known.
+    key: str | None = None
+
+
+def read_input(x: Connection, event: Any) -> Input | None:
+    """None for what does nothing by itself. For use inside a job of the connection."""
+    held = tuple(name for name, mask in _MODIFIERS.items() if event.state & mask)
+    when, point = event.time, (event.root_x, event.root_y)
+    if event.type != X.KeyPress:
+        button = BUTTONS.get(event.detail)
+        return Input(when, point, held, button=button) if button else None
+    symbol = _symbol(list(x.display.get_keyboard_mapping(event.detail, 1)[0]), event.state)
+    if any(symbol in keys for keys in _MUTE):
+        return None
+    if symbol in _NAMES:
+        return Input(when, point, held, key=_NAMES[symbol])
+    key = _character(symbol)
+    if set(held) - {"Shift"}:
+        return Input(when, point, held, key=key.lower())
+    return Input(when, point, (), key=key.swapcase() if event.state & X.LockMask else key)
+
+
+def _symbol(row: list[int], state: int) -> int:
+    """A row holds two levels of the first layout, two of the second, then those of AltGr."""
+    row += [0] * 6
+    second_layout = state >> 13 & 3 and not state & (X.ControlMask | X.Mod1Mask)
+    start = 4 if state & _ALT_GR else 2 if second_layout else 0
+    plain, shifted = row[start] or row[0], row[start + 1] or row[start] or row[0]
+    is_shifted = bool(state & X.ShiftMask) != bool(state & _NUM_LOCK and shifted in _KEYPAD)
+    return shifted if is_shifted else plain
+
+
+def _character(symbol: int) -> str:
+    if symbol in _KEYPAD:
+        return chr(symbol & 0x7F)
+    if 0x20 < symbol < 0x100 or _UNICODE + 0x100 <= symbol <= _UNICODE + 0x10FFFF:
+        return chr(symbol & ~_UNICODE)
+    return ""

@@ -1,0 +1,64 @@
+import json
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from textwrap import dedent, indent
+
+import pytest
+
+from runner.clock import Deadline
+from runner.drivers.apps import DesktopApp
+from tests.conformance.order_form import toolkit_python
+
+_APPS = Path(__file__).with_name("apps")
+
+
+class Specimen:
+    """One of the programs in apps/, and the record that it keeps."""
+
+    def __init__(self, record, python, script, *arguments):
+        self._record = record
+        record.touch()
+        self.launch = [python, str(_APPS / script), str(record), *map(str, arguments)]
+
+    def recipe(self, steps, **settings):
+        entry = json.dumps({"launch": self.launch} | settings)
+        return f"apps:\n  ledger: {entry}\nsteps:\n{indent(dedent(steps).strip(), '  ')}\n"
+
+    def received(self, name):
+        events = map(json.loads, self._record.read_text().splitlines())
+        return [value for event, value in events if event == name]
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    return Specimen(tmp_path / "ledger.jsonl", toolkit_python(), "ledger.py", 30)
+
+
+@pytest.fixture
+def other_ledger(tmp_path):
+    return Specimen(tmp_path / "other.jsonl", toolkit_python(), "ledger.py", 0)
+
+
+@pytest.fixture
+def huge_ledger(tmp_path):
+    return Specimen(tmp_path / "huge.jsonl", toolkit_python(), "ledger.py", 100_000)
+
+
+@pytest.fixture
+def plain(tmp_path):
+    return Specimen(tmp_path / "plain.jsonl", sys.executable, "plain.py")
+
+
+@pytest.fixture
+def start(hosts, tmp_path):
+    """Opens a program on the shared desktop, and gives its driver."""
+
+    def start(launch, **settings):
+        app = DesktopApp(name="app", folder=tmp_path, launch=tuple(launch), **settings)
+        driver = hosts.desktop.open(app, Deadline.after(60))
+        opened.callback(driver.close)
+        return driver
+
+    with ExitStack() as opened:
+        yield start
