@@ -62,10 +62,12 @@ class Attempt:
         slot.process.kill()
 
     async def _relay(self, asking: Asking, slot: Slot) -> None:
+        async def ask() -> Reply:
+            # Under one ID, a second call waits on the first and does not ask again.
+            return await self._row.execute_update(Row.ask, asking, id=f"ask-{asking.number}")
+
         try:
-            reply = await persistently(
-                lambda: self._row.execute_update(Row.ask, asking, id=f"ask-{asking.number}")
-            )
+            reply = await persistently(ask)
         except (RPCError, WorkflowUpdateFailedError) as error:
             complaint = f"Temporal did not keep the question: {error}"
             reply = Reply(number=asking.number, complaint=complaint)

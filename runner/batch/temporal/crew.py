@@ -89,9 +89,12 @@ class Sender:
     def _attend(self, waiting: Waiting) -> None:
         if waiting.id not in self._open or interrupts.received.is_set():
             return
-        reply = Reply(number=waiting.asking.number, by="--answer")
+        question, reply = (
+            waiting.asking.question,
+            Reply(number=waiting.asking.number, by="--answer"),
+        )
         try:
-            if (answer := self._answers.take(waiting.asking.question)) is None:
+            if (answer := self._answers.take(question, also=question)) is None:
                 if self._route is None:
                     command = f"recipe answer --temporal {self._to.address} {waiting.id} ANSWER"
                     asked = f"{waiting.asking.label} asks: {waiting.asking.text}"

@@ -92,7 +92,7 @@ class Report:
             outputs, keys, error = {}, [], Problem(cause, ("its result.json has the whole result",))
         return cls(
             status=result.status,
-            run_dir=result.run_dir and str(result.run_dir),
+            run_dir=str(result.run_dir) if result.run_dir else None,
             outputs=outputs,
             keys_skipped=keys,
             model_calls=result.model_calls,

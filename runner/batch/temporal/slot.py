@@ -104,7 +104,7 @@ class _Line:
             kind=question.kind,
             step_id=question.id,
             choices=question.choices,
-            seconds=deadline and deadline.remaining,
+            seconds=deadline.remaining if deadline else None,
         )
         reply: Reply = self._exchange(asking)
         if reply.complaint:
