@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from runner.clock import Deadline
 from runner.display.buses import Buses
 from runner.display.desktop import Desktop
+from runner.display.lasting.channel import Description, describe
 from runner.display.processes import Supervisor
 from runner.display.services import Services
 from runner.display.x11.connection import Connection, DisplayLost
 from runner.errors import Unavailable
 
 _USE_PRIVATE = "or leave out --display, and the run starts a private desktop"
+# Time for it to finish a restart. One that hangs must not keep runs from other displays.
+_KEEPER_SECONDS = 10
 
 
 class ExistingDesktop(Desktop):
@@ -27,6 +31,13 @@ class ExistingDesktop(Desktop):
                 f"run this from a desktop session, {_USE_PRIVATE}",
             )
         self.env["DISPLAY"] = current if which == "current" else which
+        self._services: Services | None = None
+        if lasting := self._as_lasting(deadline):
+            self.private = True
+            self.env = lasting.env | self.env
+            self.accessibility_bus = lasting.accessibility_bus
+            self._x = Connection(self.env, deadline)
+            return
         # Spelled out, because applications are given another HOME.
         self.env["XAUTHORITY"] = os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority")
         # The runner's session bus leads to the runner's display alone.
@@ -35,7 +46,6 @@ class ExistingDesktop(Desktop):
             if name in os.environ:
                 self.env[name] = os.environ[name]
         self._x = Connection(self.env, deadline)
-        self._services: Services | None = None
         try:
             self.accessibility_bus = self._find_accessibility_bus(deadline)
             if "DBUS_SESSION_BUS_ADDRESS" not in self.env:
@@ -55,6 +65,14 @@ class ExistingDesktop(Desktop):
         self._x.close()
         if self._services:
             self._services.stop()
+
+    def _as_lasting(self, deadline: Deadline) -> Description | None:
+        """The desktop of `recipe desktop start`, if this is its display."""
+        with suppress(Unavailable):
+            found = describe(deadline.within(_KEEPER_SECONDS))
+            if found and found.display == self.display.removesuffix(".0"):
+                return found
+        return None
 
     def _lend_session_bus(self, deadline: Deadline) -> None:
         """Qt joins the bus that the display announces only if a session offers one as well."""

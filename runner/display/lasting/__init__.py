@@ -1,0 +1,1 @@
+"""The private desktop of `recipe desktop`, which outlives a run. Linux only."""
