@@ -13,6 +13,7 @@ from runner.drivers.elements import Element
 from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import Target, TextMatch, quote
 from runner.engine.finding import NotFound, explain, looks
+from runner.engine.photos import unhurried
 from runner.engine.run import Frame
 from runner.errors import Failed
 from runner.language.plan import (
@@ -180,6 +181,8 @@ class Check:
         return Failed(message + where, *hints, *verdict.hints)
 
     def _judge(self, condition: Condition, deadline: Deadline) -> Verdict:
+        if self._goldens:
+            deadline = unhurried(deadline)
         try:
             match condition:
                 case AllOf():

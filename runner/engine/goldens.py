@@ -8,7 +8,7 @@ from runner.clock import Deadline
 from runner.drivers.elements import Box, Element
 from runner.drivers.port import NotReady
 from runner.engine.golden_files import GoldenFile
-from runner.engine.photos import capture
+from runner.engine.photos import capture, unhurried
 from runner.engine.run import Frame
 from runner.errors import Failed
 from runner.evidence.events import GoldenCompared
@@ -105,12 +105,12 @@ class GoldenWatch:
 
     def _shoot(self, element: Element | None, deadline: Deadline) -> Shot:
         driver = self._frame.driver
-        picture = capture(self._frame, driver, element, deadline, still=True)
+        picture = capture(self._frame, driver, element, unhurried(deadline), still=True)
         # Found after the capture, which may have scrolled.
         boxes: list[Box] = []
         self._unmatched = []
         for mask in self._masks:
-            found = driver.find(mask, deadline, limit=_MOST_MASKED)
+            found = driver.find(mask, unhurried(deadline), limit=_MOST_MASKED)
             if found.cut or found.count > _MOST_MASKED:
                 why = found.cut or f"there are more than {_MOST_MASKED}"
                 raise NotReady(f"not every match of the mask {mask} can be blanked: {why}")

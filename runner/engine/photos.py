@@ -11,6 +11,11 @@ from runner.evidence.pictures import masked, png, share_of
 _SECONDS = 3.0
 
 
+def unhurried(deadline: Deadline) -> Deadline:
+    """Pictures take time, and must not leave the rest of a wait's last look with none."""
+    return deadline if deadline.remaining > _SECONDS else Deadline.after(_SECONDS)
+
+
 def capture(
     frame: Frame, driver: Driver, scope: Element | None, deadline: Deadline, *, still: bool = False
 ) -> Picture:

@@ -8,6 +8,7 @@ from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import quote
 from runner.engine.conditions import Check, Verdict, leaves, written_values
 from runner.engine.finding import looks, settle
+from runner.engine.photos import unhurried
 from runner.engine.requests import Request, take_aim
 from runner.engine.run import Frame
 from runner.language.plan import Condition, ElementCondition
@@ -53,6 +54,7 @@ class Proof:
         checks = self._expect, self._fails_if
         if self._driver and any(check and check.takes_pictures for check in checks):
             # Taking one may scroll or raise a window, and the action must land where it is aimed.
+            deadline = unhurried(deadline)
             self._driver.prepare(take_aim(request, self._driver, deadline).action, deadline)
 
     def tick(self) -> float | None:
@@ -83,6 +85,8 @@ class Proof:
     def _turned_down(self, deadline: Deadline, expected: Verdict) -> Rejection | None:
         if self._fails_if is None:
             return None
+        if self._expect and self._expect.takes_pictures:
+            deadline = unhurried(deadline)
         verdict = self._fails_if.look(deadline)
         if verdict.holds is False:
             self._stale = None

@@ -41,16 +41,14 @@ Content: TypeAlias = "str | Iterable[Content] | None"
 
 
 def tag(selector: str, *content: Content, **attributes: object) -> Html:
-    """`tag("p.note", text)`. An attribute that is None or False is left out."""
-    name, *classes = selector.split(".")
-    attributes["class"] = " ".join(classes) or None
-    written = "".join(
-        f' {key.replace("_", "-")}="{_flatten(value if isinstance(value, str) else str(value))}"'
-        for key, value in attributes.items()
-        if value is not None and value is not False
-    )
-    end = "" if name in _VOID else f"{_flatten(content)}</{name}>"
-    return Html(f"<{name}{written}>{end}")
+    """`tag("p.note", text)`. The selector is never a user's text. An attribute that is None or
+    False is left out."""
+    start, end = _ends(selector)
+    for key, value in attributes.items():
+        if value is not None and value is not False:
+            text = _flatten(value if isinstance(value, str) else str(value))
+            start += f' {key.replace("_", "-")}="{text}"'
+    return Html(f"{start}>{_flatten(content)}{end}")
 
 
 def word(status: str) -> str:
@@ -61,6 +59,7 @@ def tone(status: str) -> str:
     return _looks(status)[1]
 
 
+@cache
 def sign(status: str) -> Html:
     label, shade, character = _looks(status)
     return tag(f"span.sign.{shade}", character, role="img", aria_label=label, title=label)
@@ -105,14 +104,21 @@ def _looks(status: str) -> tuple[str, str, str]:
     return _STATUSES.get(status, (status, "bad", "✕"))
 
 
+@cache
+def _ends(selector: str) -> tuple[str, str]:
+    name, *classes = selector.split(".")
+    start = f'<{name} class="{" ".join(classes)}"' if classes else f"<{name}"
+    return start, "" if name in _VOID else f"</{name}>"
+
+
 def _flatten(content: Content) -> str:
     if isinstance(content, Html):
         return content
     if isinstance(content, str):
         if len(content) > _LONGEST:
             content = f"{content[:_LONGEST]}… ({len(content) - _LONGEST:,} more characters)"
-        return escape(printable(content))
-    return "".join(map(_flatten, content)) if content else ""
+        return escape(content if content.isprintable() else printable(content))
+    return "".join([_flatten(part) for part in content if part]) if content else ""
 
 
 @cache
