@@ -51,7 +51,9 @@ class Tap:
         """What has come since the last call; with `before`, only up to that time of the server."""
         x = self._x
         while self._heard and (before is None or self._heard[0].time < before):
-            if given := x.call(lambda: read_input(x, self._heard.popleft()), Deadline.after(_PATIENCE)):
+            if given := x.call(
+                lambda: read_input(x, self._heard.popleft()), Deadline.after(_PATIENCE)
+            ):
                 yield given
 
     def close(self) -> None:

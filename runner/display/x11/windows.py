@@ -92,6 +92,21 @@ class Windows:
 
         return bool(self._x.call(lambda: _unless_gone(look), deadline))
 
+    def open_menu(self, deadline: Deadline) -> TopLevel | None:
+        """The uppermost pop-up, tooltips aside, if it is one of the last few windows raised."""
+
+        def look() -> TopLevel | None:
+            x = self._x
+            for window in reversed(x.root.query_tree().children[-3:]):
+                attributes = window.get_attributes()
+                if attributes.override_redirect and attributes.map_state == X.IsViewable:
+                    kinds = x.numbers(window, "_NET_WM_WINDOW_TYPE")
+                    if _is_shown(window) and x.atom("_NET_WM_WINDOW_TYPE_TOOLTIP") not in kinds:
+                        return self._describe(window.id)
+            return None
+
+        return self._x.call(lambda: _unless_gone(look), deadline)
+
     def active(self, deadline: Deadline) -> int | None:
         """The id of the window to which the server would give a key now."""
 

@@ -17,6 +17,8 @@ from runner.drivers.port import AppGone, NotReady
 # The handle of an X window, for an app with no accessible tree.
 BARE = "x11:"
 _MOST_SCROLLS = 12
+# In pixels, all four sides together: what a frame and a title bar may add to a window.
+_MOST_DECORATION = 200
 _ACTIVATION_SECONDS = 2.0
 # Toolkits scroll three lines for each notch of the wheel.
 _LINES_A_NOTCH, _LINE = 3, 20
@@ -110,9 +112,10 @@ class Stage:
     def uncovered(self, spot: Spot, deadline: Deadline) -> Spot:
         """Raises NotReady unless a click on the spot would reach the element."""
         if not spot.in_popup and self.x.windows.is_at(spot.window.id, *spot.point, deadline):
+            self._refuse_beside_popup(spot, deadline)
             return spot
         top = self.x.windows.at(*spot.point, deadline)
-        if spot.in_popup and top and top.popup and self.program.owns(top):
+        if (spot.in_popup or not self.program.bus) and top and top.popup and self.program.owns(top):
             return spot
         if top and top.id != spot.window.id and not top.popup and not spot.in_popup:
             self.x.windows.activate(spot.window.id, fair(deadline.within(_ACTIVATION_SECONDS)))
@@ -124,6 +127,16 @@ class Stage:
             self.x.pointer.park(deadline)
         cover = "a pop-up" if top and top.popup else f'the window "{top.title}"' if top else None
         raise NotReady(f"{spot.element} is {f'covered by {cover}' if cover else 'not on screen'}")
+
+    def _refuse_beside_popup(self, spot: Spot, deadline: Deadline) -> None:
+        """A menu or list that is open takes the next click for itself, wherever that lands."""
+        if self.program.toolkit in ("chromium", "") or spot.element.role == "menuitem":
+            return
+        if (popup := self.x.windows.open_menu(deadline)) and self.program.owns(popup):
+            raise NotReady(
+                f"a menu or list is open, and a click on {spot.element} would only close it",
+                "close it first, with {act: press, value: Escape}",
+            )
 
     def click(self, spot: Spot, deadline: Deadline, **how: Any) -> None:
         apart = spot.element.role not in _NO_DOUBLE_CLICK or how.get("clicks", 1) > 1
@@ -151,6 +164,9 @@ class Stage:
         """Return once the app has read the input so far, or has closed the window."""
         if not self.x.windows.ping(window.id, fair(deadline)):
             raise self.program.frozen(deadline)
+        if self.program.toolkit == "qt":
+            # Qt answers a ping before it acts on the input that it read in the same batch.
+            self.x.windows.ping(window.id, fair(deadline))
         self._input_read = clock.now()
 
     def aim(
@@ -211,12 +227,17 @@ class Stage:
             return windows[-1]
 
         def offset(window: TopLevel) -> float:
-            return float(sum(abs(a - b) for a, b in zip(window.box, frame["box"], strict=True)))
+            return min(
+                float(sum(abs(a - b) for a, b in zip(box, frame["box"], strict=True)))
+                for box in (window.box, content_box(window))
+            )
 
         best = min(reversed(windows), key=lambda w: (w.title != frame["title"], offset(w)))
-        # Only a frame or a shadow may make the difference; else the window is not mapped yet.
-        if best.title != frame["title"] and offset(best) > 200 and best.viewable:
-            raise NotReady(f'the window "{frame["title"]}" is not on the screen yet')
+        if offset(best) > _MOST_DECORATION and best.viewable:
+            raise NotReady(
+                f'the window "{frame["title"]}" is not on the screen where the app says it is',
+                "if the display is scaled, give the app env: {GDK_SCALE: 1, QT_SCALE_FACTOR: 1}",
+            )
         return best
 
 

@@ -84,7 +84,9 @@ class DesktopWatcher:
             yield from self._overheard.events()
             if not self._rest.passed:
                 return
-            changed = program.bus and program.link.ask("wait", _patience(), app=program.bus, seconds=0)
+            changed = program.bus and program.link.ask(
+                "wait", _patience(), app=program.bus, seconds=0
+            )
             if changed or self._stale or self._closing:
                 yield from self._look()
         except (NoAnswer, NotReady):

@@ -46,6 +46,11 @@ def huge_ledger(tmp_path):
 
 
 @pytest.fixture
+def gaps(tmp_path):
+    return Specimen(tmp_path / "gaps.jsonl", toolkit_python(), "gaps.py")
+
+
+@pytest.fixture
 def plain(tmp_path):
     return Specimen(tmp_path / "plain.jsonl", sys.executable, "plain.py")
 

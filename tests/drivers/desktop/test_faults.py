@@ -6,7 +6,7 @@ def test_absence_is_not_concluded_from_a_frozen_app(run, ledger):
         ledger.recipe(
             """
             - expect: {name: Receipt, exists: false}
-            - {act: click, target: Freeze soon}
+            - {act: write, file: SIGSTOP, value: now}
             - repeat: 100000
               steps:
                 - {expect: {name: Receipt, exists: false}, timeout: 1s}
@@ -17,14 +17,15 @@ def test_absence_is_not_concluded_from_a_frozen_app(run, ledger):
     assert "frozen" in result.error.message
     # The bridge that waited for it has been replaced.
     assert run(ledger.recipe("- {act: click, target: Book}")).status == "passed"
-    assert ledger.received("click") == ["Freeze soon", "Book"]
+    assert ledger.received("click") == ["Book"]
 
 
 def test_an_app_that_dies_in_mid_step_is_named_as_such(run, ledger):
     result = run(
         ledger.recipe(
             """
-            - {act: click, target: Crash soon}
+            - expect: Book
+            - {act: write, file: SIGKILL, value: now}
             - {expect: {name: Book, exists: false}, timeout: 60s}
             """
         )

@@ -54,7 +54,7 @@ def test_a_huge_table_is_entered_only_by_a_search_that_it_could_answer(start, hu
 
     snapshot = driver.snapshot(None, Deadline.after(60), limit=100)
     assert "100,000 rows" in snapshot.cut
-    assert "Crash soon" in [node.element.name for node, _ in snapshot.walk()]
+    assert "Freeze" in [node.element.name for node, _ in snapshot.walk()]
 
 
 def test_a_far_row_is_scrolled_to_and_no_absence_is_drawn_from_a_cut(run, huge_ledger):

@@ -78,6 +78,37 @@ def test_a_missing_menu_item_is_named_and_the_menu_is_closed_again(run, tmp_path
     assert (form.received("menu"), form.received("click")) == ([], ["Save all"])
 
 
+def test_menus_open_from_a_button_and_from_a_right_click(run, ledger, tmp_path):
+    result = run(ledger.recipe("- {act: menu, value: [More, Export]}"))
+    assert ledger.received("click") == ["Export"], str(result.error)
+
+    form = OrderForm("qt", tmp_path)
+    result = run(
+        f"""
+        apps: {{form: {form.app}}}
+        steps:
+          - {{act: fill, fields: {{Customer: Acme, City: Lyon}}}}
+          - {{act: click, target: {{label: City}}, button: right}}
+          - {{act: menu, value: [Select All]}}
+          - {{act: press, value: Delete}}
+          - {{act: click, target: Save}}
+        """
+    )
+    assert form.saved() == [{"customer": "Acme"}], str(result.error)
+
+
+def test_no_click_is_lost_to_a_list_of_completions(run, ledger):
+    steps = """
+        - {act: fill, target: Payee, value: Kes}
+        - {act: click, target: Book}
+        - {act: type, target: Payee, value: t, expect: Kestrel Freight}
+        - {act: click, target: Quit, timeout: 500ms}
+        """
+    result = run(ledger.recipe(steps, env={"CAPTIONS": "Payee"}))
+    assert "would only close it" in result.error.message
+    assert ledger.received("click") == ["Book"]
+
+
 def test_chromium_is_driven_as_a_native_app(run, tmp_path):
     form = OrderForm("html", tmp_path)
     page = json.loads(form.app)

@@ -40,6 +40,8 @@ class Application:
         self.recent: list[str] = []
         # From the bottom of the stack to its top.
         self._surfaces: list[Surface] | None = None
+        # What Qt has shown lately, since it lists its pop-up menus nowhere.
+        self.appeared: dict[str, None] = {}
         self.walked: list[str] = []
         self.parents: dict[str, str] = {}
         self.known: dict[str, dict[str, Any]] = {fact: {} for fact in FACTS}
@@ -106,6 +108,8 @@ class Application:
         if signal == "Activate":
             self.bring_forward(source)
             self._windows_opened += 1
+        if detail == "showing" and vars(self).get("toolkit") == "qt":
+            self.appeared[source] = None
         if signal not in _MOVES_NOTHING and detail not in _MOVES_NOTHING:
             self._disturbed = time.monotonic()
 

@@ -70,7 +70,7 @@ def _widget_role(node: Node, parent: Node, toolkit: str) -> str:
         return _group_role(node)
     if toolkit == "gtk4":
         return _gtk4_role(node, parent)
-    if node.kind in MENUS and toolkit == "gtk3" and parent.role in ("menubar", "menu", "menuitem"):
+    if node.kind in MENUS and toolkit == "gtk3" and parent.role.startswith(("menu", "button")):
         return "menuitem"
     if node.kind == _TOGGLE and toolkit == "gtk3" and "Image" not in node["interfaces"]:
         return "switch"
@@ -130,7 +130,7 @@ def displayed(parent: Node, children: list[Node], toolkit: str) -> list[Node]:
     if toolkit == "gtk3" and parent.kind == _TAB and not parent.has(SELECTED):
         return []
     # Outside of what scrolls, and in a menu, a visible widget that is not showing is put away.
-    in_menu = parent.kind in MENUS or parent.role == "combobox"
+    in_menu = parent.kind in MENUS or parent.role in ("button", "combobox")
     enough = VISIBLE if parent.scrolls and not in_menu else SHOWING
     # GTK3 takes a viewport that has been scrolled to be out of its own view.
     return [

@@ -130,7 +130,9 @@ def popup_items(app: Application) -> list[list[Reply]]:
     groups: dict[Node, list[Node]] = {}
     for node in tree.everything():
         if node.role.startswith("menuitem") and placing.in_popup(node):
-            holders = (s for s in node.lineage() if s is not node and s.role.startswith("menu"))
+            holders = (
+                s for s in node.lineage() if s is not node and s.role.startswith(("menu", "button"))
+            )
             groups.setdefault(next(holders, node.window), []).append(node)
         elif node.role == "listbox" and any(map(is_popup, node.lineage())):
             groups[node] = Search(tree).find(Target(role="option"), [node])

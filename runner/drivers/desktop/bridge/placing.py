@@ -11,11 +11,11 @@ from runner.drivers.desktop.bridge.grids import HEADER, Grid
 from runner.drivers.desktop.bridge.gtk4 import is_drawn, list_row
 from runner.drivers.desktop.bridge.nodes import Node, load
 from runner.drivers.desktop.bridge.tree import Tree
-from runner.drivers.desktop.bridge.vocabulary import MENUS, SHOWING, kind
+from runner.drivers.desktop.bridge.vocabulary import SHOWING, kinds
 from runner.drivers.elements import Box
 from runner.drivers.roles import CONTROLS
 
-SCROLL_PANE = kind("SCROLL_PANE")
+SCROLL_PANES = kinds("SCROLL_PANE DIRECTORY_PANE")
 
 
 def box_of(node: Node) -> Box | None:
@@ -31,8 +31,7 @@ def surroundings(node: Node) -> list[Node]:
     above: list[Node] = []
     for step in node.lineage():
         if step is not node:
-            # GTK3 keeps the items of a menu right inside the item that opens it.
-            if step.kind in MENUS and step.role == "menuitem":
+            if _holds_items(step):
                 break
             above.append(step)
         if is_popup(step):
@@ -40,9 +39,14 @@ def surroundings(node: Node) -> list[Node]:
     return above
 
 
+def _holds_items(node: Node) -> bool:
+    """GTK3 keeps the items of a menu right inside the item or button that opens it."""
+    return node.app.toolkit == "gtk3" and node.role in ("menuitem", "button")
+
+
 def in_popup(node: Node) -> bool:
     return any(
-        is_popup(step) or (step is not node and step.kind in MENUS) for step in node.lineage()
+        is_popup(step) or (step is not node and _holds_items(step)) for step in node.lineage()
     )
 
 
@@ -53,7 +57,7 @@ def viewports(node: Node) -> list[tuple[Node, Box | None]]:
         step
         for step in surroundings(node)
         if step.row is None
-        and (everything_clips or step.grid or step.kind == SCROLL_PANE or step.role == "document")
+        and (everything_clips or step.grid or step.kind in SCROLL_PANES or step.role == "document")
     ]
     load(clipping, "box")
     return [

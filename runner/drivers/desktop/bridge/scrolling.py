@@ -8,7 +8,7 @@ from runner.drivers.desktop.bridge.bus import method, setter
 from runner.drivers.desktop.bridge.gtk4 import is_drawn, list_row, pixels_to
 from runner.drivers.desktop.bridge.nodes import Node, load, parts
 from runner.drivers.desktop.bridge.placing import (
-    SCROLL_PANE,
+    SCROLL_PANES,
     box_of,
     surroundings,
     viewports,
@@ -80,10 +80,10 @@ def _area(node: Node) -> float:
 
 def _scroller(node: Node) -> Node | None:
     """What scrolls the content of this element, if that is the element or its frame."""
-    if node.kind == SCROLL_PANE or node.role == "document":
+    if node.kind in SCROLL_PANES or node.role == "document":
         return node
     if node.grid:
-        return node.parent if node.parent and node.parent.kind == SCROLL_PANE else node
+        return node.parent if node.parent and node.parent.kind in SCROLL_PANES else node
     return node if node.app.toolkit == "qt" and _bars(node) else None
 
 

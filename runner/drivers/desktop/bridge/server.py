@@ -60,7 +60,7 @@ class Server:
                 return {"result": own(**arguments)}
             app = self._app(arguments.pop("app"))
             given = arguments.pop("surfaces", None)
-            app.surfaces = given and [Surface(*each[:3], Box(*each[3])) for each in given]
+            app.surfaces = given and [Surface._make((*facts, Box(*box))) for *facts, box in given]
             return {"result": _ON_AN_APPLICATION[request](app, **arguments)}
         except Failed as error:
             return {"error": type(error).__name__, "words": [error.message, *error.hints]}

@@ -70,6 +70,9 @@ def own_name(node: Node) -> str:
         return "" if toolkit == "qt" or name == _chosen(node) else normalize(name)
     if toolkit == "gtk4" and node.role != "text":
         return _gtk4_name(node, normalize(name))
+    if toolkit == "qt" and node.role.startswith("menuitem"):
+        # Its shortcut may follow, after a tab.
+        name = name.partition("\t")[0]
     return "" if toolkit == "qt" and node.role == "tablist" else normalize(name)
 
 

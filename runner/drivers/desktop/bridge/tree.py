@@ -8,10 +8,13 @@ from runner.drivers.desktop.bridge.grids import fetch_cells
 from runner.drivers.desktop.bridge.nodes import Node, load
 from runner.drivers.desktop.bridge.vocabulary import (
     ACTIVE,
+    CHECKED,
     ICONIFIED,
+    MENUS,
     MODAL,
     SHOWING,
     VISIBLE,
+    kind,
 )
 from runner.drivers.elements import Box
 from runner.drivers.port import NotReady
@@ -25,6 +28,7 @@ _WHOLE = frozenset(
         *("separator", "slider", "spinbutton", "switch", "text", "textbox"),
     )
 )
+_TOGGLE_BUTTON = kind("TOGGLE_BUTTON")
 _OPENS_POPUP = frozenset(("button", "combobox", "menuitem", "textbox"))
 
 
@@ -49,7 +53,8 @@ class Tree:
 
     def _tops(self) -> list[Node]:
         app = self.app
-        tops = [Node(app, top, None) for top in dict.fromkeys(app.known["children"][app.root])]
+        listed = [*app.known["children"][app.root], *self._loose_menus()]
+        tops = [Node(app, top, None) for top in dict.fromkeys(listed)]
         load(tops, "role", "states")
         if self.toolkit == "gtk4":
             # It does not say that a dialog is showing, but then the dialog has an X window.
@@ -61,6 +66,16 @@ class Tree:
             classify_window(top)
         # Last, so that a menu is met under its own item first.
         return sorted((top for top in tops if top.role != "tooltip"), key=is_popup)
+
+    def _loose_menus(self) -> list[str]:
+        app = self.app
+        appeared, app.appeared = list(app.appeared), {}
+        app.load(appeared, "role")
+        menus = [each for each in appeared if app.fact(each, "role") in MENUS]
+        app.forget(menus, "states")
+        menus = [menu for menu in menus if app.fact(menu, "states") & SHOWING]
+        app.appeared = dict.fromkeys([*menus, *app.appeared])
+        return menus
 
     def _is_modal(self, window: Node) -> bool:
         if window.has(MODAL) or self.toolkit in ("gtk3", "gtk4") or len(self.windows) == 1:
@@ -120,14 +135,19 @@ class Tree:
             return False
         if self.toolkit == "gtk4":
             return node.role in _OPENS_POPUP or node.role not in _WHOLE | {"tab"}
-        return node.role not in _WHOLE
+        # A GTK3 menu button is checked while its menu is open.
+        return node.role not in _WHOLE or (node.kind == _TOGGLE_BUTTON and node.has(CHECKED))
 
     def _shows_only_popups(self, node: Node) -> bool:
-        return node.role == "combobox" or (self.toolkit == "gtk4" and node.role in _OPENS_POPUP)
+        return node.role in ("button", "combobox") or (
+            self.toolkit == "gtk4" and node.role in _OPENS_POPUP
+        )
 
     def _pops_up(self, node: Node) -> bool:
         if self.toolkit == "gtk4":
             return is_popup(node)
+        if node.parent and node.parent.role == "button":
+            return node.role.startswith("menuitem")
         # Qt 5 says that the list of a closed combo box is showing.
         return node.role != "textbox" and node.box is not None and node.box.width > 0
 

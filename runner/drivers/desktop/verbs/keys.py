@@ -24,7 +24,9 @@ def type_text(stage: Stage, action: Action, deadline: Deadline) -> Send:
     spot, window = _listener(stage, action, deadline)
 
     def send(deadline: Deadline) -> Receipt:
-        if spot and not spot.element.focused:
+        if spot and action.at:
+            stage.click(spot, deadline)
+        elif spot and not spot.element.focused:
             if not give_focus(stage, spot, deadline):
                 return Receipt(rejected=f"{_NO_FOCUS}, so nothing was typed")
             if spot.element.value or spot.element.password:
@@ -41,7 +43,9 @@ def press(stage: Stage, action: Action, deadline: Deadline) -> Send:
     spot, first_window = _listener(stage, action, deadline)
 
     def send(deadline: Deadline) -> Receipt:
-        if spot and not give_focus(stage, spot, deadline):
+        if spot and action.at:
+            stage.click(spot, deadline)
+        elif spot and not give_focus(stage, spot, deadline):
             return Receipt(rejected=f"{_NO_FOCUS}, so no key was pressed")
         stage.press(first_window, deadline, action.chords[0])
         for chord in action.chords[1:]:
@@ -79,7 +83,7 @@ def give_focus(stage: Stage, spot: Spot, deadline: Deadline) -> bool:
 def _listener(stage: Stage, action: Action, deadline: Deadline) -> tuple[Spot | None, TopLevel]:
     if action.element is None:
         return None, stage.raised(stage.current(deadline), deadline)
-    spot = ready(stage, action, deadline)
+    spot = ready(stage, action, deadline, pointer=action.at is not None)
     return spot, spot.window
 
 

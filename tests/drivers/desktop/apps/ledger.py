@@ -29,10 +29,13 @@ def button(label, action=None):
     return made
 
 
-def signal_self(number, after_ms=0):
-    if after_ms:
-        return lambda: GLib.timeout_add(after_ms, os.kill, os.getpid(), number)
-    return lambda: os.kill(os.getpid(), number)
+def obey_files():
+    """A file named after a signal makes it send itself that signal."""
+    for name in ("SIGSTOP", "SIGKILL"):
+        if Path(name).exists():
+            Path(name).unlink()
+            os.kill(os.getpid(), signal.Signals[name])
+    return True
 
 
 def ask():
@@ -51,11 +54,29 @@ def fields():
     """Captions tied to no field, in the order given by the environment."""
     grid = Gtk.Grid()
     for line, name in enumerate(os.environ.get("CAPTIONS", "Memo").split(",")):
-        entry = Gtk.Entry(visibility=name != "PIN")
+        entry = Gtk.Entry()
         entry.connect("changed", lambda entry, name=name: record(name, entry.get_text()))
+        if name == "Payee":
+            entry.set_completion(completion("Kestrel Freight", "Kestrel Logistics"))
         grid.attach(Gtk.Label(label=f"{name}:"), 0, line, 1, 1)
         grid.attach(entry, 1, line, 1, 1)
     return grid
+
+
+def completion(*words):
+    store = Gtk.ListStore(str)
+    for word in words:
+        store.append([word])
+    made = Gtk.EntryCompletion(model=store)
+    made.set_text_column(0)
+    return made
+
+
+def menu_button():
+    item, menu = Gtk.MenuItem(label="Export", visible=True), Gtk.Menu()
+    item.connect("activate", lambda _: record("click", "Export"))
+    menu.append(item)
+    return Gtk.MenuButton(label="More", popup=menu)
 
 
 def table():
@@ -90,15 +111,15 @@ for child in (
     table(),
     fields(),
     button("Book"),
+    menu_button(),
     button("Twin", twin),
     button("Ask", ask),
     button("Quit", lambda: os._exit(0)),
-    button("Freeze", signal_self(signal.SIGSTOP)),
-    button("Freeze soon", signal_self(signal.SIGSTOP, 300)),
-    button("Crash soon", signal_self(signal.SIGKILL, 300)),
+    button("Freeze", lambda: os.kill(os.getpid(), signal.SIGSTOP)),
 ):
     column.add(child)
 window.add(column)
 window.connect("destroy", Gtk.main_quit)
 window.show_all()
+GLib.timeout_add(200, obey_files)
 Gtk.main()
