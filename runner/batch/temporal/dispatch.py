@@ -1,6 +1,7 @@
 """The sender's event loop: keeps a few rows on offer, and passes on what becomes of them."""
 
 import asyncio
+import math
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +22,9 @@ from runner.errors import Invalid, RunnerError, Status, Unavailable
 # Few, since these are what can still start after the sender has been killed.
 _ON_OFFER = 2
 _QUIET_SECONDS = 3
-_PARTING_SECONDS = 5
+_PARTING_SECONDS = 2
+# After Ctrl+C, how long a silent server is waited for.
+_HURRIED_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +88,7 @@ class Dispatch:
         """False when nothing is left to wait for."""
         for offer in [offer for offer, task in self._out.items() if task.done()]:
             self._close(offer)
-        limit = _PARTING_SECONDS if self._stopping else self._orders.patience
+        limit = min(self._orders.patience, _HURRIED_SECONDS if self._stopping else math.inf)
         if clock.now() - self._heard > limit:
             self._give_up()
         if self._stopping:
