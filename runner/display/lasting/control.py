@@ -111,11 +111,13 @@ def _start_keeper(lock: int) -> None:
         cwd="/",
         env=child_environment(),
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        capture_output=True,
         pass_fds=[lock],
         start_new_session=True,
         check=False,
     )
-    if problem := json.loads(keeper.stdout or b'["the desktop\'s keeper ended as it started"]'):
+    if not keeper.stdout:
+        last_words = keeper.stderr.decode(errors="replace").splitlines()[-1:]
+        raise Unavailable("the desktop's keeper ended as it started", *last_words)
+    if problem := json.loads(keeper.stdout):
         raise Unavailable(*problem)

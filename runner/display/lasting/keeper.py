@@ -1,7 +1,7 @@
 """The process that holds the lasting desktop, and starts it again when a part of it dies.
 
-It is given the folder's lock. It prints a JSON list, empty or a problem with its hints, and
-then closes its output.
+It is given the folder's lock, and the null device as input. It prints a JSON list, empty or a
+problem with its hints, and from then on writes to that device.
 """
 
 import dataclasses
@@ -102,6 +102,7 @@ def _listening(lock: int) -> Iterator[socket.socket]:
             sweeper,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
             pass_fds=[lock],
             start_new_session=True,
         ),
@@ -117,7 +118,8 @@ def _listening(lock: int) -> Iterator[socket.socket]:
 def _report(*problem: str) -> None:
     with suppress(BrokenPipeError):
         os.write(1, json.dumps(problem).encode())
-    os.dup2(2, 1)
+    for stream in (1, 2):
+        os.dup2(0, stream)
 
 
 def main(lock: int) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from runner.clock import Deadline
-from runner.display.private import _SCREEN, PrivateDesktop, _write_cookie
+from runner.display.private import PrivateDesktop, _write_cookie
 from runner.display.processes import Child, Supervisor
 from runner.display.services import DidNotStart
 
@@ -28,7 +28,7 @@ class NumberedDesktop(PrivateDesktop):
 
     def _command(self, fd: int) -> list[str]:
         return [
-            *("Xvfb", self.display, "-auth", self.env["XAUTHORITY"], "-nolisten", "tcp"),
-            *("-noreset", "-screen", "0", _SCREEN, "-dpi", "96", "-s", "0"),
+            *(self.server, self.display, "-auth", self.env["XAUTHORITY"], "-nolisten", "tcp"),
+            *("-noreset", *self._server_options()[0], "-dpi", "96", "-s", "0"),
             *("-displayfd", str(fd)),
         ]
