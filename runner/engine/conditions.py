@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
@@ -12,6 +12,7 @@ from runner.clock import Deadline
 from runner.drivers.elements import Element
 from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import Target, TextMatch, quote
+from runner.engine.condition_parts import leaves, required_leaves
 from runner.engine.finding import NotFound, explain, looks
 from runner.engine.photos import unhurried
 from runner.engine.run import Frame
@@ -53,41 +54,6 @@ class Verdict:
     hints: tuple[str, ...] = ()
 
 
-def leaves(condition: Condition) -> Iterator[Condition]:
-    if isinstance(condition, AllOf | AnyOf):
-        for part in condition.parts:
-            yield from leaves(part)
-    else:
-        yield condition
-
-
-def _required(condition: Condition) -> Iterator[Condition]:
-    """The leaves without which it cannot hold."""
-    if isinstance(condition, AllOf):
-        for part in condition.parts:
-            yield from _required(part)
-    elif not isinstance(condition, AnyOf):
-        yield condition
-
-
-def written_values(condition: Condition) -> tuple[Value, ...]:
-    """Everything in a condition that is rendered."""
-    values: list[Value] = []
-    for leaf in leaves(condition):
-        match leaf:
-            case ElementCondition():
-                values += [leaf.target.data, leaf.count, leaf.states, leaf.value]
-                if leaf.golden:
-                    values += [leaf.golden.name, *(mask.data for mask in leaf.golden.mask)]
-            case WindowCondition():
-                values += [leaf.url, leaf.title]
-            case FileCondition():
-                values += [leaf.file, leaf.text]
-            case That():
-                values.append(leaf.expression)
-    return tuple(values)
-
-
 class Check:
     """One condition, watched for the length of one step. Making it starts the app if need be.
 
@@ -107,7 +73,7 @@ class Check:
         # new one has stood.
         self._before: dict[int, str | None] = {}
         self._since: dict[int, tuple[str, float]] = {}
-        self._asserted = {id(leaf) for leaf in _required(condition) if asserted}
+        self._asserted = {id(leaf) for leaf in required_leaves(condition) if asserted}
         self._goldens: dict[int, GoldenWatch] = {}
         self._early = False
 

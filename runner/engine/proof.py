@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from runner.clock import Deadline
 from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import quote
-from runner.engine.conditions import Check, Verdict, leaves, written_values
+from runner.engine.condition_parts import leaves, written_values
+from runner.engine.conditions import Check, Verdict
 from runner.engine.finding import looks, settle
 from runner.engine.photos import unhurried
 from runner.engine.requests import Request, take_aim
