@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from runner.clock import Deadline
 from runner.drivers.desktop.boxes import intersection, union
-from runner.drivers.desktop.program import content_box
+from runner.drivers.desktop.program import Program, content_box
 from runner.drivers.desktop.stage import Stage
 from runner.drivers.elements import Box, Element, Picture
 from runner.drivers.port import NotReady
@@ -46,19 +46,26 @@ def take_picture(
     if not scope and not still:
         area = reduce(union, (box for box, own in layers if own), area)
     area = intersection(area, Box(0, 0, *x.size)) or area
+    # On both sides of the grab, since a secret may come or go meanwhile.
+    private = _private_boxes(program, is_secret, deadline)
     grabbed = x.grab(area, deadline)
-    # Looked for after the grab, since what has been drawn is known to the bus but not the reverse.
-    places = (
-        program.ask("shown_texts", deadline, texts=is_secret is not None) if program.bus else []
-    )
-    private = [
+    private |= _private_boxes(program, is_secret, deadline)
+    masks = tuple(sorted(box for box in private if intersection(box, area)))
+    renderer = {"toolkit": program.toolkit or "none", "fonts": _fonts()} if still else {}
+    return Picture(lambda: _own_parts(grabbed(), area, layers), area, masks, renderer)
+
+
+def _private_boxes(
+    program: Program, is_secret: Callable[[str], bool] | None, deadline: Deadline
+) -> set[Box]:
+    if not program.bus:
+        return set()
+    places = program.ask("shown_texts", deadline, texts=is_secret is not None)
+    return {
         Box(*box)
         for text, box in places
         if box and (text is None or (is_secret and is_secret(text)))
-        if intersection(Box(*box), area)
-    ]
-    renderer = {"toolkit": program.toolkit or "none", "fonts": _fonts()} if still else {}
-    return Picture(lambda: _own_parts(grabbed(), area, layers), area, tuple(private), renderer)
+    }
 
 
 def _own_parts(image: Image, area: Box, layers: list[tuple[Box, bool]]) -> Image:

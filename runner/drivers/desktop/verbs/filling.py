@@ -33,9 +33,8 @@ def fill(stage: Stage, action: Action, deadline: Deadline) -> Send:
         raise Unsupported(f"{element} does not take text", f"use act: {verb}")
     if re.search("[\0\ud800-\udfff]", text):
         raise Unsupported("a field cannot hold a NUL character, or half of a surrogate pair")
-    # Chromium has no way to set a text, and Qt does not take in a date that was not typed.
+    # Chromium has no way to set a text.
     by_keys = program.toolkit == "chromium" and element.role != "slider"
-    by_keys |= program.toolkit == "qt" and element.role == "spinbutton" and number is None
     if by_keys:
         stage.x.keyboard.check(text)
         # Typed, these would leave the field or submit its form.

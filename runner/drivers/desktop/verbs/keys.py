@@ -3,6 +3,7 @@
 from runner.clock import Deadline
 from runner.display.x11 import TopLevel
 from runner.drivers.actions import Action, Receipt
+from runner.drivers.desktop.boxes import point_in
 from runner.drivers.desktop.stage import Spot, Stage
 from runner.drivers.desktop.verbs.common import Send, comes_to, ready
 from runner.drivers.keys import Chord
@@ -68,8 +69,9 @@ def give_focus(stage: Stage, spot: Spot, deadline: Deadline) -> bool:
         granted = program.ask("grab_focus", deadline, handle=element.handle)
         return bool(granted) and comes_to(stage, element, lambda now: now.focused, deadline)
     if element.editable:
-        left = int(spot.part.x + min(spot.part.width / 2, 6)), spot.point[1]
-        stage.x.pointer.click(*left, deadline, apart=False)
+        # Clear of an icon at the start, and of a spin button's own buttons.
+        across = 0.05 if element.role == "spinbutton" else 0.4
+        stage.x.pointer.click(*point_in(spot.part, (across, 0.5)), deadline, apart=False)
         stage.settle(spot.window, deadline)
         return True
     # GTK4 cannot be asked, and a click would operate the control.

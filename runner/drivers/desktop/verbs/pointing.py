@@ -9,6 +9,7 @@ from runner.drivers.desktop.verbs.common import Send, comes_to, find_all, ready
 from runner.drivers.port import NotReady, Unsupported
 from runner.drivers.targets import WINDOW
 
+_QT_ITEMS = ("cell", "option", "treeitem")
 _PAGES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -28,11 +29,14 @@ def toggle(stage: Stage, action: Action, deadline: Deadline) -> Send:
     spot, wanted = ready(stage, action, deadline, pointer=True), action.verb == "check"
     element = spot.element
     # These do not say that they are toggles until they are checked.
-    unsure = ("cell", "button") if stage.program.toolkit == "gtk4" else ("cell",)
+    unsure = {"gtk4": ("button",), "qt": _QT_ITEMS}.get(stage.program.toolkit, ())
     if element.checked is None and element.role not in unsure:
         raise Unsupported(f"{element} cannot be checked or unchecked", "use act: click")
     if element.role in ("radio", "menuitemradio") and element.checked and not wanted:
         raise Unsupported(f"{element} cannot be unchecked", "check another of its group")
+    if stage.program.toolkit == "qt" and element.role in _QT_ITEMS and not action.at:
+        # An item's box is at its start.
+        spot = replace(spot, point=(int(spot.part.x) + 10, spot.point[1]))
 
     def send(deadline: Deadline) -> Receipt:
         if bool(element.checked) == wanted:
