@@ -66,8 +66,8 @@ class Desktop(ABC):
 
 
 def open_desktop(which: str, supervisor: Supervisor, deadline: Deadline) -> Desktop:
-    """`which` is `private`, `current`, or a display such as `:1`."""
-    if not re.fullmatch(r"private|current|:[0-9]{1,5}(\.[0-9])?", which):
+    """`which` is `private`, `watch`, `current`, or a display such as `:1`."""
+    if not re.fullmatch(r"private|watch|current|:[0-9]{1,5}(\.[0-9])?", which):
         raise Invalid(f'"{which}" is not a display', "use private, current, or a number such as :1")
     if sys.platform != "linux":
         raise Unavailable("desktop apps need Linux", "browser apps work on this system")
@@ -75,6 +75,10 @@ def open_desktop(which: str, supervisor: Supervisor, deadline: Deadline) -> Desk
         from runner.display.private import PrivateDesktop
 
         return PrivateDesktop(supervisor, deadline)
+    if which == "watch":
+        from runner.display.watched import WatchedDesktop
+
+        return WatchedDesktop(supervisor, deadline)
     from runner.display.existing import ExistingDesktop
 
     return ExistingDesktop(which, supervisor, deadline)

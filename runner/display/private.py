@@ -14,7 +14,7 @@ from runner.display.installing import missing
 from runner.display.processes import Child, Supervisor
 from runner.display.services import DidNotStart, Services
 
-_SCREEN = "1440x900x24"
+SIZE = 1440, 900
 _RESOURCES = (
     b"Xft.dpi:\t96\nXft.antialias:\t1\nXft.hinting:\t1\n"
     b"Xft.hintstyle:\thintslight\nXft.rgba:\tnone\n"
@@ -31,10 +31,11 @@ _SELF_CONTAINED = {
 
 class PrivateDesktop(Desktop):
     private = True
+    server = "Xvfb"
 
     def __init__(self, supervisor: Supervisor, deadline: Deadline) -> None:
         super().__init__(supervisor)
-        for program in ("Xvfb", "dbus-daemon", "dbus-send", "openbox"):
+        for program in (self.server, "dbus-daemon", "dbus-send", "openbox"):
             if not shutil.which(program):
                 raise missing(program)
         self._services = services = Services(supervisor)
@@ -59,11 +60,17 @@ class PrivateDesktop(Desktop):
     def close(self) -> None:
         self._services.stop()
 
+    def _server_options(self) -> tuple[list[str], dict[str, str]]:
+        """What gives the server its screen: arguments, and variables."""
+        return ["-screen", "0", f"{SIZE[0]}x{SIZE[1]}x24"], {}
+
     def _start_server(self, deadline: Deadline) -> Child:
+        options, env = self._server_options()
+
         def command(fd: int) -> list[str]:
             return [
-                *("Xvfb", self.display, "-auth", self.env["XAUTHORITY"], "-nolisten", "tcp"),
-                *("-noreset", "-screen", "0", _SCREEN, "-dpi", "96", "-s", "0"),
+                *(self.server, self.display, "-auth", self.env["XAUTHORITY"], "-nolisten", "tcp"),
+                *("-noreset", *options, "-dpi", "96", "-s", "0"),
                 *("-displayfd", str(fd)),
             ]
 
@@ -77,7 +84,7 @@ class PrivateDesktop(Desktop):
             self.env["DISPLAY"] = f":{number}"
             _write_cookie(Path(self.env["XAUTHORITY"]), number)
             try:
-                return self._services.start(command, self.env, deadline, files)
+                return self._services.start(command, self.env | env, deadline, files)
             except DidNotStart as failure:
                 if deadline.passed or "already running" not in "".join(failure.hints):
                     raise

@@ -38,8 +38,8 @@ class LiveApp:
         # Whether the last action was a trusted one, and the address that such actions led to.
         self.led_by_author = True
         self.led_to: str | None = None
-        # Whether a person could see it, once it has started.
-        self.visible = False
+        # As the driver was told to open it.
+        self.opened_as: BrowserApp | DesktopApp | None = None
         self.started: Driver | None = None
         self._folder = folder
         self._run = run
@@ -69,7 +69,7 @@ class LiveApp:
         began, deadline = clock.now(), Deadline.after(self.spec.startup)
         if serve and self.url:
             self._serve(serve, self.url, deadline)
-        self.visible = run.hosts.seat.shows(app)
+        self.opened_as = app
         self.started = run.hosts.open(app, deadline)
         seconds = round(clock.now() - began, 3)
         run.emit(AppStarted(app=self.name, kind=self.spec.kind, seconds=seconds))

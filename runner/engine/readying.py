@@ -104,9 +104,12 @@ class Readying:
             unlisted = Concern("apps", error.message)
             raise yielding.refused(frame.run, frame.step, "run", unlisted, *error.hints) from None
         self.proof.look_before_sending(look)
-        if aim.action.element and driver and is_pictured(frame, request, aim):
-            # Preparing may have scrolled, and the picture marks where the element is now.
+        is_marked = frame.run.hosts.seat.watched or is_pictured(frame, request, aim)
+        if aim.action.element and driver and is_marked:
+            # Preparing may have scrolled, and the mark shows where the element is now.
             aim = _same_aim(aim, take_aim(request, driver, look))
+        if driver and frame.live_app.opened_as:
+            frame.run.hosts.seat.show(aim.action, frame.live_app.opened_as)
         return _Sighting(aim, *guarding.concern_about(frame, request, aim, look))
 
     def _aim_past_banners(self, look: Deadline) -> Aim:

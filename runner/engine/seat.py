@@ -5,19 +5,23 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, cast
 
 from runner import clock
+from runner.drivers.actions import Action
 from runner.drivers.apps import BrowserApp, DesktopApp
+from runner.drivers.elements import Box
 
 if TYPE_CHECKING:
     from runner.display.desktop import Desktop
     from runner.display.processes import Supervisor
+    from runner.display.watched import WatchedDesktop
     from runner.guard.screen_lock import ScreenLock
 
 WATCH = "watch"
 COUNTDOWN_SECONDS = 4
+_POINT = 16
 
 
 class Seat:
@@ -29,6 +33,7 @@ class Seat:
         self._recipes = 0
         self._lease: ExitStack | None = None
         self._warned = False
+        self._in_view: WatchedDesktop | None = None
         self._lock: ScreenLock | None = None
 
     def shows(self, app: BrowserApp | DesktopApp) -> bool:
@@ -51,6 +56,8 @@ class Seat:
 
     def take(self, app: BrowserApp | DesktopApp, say: Callable[[str], None]) -> None:
         """Before an app starts, since its window takes the keyboard from the terminal."""
+        if self.watched and sys.platform == "linux":
+            self._in_view = cast("WatchedDesktop", self.desktop())
         own = os.environ.get("DISPLAY", "")
         name = own if self._display == "current" else self._display
         if not (self._shared and name and (isinstance(app, DesktopApp) or app.headed)):
@@ -81,11 +88,27 @@ class Seat:
             self._lock = ScreenLock(self.desktop(), self._supervisor)
         return self._lock.is_locked()
 
-    def handed_over(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def handed_over(self) -> Iterator[None]:
         """While a person has control. At other times a watched desktop ignores their input."""
-        return nullcontext()
+        if self._in_view is None:
+            yield
+            return
+        self._in_view.viewer.let_input_in(True)
+        try:
+            yield
+        finally:
+            self._in_view.viewer.let_input_in(False)
+
+    def show(self, action: Action, app: BrowserApp | DesktopApp) -> None:
+        """Mark where an action is about to land, for someone who watches."""
+        if self._in_view and not (isinstance(app, BrowserApp) and app.cdp):
+            ends = (action.element, action.at), (action.to, action.to_at)
+            boxes = [_spot(element.box, at) for element, at in ends if element and element.box]
+            self._in_view.mark(boxes, app.viewport if isinstance(app, BrowserApp) else None)
 
     def close(self) -> None:
+        self._in_view = None
         self._forget_lock()
         self._release()
 
@@ -98,6 +121,13 @@ class Seat:
         lease, self._lease = self._lease, None
         if lease:
             lease.close()
+
+
+def _spot(box: Box, at: tuple[float, float] | None) -> tuple[float, float, float, float]:
+    if at is None:
+        return box
+    x, y = box.x + at[0] * box.width, box.y + at[1] * box.height
+    return x - _POINT / 2, y - _POINT / 2, _POINT, _POINT
 
 
 def has_screen() -> bool:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from runner.display.desktop import open_desktop
+from runner.display.processes import Supervisor
 from runner.drivers.actions import Action
 from runner.drivers.keys import parse_chord
 from runner.drivers.targets import Target
@@ -19,6 +21,7 @@ from runner.evidence.events import GuardDecided
 from runner.guard.secrets import Secrets
 from runner.language.compiler import compile_file
 from tests.conformance.order_form import toolkit_python
+from tests.display.watching import soon
 from tests.engine.conftest import app, play  # noqa: F401
 
 # `tell` returns once the server has the text.
@@ -68,6 +71,21 @@ class Account:
 def account(request, site, tmp_path_factory):
     record = tmp_path_factory.mktemp("app") / "received.txt"
     return Account(getattr(request, "param", "gtk3"), site, record)
+
+
+@pytest.fixture
+def supervisor():
+    with Supervisor() as made:
+        yield made
+
+
+@pytest.fixture
+def desk(supervisor, monkeypatch):
+    """A private desktop that plays the person's own."""
+    with open_desktop("private", supervisor, soon()) as made:
+        for name in ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"):
+            monkeypatch.setenv(name, made.env[name])
+        yield made
 
 
 class Model:

@@ -1,16 +1,11 @@
-"""A private desktop that the test starts plays the person's own."""
-
 import os
 import signal
 from contextlib import closing
 from pathlib import Path
 
-import pytest
 from Xlib import X
 
 from runner import clock
-from runner.display.desktop import open_desktop
-from runner.display.processes import Supervisor
 from runner.display.x11.connection import Connection
 from runner.engine import seat
 from runner.engine.hosts import Hosts
@@ -29,20 +24,6 @@ steps:
   - {act: click, target: %s}
   - {act: click, target: Sign in, expect: {text: Hello}}
 """
-
-
-@pytest.fixture
-def supervisor():
-    with Supervisor() as made:
-        yield made
-
-
-@pytest.fixture
-def desk(supervisor, monkeypatch):
-    with open_desktop("private", supervisor, soon()) as made:
-        for name in ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"):
-            monkeypatch.setenv(name, made.env[name])
-        yield made
 
 
 def said(process, text):

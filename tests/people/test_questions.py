@@ -1,6 +1,5 @@
 import pytest
 
-from runner.engine.seat import Seat
 from runner.evidence.events import Answered, Asked
 from runner.evidence.trace import read_trace
 from tests.people.person import Person
@@ -27,8 +26,9 @@ def _buttons(app):
 
 
 @pytest.fixture
-def at_a_desk(app):
-    app.seat = Seat("watch", app.supervisor, None)
+def at_a_desk(monkeypatch):
+    """The fake app never connects to it."""
+    monkeypatch.setenv("WAYLAND_DISPLAY", "a-desk")
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def _store_answer(step: AskHuman, frame: Frame, text: str, name: str) -> None:
 def _hand_over(step: AskHuman, frame: Frame, text: str) -> None:
     app, run = frame.live_app, frame.run
     app.driver()
-    if not app.visible:
+    if not (app.opened_as and run.hosts.seat.shows(app.opened_as)):
         how = "headed: true" if app.spec.kind == "browser" else "--display current"
         raise NeedsHuman(
             f"a person must take over, and nobody can see app {app.name}: {text}",
