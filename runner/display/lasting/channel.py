@@ -74,7 +74,7 @@ def receive(channel: socket.socket) -> tuple[Any, list[int]]:
 def ask(request: dict[str, Any], deadline: Deadline | None, files: Sequence[int] = ()) -> Any:
     """None if there is no keeper, or it ended before it answered."""
     with socket.socket(socket.AF_UNIX) as channel:
-        channel.settimeout(deadline and max(deadline.remaining, 0.001))
+        channel.settimeout(max(deadline.remaining, 0.001) if deadline else None)
         try:
             with address() as path:
                 channel.connect(path)
