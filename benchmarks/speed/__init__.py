@@ -1,0 +1,1 @@
+"""The runner and its peers, in turn, on the same work."""
