@@ -5,9 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.miniwob.pages import Pages
+from runner.engine import interrupts
 from runner.engine.hosts import Hosts
 from runner.engine.launch import run_file
 from runner.engine.options import Options
+from runner.errors import Status
 
 RECIPES = Path(__file__).with_name("recipes")
 TASKS = sorted(recipe.stem for recipe in RECIPES.glob("*.yaml"))
@@ -28,4 +30,6 @@ def play(task: str, seed: int, pages: Pages, hosts: Hosts) -> Episode:
     with TemporaryDirectory() as folder:
         inputs = {"url": pages.url(task, seed)}
         result = run_file(RECIPES / f"{task}.yaml", inputs, Options(out=Path(folder)), hosts)
+    if interrupts.received.is_set() or result.status == Status.UNAVAILABLE:
+        raise SystemExit(str(result.error))
     return Episode(pages.reward(task, seed), result.error and str(result.error))

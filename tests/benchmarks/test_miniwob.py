@@ -15,7 +15,7 @@ def pages():
 
 @pytest.mark.parametrize("task", SAMPLE)
 def test_a_page_that_we_did_not_write_gives_its_full_reward(task, pages, hosts):
-    episode = play(task, 1, pages, hosts)
+    episode = play(task, 3, pages, hosts)
     assert (episode.reward, episode.error) == (1, None)
 
 

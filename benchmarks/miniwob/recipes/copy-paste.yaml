@@ -6,10 +6,10 @@ steps:
   - use: ../start.yaml
     as: task
   - act: press
-    target: {role: textbox, nth: 1}
+    target: {css: textarea}
     value: [Ctrl+A, Ctrl+C]
   - act: press
-    target: {role: textbox, nth: 2}
+    target: {css: input}
     value: Ctrl+V
   - act: click
     target: {role: button, name: Submit}

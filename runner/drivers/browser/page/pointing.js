@@ -194,8 +194,19 @@ async function aim(request) {
     found = probe(element, request.at);
   }
   if (!found.point) throw coveredBy(found.cover);
-  if (request.guard) guard(element);
-  return found.point;
+  if (!request.guard) return found.point;
+  guard(element);
+  return [...found.point, ...detour(element, found.point)];
+}
+
+// A list that opened under the resting pointer may choose the entry there unless the pointer first
+// stirs on it, as a hand's would. Gives that entry's offset from the point, if there is one.
+function detour(element, [x, y]) {
+  const list = closest(element, (up) => ["list", "listbox", "menu"].includes(roleOf(up)));
+  const resting = list && [...list.querySelectorAll(":hover")].at(-1);
+  if (!resting || isInside(resting, element) || isInside(element, resting)) return [];
+  const { point } = probe(resting, null);
+  return point ? [point[0] - x, point[1] - y] : [];
 }
 
 function pointInView(number, at) {

@@ -113,11 +113,15 @@ class Verb(NamedTuple):
 async def aim(spot: Spot, at: Point | None = None, *, still: bool = True, **needs: object) -> Point:
     """Scroll to an element, and give the point of the viewport at which a click reaches it."""
     document = spot.document
-    point = await document.look("aim", {"number": spot.number, "at": at, "still": still, **needs})
+    request = {"number": spot.number, "at": at, "still": still, **needs}
+    x, y, *detour = await document.look("aim", request)
     while document.holder:
-        point = await document.holder.call("aimThrough", point, still)
+        x, y = await document.holder.call("aimThrough", (x, y), still)
         document = document.holder.document
-    return point[0], point[1]
+    if detour:
+        # Only given with `guard`, which is to say while a click is being sent.
+        await document.tab.page.mouse.move(x + detour[0], y + detour[1])
+    return x, y
 
 
 @asynccontextmanager

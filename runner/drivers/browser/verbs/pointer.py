@@ -1,5 +1,6 @@
 """Verbs of the pointer: click, hover, check, uncheck, drag and scroll."""
 
+import math
 from contextlib import suppress
 
 from runner.drivers.browser.verbs.acting import Act, Verb, aim
@@ -9,6 +10,8 @@ from runner.errors import Failed
 
 # Pages tell a drag from a click by several small moves.
 _DRAG_STEPS = 8
+# A sortable list gives up an item's place only once its middle has been passed, by these pixels.
+_PAST_MIDDLE = 3
 
 
 async def _prepare_hover(act: Act) -> None:
@@ -76,7 +79,8 @@ async def _drag(act: Act) -> None:
             await mouse.move(x + 6, y + 6, steps=2)
             end = await aim(destination, act.action.to_at, still=False, through=True)
         await mouse.move(end[0], end[1], steps=_DRAG_STEPS)
-        await mouse.move(end[0], end[1])
+        past = 0 if act.action.to_at else _PAST_MIDDLE / max(1, math.dist((x, y), end))
+        await mouse.move(end[0] + (end[0] - x) * past, end[1] + (end[1] - y) * past)
     except NotReady as refusal:
         raise Failed(f"in the middle of the drag, {act.action.to} {refusal}") from None
     finally:
