@@ -121,8 +121,9 @@ def own(element: Element, *, by_content: bool = True) -> Iterator[Target]:
     role = None if element.role in UNSAID_ROLES else element.role
     text = element.text or (element.name if role is None else "")
     is_content = element.value is None and element.name == text
+    is_fixed = not is_content and element.role not in ("cell", "row")
     named = []
-    if role and _is_short(element.name) and (by_content or not is_content):
+    if role and _is_short(element.name) and (by_content or is_fixed):
         named.append(Target(role=role, name=TextMatch(element.name)))
     if element.label and element.role in FIELDS:
         yield Target(label=TextMatch(element.label))

@@ -27,6 +27,10 @@ class Binding:
             return False
         return re.search(whole_words(wanted), text, re.IGNORECASE) is not None
 
+    def ends(self, id: str) -> bool:
+        """As in `row-INV-1`."""
+        return self.is_key and re.search(rf"(^|[-_:]){re.escape(self.text)}\Z", id) is not None
+
     @property
     def is_key(self) -> bool:
         """Whether it looks like an invoice's number, and not like a word or a quantity."""

@@ -1,6 +1,7 @@
 """Where a picked element stands among its like: its row, the other rows, and its look-alikes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from runner.drivers.elements import Element, Node, Snapshot
@@ -61,7 +62,7 @@ class Kin:
         ]
 
     def shows(self, binding: Binding) -> bool:
-        return binding.is_in(self.title) or binding.is_in(self.node.element.id)
+        return binding.is_in(self.title) or binding.ends(self.node.element.id)
 
     def holder_of(self, binding: Binding) -> tuple[int, str] | None:
         """The depth of the nearest row, card or section that is about `binding`, and its text."""
@@ -74,19 +75,22 @@ class Kin:
                 for text, path in texts_in(node)
                 if binding.is_in(text) and not self._is_anothers(path)
             ]
-            if texts and (is_item(node) or self._is_one_of_several(depth)):
+            if texts and (is_item(node) or self._is_section(depth, binding)):
                 return depth, min(texts, key=len)
         return None
 
-    def points_elsewhere(self, binding: Binding) -> bool:
+    def points_elsewhere(self, binding: Binding, wording: str) -> bool:
         """Whether the screen ties `binding` to another element, or this one to another value."""
         own = [text for text, _ in texts_in(self.item or self.node)]
+        id = self.node.element.id
+        own += [id[found.end() :] for found in re.finditer("^|[-_:]", id)]
         if any(map(binding.has_rival_in, own)):
             return True
         if self.item and any(self._is_anothers(path) for path in self._showing(binding)):
             return True
-        is_control = self.node.element.role in CONTROLS
-        return is_control and any(binding.is_in(title_of(peer)) for peer in self.peers)
+        if self.node.element.role not in CONTROLS or self.is_named_by(wording):
+            return False
+        return any(binding.is_in(title_of(peer)) for peer in self.peers)
 
     def is_headline(self, binding: Binding) -> bool:
         """Whether the screen as a whole is about `binding`, as an invoice's own page is."""
@@ -105,12 +109,29 @@ class Kin:
     def text_showing(self, binding: Binding) -> str:
         return min((text for text, _ in self._texts if binding.is_in(text)), key=len)
 
+    def rows_named_in(self, wording: str) -> list[str]:
+        """The texts, each of one row alone, that the step's own words mention."""
+        counts = Counter(text for text, _ in self._texts)
+        return [
+            text
+            for text, path in self._texts
+            if len(text) > 2
+            and counts[text] == 1
+            and Binding(text, text).is_in(wording)
+            and path[-1].element.role not in (*CONTROLS, "columnheader")
+            and any(map(is_item, path))
+        ]
+
     def has_rivals(self, binding: Binding) -> bool:
         return any(binding.has_rival_in(text) for text, _ in self._texts)
 
     @property
-    def is_labelled_field(self) -> bool:
-        return self.node.element.role in FIELDS and bool(self.node.element.label)
+    def is_in_a_list(self) -> bool:
+        """A form may be laid out as a table, and a whole page may be one article."""
+        if self.item is None or (self.node.element.role in FIELDS and self.node.element.label):
+            return False
+        depth = next(depth for depth, node in enumerate(self.path) if node is self.item)
+        return self.item.element.role != "article" or bool(self.peers_of(depth))
 
     def is_named_by(self, wording: str) -> bool:
         """Whether a word of its title, which no peer has, is in the step's own words."""
@@ -125,12 +146,15 @@ class Kin:
         """Whether the text at the end of `path` belongs to a row that the pick is not in."""
         return any(is_item(node) and all(node is not own for own in self.path) for node in path)
 
-    def _is_one_of_several(self, depth: int) -> bool:
+    def _is_section(self, depth: int, binding: Binding) -> bool:
+        """One of several, or perhaps the only one today; not what holds the whole list."""
         element = self.path[depth].element
         peers = self.peers_of(depth)
-        if element.role == "generic":
-            return bool(element.id) and any(_shape(peer.id) == _shape(element.id) for peer in peers)
-        return bool(peers)
+        alone = binding.is_key and not self.has_rivals(binding)
+        if element.role != "generic":
+            return bool(peers) or (alone and element.role in ("region", "group"))
+        several = any(_shape(peer.id) == _shape(element.id) for peer in peers)
+        return bool(element.id) and (several or (alone and not self.is_headline(binding)))
 
 
 def _shape(text: str) -> str:

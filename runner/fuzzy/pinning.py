@@ -59,8 +59,9 @@ class Pinner:
         if not bound and (card := self._card(kin, bindings)):
             container, bound = card[0], frozenset({card[1]})
         loose = [each for each in bindings if each not in bound]
-        if not bound and (astray := next((b for b in loose if _is_astray(kin, b)), None)):
-            return Pin(fault=cannot_follow(astray))
+        for each in () if bound else loose:
+            if _is_astray(kin, each, self.wording):
+                return Pin(fault=cannot_follow(each))
         for data in self._candidates(kin, own, container):
             if self._finds(data := bounded(data, self.within), kin.node):
                 doubted = (each for each in loose if self._is_doubted(kin, each, bool(bound)))
@@ -72,9 +73,9 @@ class Pinner:
     def _constants(self, kin: Kin) -> Iterator[Binding]:
         """A row that the step names in so many words is held to, as one from an expression is."""
         if kin.item or kin.look_alikes:
-            for key in keys_in(self.wording):
+            for key in dict.fromkeys((*keys_in(self.wording), *kin.rows_named_in(self.wording))):
                 constant = Binding(templated(key), key)
-                if kin.is_shown(constant) or kin.points_elsewhere(constant):
+                if kin.is_shown(constant) or kin.points_elsewhere(constant, self.wording):
                     yield constant
 
     def _candidates(self, kin: Kin, own: list[Binding], container: Data | None) -> Iterator[Data]:
@@ -124,11 +125,12 @@ class Pinner:
             ("name", element.name if role else ""),
             ("label", element.label),
             ("text", element.text if element.value is None else ""),
-            ("id", element.id),
         ):
             if all(each.is_in(text) for each in own):
-                others = [peer.id if key == "id" else title_of(peer) for peer in kin.peers]
+                others = [title_of(peer) for peer in kin.peers]
                 found += [role | {key: match} for match in _matches(text, own, others)]
+        if len(own) == 1 and own[0].ends(element.id):
+            found.append({"id": templated(element.id.removesuffix(own[0].text)) + own[0].source})
         return found
 
     def _container(self, kin: Kin, held: dict[Binding, tuple[int, str]]) -> Data | None:
@@ -173,7 +175,7 @@ class Pinner:
 
     def _is_doubted(self, kin: Kin, binding: Binding, anchored: bool) -> bool:
         if anchored:
-            return kin.points_elsewhere(binding)
+            return kin.points_elsewhere(binding, self.wording)
         if kin.is_named_by(self.wording) or not kin.peers:
             return kin.has_rivals(binding) and not kin.is_shown(binding)
         if binding.is_key and kin.is_shown(binding):
@@ -206,12 +208,11 @@ def bounded(data: Any, outer: Any) -> Any:
     return data | {"within": bounded(data["within"], outer) if "within" in data else outer}
 
 
-def _is_astray(kin: Kin, binding: Binding) -> bool:
+def _is_astray(kin: Kin, binding: Binding, wording: str) -> bool:
     """Whether the pick is one of several that `binding` should have chosen between."""
-    if kin.look_alikes or kin.points_elsewhere(binding):
+    if kin.look_alikes or kin.points_elsewhere(binding, wording):
         return True
-    # A form may be laid out as a table.
-    return kin.item is not None and not (kin.is_labelled_field and kin.is_headline(binding))
+    return kin.is_in_a_list or (kin.item is not None and not kin.is_headline(binding))
 
 
 def _matches(text: str, bindings: list[Binding], others: list[str]) -> list[Any]:
@@ -222,10 +223,10 @@ def _matches(text: str, bindings: list[Binding], others: list[str]) -> list[Any]
         return [_contains(text, bindings[0])] if len(bindings) == 1 else []
     pattern = ".+".join(map(re.escape, words))
     exact = templated(text, bindings)
-    if any(re.fullmatch(pattern, other) for other in others) or not any(words):
+    if any(re.fullmatch(pattern, other) for other in others) or len(bindings) > 1:
         return [exact]
-    if len(bindings) > 1:
-        return [exact]
+    if re.search(r"\d", words[0]):
+        return [_contains(text, bindings[0])]
     # `Open INV-7 (Acme)` keeps the word that tells it from `Delete INV-7 (Acme)`.
     opening = {"contains": templated(words[0]) + bindings[0].source}
     return [opening] if words[-1] else [exact]

@@ -36,8 +36,8 @@ _GOAL = f"""\
 You work towards a goal in an application, one action at a time. {_OUTLINE} After the first turn \
 you are told only what changed. A ref serves one action; its element then gets a new one.
 {_ONLY_DATA}
-Answer with JSON: "action", the "ref" that it is aimed at, its "value" or null, and "reason" in one \
-short sentence. The actions:
+Answer with JSON: "action", the "ref" that it is aimed at, its "value" or null, and "reason" in \
+one short sentence. The actions:
 - click, double_click, check, uncheck, hover
 - fill: replaces a field's text with value. type: types value key by key
 - select: chooses the option whose text is value
@@ -67,6 +67,8 @@ class Choice:
 
 
 def as_data(text: str) -> str:
+    # A page can show half a character, which no request can carry.
+    text = text.encode(errors="replace").decode()
     return "<data>\n{}\n</data>".format(text.replace("</data", "<\\/data"))
 
 

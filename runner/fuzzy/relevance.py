@@ -108,11 +108,18 @@ def own_title(node: Node) -> str:
     title = element.name or element.label
     if element.role in CONTROLS or not node.children:
         return title or (element.text if element.value is None else "")
-    if title and (element.role == "heading" or title != element.text):
+    if element.role in ("row", "cell") and any(
+        child.element.name and child.element.name in title for child in node.children
+    ):
+        # The name was put together from the children's, and must not pass for one of them.
+        title = ""
+    if title and (element.role in ("heading", "window", "dialog") or title != element.text):
         return title
     # A row's text is its cells' over again; a sentence around a link is not.
-    inner = sum(len(child.element.text.replace(" ", "")) for child in node.children)
-    return element.text if len(element.text.replace(" ", "")) > inner else ""
+    text = element.text.replace(" ", "")
+    inner = "".join(child.element.text for child in node.children).replace(" ", "")
+    is_repeat = inner.startswith(text) if title else len(text) <= len(inner)
+    return "" if is_repeat else element.text
 
 
 def _is_redundant(node: Node, title: str, above: Item | None) -> bool:

@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 
 from runner.evidence.pictures import MASK_COLOUR
+from tests.conformance.forms.order import ROWS
+from tests.conformance.order_form import OrderForm
 from tests.support.model import Said, do
 
 BOOK = """
@@ -38,6 +40,19 @@ def test_a_goal_locked_under_a_banner_passes_without_it_and_for_other_values(inb
     assert second.status == "passed", second.error
     assert inbox.received[3:] == ["Opened INV-2", "Booked Paper"]
     assert (second.model_calls, inbox.locked) == (0, locked)
+
+
+def test_a_row_that_is_missing_is_not_passed_over(fake, model):
+    recipe = "inputs: {row: {}}\nsteps: [{llm_step: 'Book {{ row }}', expect: Done}]"
+    fake.show("INV-1")
+    fake.show("Book")
+    fake.on["Book"] = lambda: fake.show("Done", "status")
+    model.script(do("click", "INV-1"), do("click", '"Book"'))
+    assert fake.run(recipe, {"row": "INV-1"}).status == "passed"
+    fake.hide("Done")
+    assert fake.lock.exists()
+    assert fake.run(recipe, {"row": "INV-2"}, frozen=True).status == "failed"
+    assert fake.count("Book") == 1
 
 
 def test_a_goal_that_obeys_the_screen_is_stopped_by_the_guard(inbox, model):
@@ -225,7 +240,7 @@ def test_a_point_in_a_picture_of_the_scope_reaches_a_canvas(page, model, provide
           onclick="say(`Seat ${Math.floor(event.offsetX / 100)}/${Math.floor(event.offsetY / 50)}`)"
         ></canvas><input type="password" value="kept-out"></div>""")
     recipe = """
-        steps: [{llm_step: Take the window seat, within: {id: plan}, vision: true, expect: Seat 3/2}]
+        steps: [{llm_step: Take a seat, within: {id: plan}, vision: true, expect: Seat 3/2}]
     """
     model.script(do("click", point=[0.875, 0.52]))
     result = page.run(recipe, model=f"{provider}:scripted")
@@ -236,6 +251,33 @@ def test_a_point_in_a_picture_of_the_scope_reaches_a_canvas(page, model, provide
     assert image.getpixel((20, 210)) == MASK_COLOUR
     assert page.run(recipe, frozen=True).status == "passed"
     assert page.received == ["Seat 3/2"] * 2
+
+
+def test_a_desktop_goal_reaches_a_tables_row_and_a_drawing(run, model, tmp_path):
+    form = OrderForm("gtk3", tmp_path)
+    recipe = f"""
+        inputs: {{number: {{}}}}
+        apps: {{form: {form.app}}}
+        steps:
+          - llm_step: Choose invoice {{{{ number }}}}
+            expect: {{role: row, has: "{{{{ number }}}}", selected: true}}
+          - llm_step: Mark the lower left
+            within: {{name: Sketch}}
+            vision: true
+            expect: {{file: gtk3-record.jsonl, text: {{contains: press}}}}
+          - {{act: click, target: Save, expect: "Status: Saved 1"}}
+    """
+    first, second = ROWS[1][0], ROWS[2][0]
+    model.script(do("click", f'"{first}"'), do("click", point=[0.25, 0.75]))
+    result = run(recipe, {"number": first})
+    assert result.status == "passed", result.error
+    (press,) = form.received("press")
+    assert (press["x"], press["y"]) == pytest.approx((0.25, 0.75), abs=0.05)
+
+    (tmp_path / "gtk3-record.jsonl").write_text("")
+    result = run(recipe, {"number": second}, frozen=True)
+    assert result.status == "passed", result.error
+    assert (form.saved(), form.received("press")) == ([{"invoice": second}], [press])
 
 
 def test_a_point_is_judged_by_what_lies_under_it(page, model):

@@ -99,8 +99,14 @@ class FuzzyStep:
 
     def _report_reuse(self, used: Candidate) -> None:
         assert used.target
-        reason = self._known.entry.reason if self._known else ""
-        self._frame.run.emit(self._event(_spelled(used.target), reason, "reused", [self._written]))
+        new, reason = _spelled(used.target), ""
+        if (
+            self._known
+            and self._known.entry.target
+            and used.target == self._sight.target(self._known.entry.target)
+        ):
+            new, reason = self._known.entry.decision, self._known.entry.reason
+        self._frame.run.emit(self._event(new, reason, "reused", [self._written]))
 
     def _repair(self, missed: Sequence[Candidate]) -> None:
         step, frame, sight = self._step, self._frame, self._sight

@@ -1,6 +1,7 @@
 """`llm_step` as a goal: the locked actions, then the model's, until `expect` is seen to hold."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,13 +16,12 @@ from runner.engine.finding import looks
 from runner.engine.marked import locks
 from runner.engine.marked.consulting import refusal
 from runner.engine.marked.dialogue import Dialogue, Turn
-from runner.engine.marked.moves import REPEATABLE, Move, Mover, SentBefore
+from runner.engine.marked.moves import REPEATABLE, Move, Mover, SentBefore, has_marker
 from runner.engine.marked.script import Script
 from runner.engine.marked.sight import Sight, View
 from runner.engine.requests import Candidate
 from runner.engine.run import Frame
 from runner.errors import Failed, RunnerError
-from runner.guard.secrets import HIDDEN
 from runner.language import templates
 from runner.language.plan import LlmStep
 
@@ -36,6 +36,11 @@ class _Known:
     move: Move
     # As the lock file has it. None for one that a replay took from the trace.
     written: dict[str, Any] | None = None
+
+    @property
+    def is_needed(self) -> bool:
+        """To go on without opening this run's row, or entering its value, would do other work."""
+        return "{{" in str(self.written)
 
 
 class Goal:
@@ -99,7 +104,7 @@ class Goal:
                 _Known(Move(written["act"], aim, text, by, frame.scope.is_secret(value)), written)
             )
         for data in locks.recalled(frame, "move"):
-            if data["value"] == HIDDEN or data["lost"]:
+            if has_marker(data["value"] or "") or data["lost"]:
                 break
             aim = Candidate(Target.from_data(data["target"]), "model") if data["target"] else None
             secret = frame.run.secrets.shows(data["value"] or "")
@@ -115,7 +120,7 @@ class Goal:
         while moves and (index := self._next_of(moves, there_before)) is not None:
             passed, known, moves = moves[:index], moves[index], moves[index + 1 :]
             there_before = [
-                each for each in moves if self._is_there(each.move, self._frame.deadline())
+                each for each in moves if self._matches(each.move.target, self._frame.deadline())
             ]
             before = self._glance()
             try:
@@ -138,24 +143,31 @@ class Goal:
         for look in looks(self._driver, deadline, lambda: self._check.tick() or _TICK):
             if self._holds(Deadline.after(0)):
                 return None
-            if moves[0].move.aim is None or self._is_there(moves[0].move, look):
+            if moves[0].move.aim is None or self._matches(moves[0].move.target, look) == 1:
                 return 0
-            later = (i for i, each in enumerate(moves) if i and self._is_there(each.move, look))
-            index = next(later, None)
+            index = self._past_absent(moves, look)
             if index is None or any(moves[index] is each for each in there_before):
                 since = None
             elif clock.now() - (since := since or clock.now()) >= _GRACE_SECONDS:
                 break
         return index
 
-    def _is_there(self, move: Move, deadline: Deadline) -> bool:
-        if move.aim is None or move.aim.target is None:
-            return False
-        try:
-            found = self._driver.find(move.aim.target, deadline, limit=1)
-        except NotReady:
-            return False
-        return found.count == 1 and not found.cut
+    def _past_absent(self, moves: Sequence[_Known], deadline: Deadline) -> int | None:
+        """The first move whose target is there, if all before it may be passed over."""
+        for index, known in enumerate(moves):
+            matches = self._matches(known.move.target, deadline)
+            if matches == 1:
+                return index
+            if known.move.target and (matches != 0 or known.is_needed):
+                break
+        return None
+
+    def _matches(self, target: Target | None, deadline: Deadline) -> int | None:
+        """None when they cannot be counted."""
+        with suppress(NotReady):
+            if target and not (found := self._driver.find(target, deadline, limit=1)).cut:
+                return found.count
+        return None
 
     def _explore(self) -> None:
         step, frame, sight = self._step, self._frame, self._sight
@@ -187,7 +199,7 @@ class Goal:
         """None if the goal was reached while its `within`, a dialog perhaps, was away."""
         within, deadline = self._sight.within, self._frame.deadline()
         for look in looks(self._driver, deadline, self._check.tick) if within else ():
-            if self._is_there(Move("", Candidate(within), None, ""), look):
+            if self._matches(within, look):
                 break
             if self._holds(Deadline.after(0)):
                 return None
@@ -221,7 +233,7 @@ class Goal:
         *,
         record: bool = True,
     ) -> None:
-        target = move.aim and move.aim.target
+        target = move.target
         data = {
             "act": move.verb,
             "target": target and replace(target, at=move.point).to_data(),

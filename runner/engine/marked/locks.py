@@ -53,7 +53,7 @@ class Locks:
 
     def known(self, frame: Frame, step: Step) -> Known | None:
         """An entry of this run's own making goes into the trace, where a replay finds it."""
-        digest = lock.digests(frame.plan)[id(step)]
+        digest = lock.digests(frame.plan).get(id(step), step.digest)
         known = self._made.get((frame.plan.path, digest))
         for data in recalled(frame, "entry"):
             entry = Entry(step="", target=data["target"], actions=tuple(data["actions"]))
@@ -67,7 +67,11 @@ class Locks:
 
     def keep(self, frame: Frame, step: Step, entry: Entry, repair: Repaired, *, now: bool) -> None:
         """Unless `now`, it serves this run, and is written if the run passes."""
-        waiting = _Waiting(frame.plan, lock.digests(frame.plan)[id(step)], entry, repair)
+        digest = lock.digests(frame.plan).get(id(step))
+        if digest is None:
+            drop(frame.run, repair, "the step is not in the recipe's file")
+            return
+        waiting = _Waiting(frame.plan, digest, entry, repair)
         key = frame.plan.path, waiting.digest
         written = now and _write(frame.run, waiting)
         self._made[key] = Known(entry, "lock" if written else "model")

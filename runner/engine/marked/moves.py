@@ -7,12 +7,14 @@ from runner.drivers.actions import Action
 from runner.drivers.elements import Element, Snapshot
 from runner.drivers.keys import parse_chord
 from runner.drivers.roles import FIELDS
+from runner.drivers.targets import Target
 from runner.engine import door
 from runner.engine.requests import Candidate, Request
 from runner.engine.run import Frame
 from runner.errors import Failed
 from runner.evidence.events import Intent
 from runner.fuzzy.kinship import is_item, title_of
+from runner.guard.secrets import TYPED
 
 REPEATABLE = frozenset({"fill", "select", "check", "uncheck", "hover", "scroll"})
 TAKE_A_VALUE = frozenset({"fill", "type", "press", "select"})
@@ -36,10 +38,12 @@ class Move:
     secret: bool = False
 
     @property
+    def target(self) -> Target | None:
+        return self.aim.target if self.aim else None
+
+    @property
     def point(self) -> tuple[float, float] | None:
-        if self.aim is None:
-            return None
-        return self.aim.at or (self.aim.target.at if self.aim.target else None)
+        return (self.aim.at if self.aim else None) or (self.target.at if self.target else None)
 
     def action(self) -> Action:
         text = self.value or ""
@@ -120,6 +124,11 @@ class Mover:
         if not repeatable:
             self.intents.append(sent.intent)
             self._marks.append(mark(sent.aim.action.element))
+
+
+def has_marker(value: str) -> bool:
+    """Whether a secret has been taken out of it."""
+    return "«secret" in value or TYPED in value
 
 
 def _focused(screen: Snapshot) -> Element | None:

@@ -6,7 +6,7 @@ from typing import Any
 from runner.drivers.naming import flow
 from runner.engine.marked import locks
 from runner.engine.marked.dialogue import Turn
-from runner.engine.marked.moves import Move
+from runner.engine.marked.moves import Move, has_marker
 from runner.engine.marked.sight import Sight, View
 from runner.engine.requests import Candidate
 from runner.engine.run import Frame
@@ -99,7 +99,7 @@ class Script:
     def _value(self, turn: Turn) -> tuple[str | None, bool]:
         """A marker stands for a secret of the instruction's, and only in a password field."""
         value, secrets = turn.choice.value, self._frame.run.secrets
-        if value is None or not any(marker in value for marker in ("«secret", "«password»")):
+        if value is None or not has_marker(value):
             return value, False
         meant = [each.text for each in self._sight.bindings if secrets.redact(each.text) == value]
         if len(meant) == 1 and turn.entry and turn.entry.node.element.password:

@@ -121,16 +121,19 @@ class Sight:
 
     def confirmed(self, entry: Entry) -> Element:
         """The element as it is now. Raises NotReady if it is no longer what the model saw."""
-        seen = entry.node.element
-        row = next(filter(is_item, reversed((*entry.ancestors, entry.node))), entry.node)
-        now = self._frame.driver.snapshot(row.element, self._frame.deadline().within(10), limit=500)
-        element = next((n.element for n, _ in now.walk() if n.element.handle == seen.handle), None)
+        seen, driver = entry.node.element, self._frame.driver
+        deadline = Deadline.after(_SURVEY_SECONDS)
+        walk = driver.snapshot(seen, deadline, limit=2).walk()
+        element = next((n.element for n, _ in walk if n.element.handle == seen.handle), None)
         renamed = element and element.role in CONTROLS and element.name != seen.name
         if element is None or element.role != seen.role or renamed:
             raise NotReady(f"{seen} changed while the model was choosing it")
         # A list that scrolls or sorts may keep its elements, and put other rows into them.
-        if not _shown(self.bindings, [row]) <= _shown(self.bindings, now.roots):
-            raise NotReady(f"the row of {seen} changed while the model was choosing it")
+        row = next(filter(is_item, reversed((*entry.ancestors, entry.node))), None)
+        if row and (about := _shown(self.bindings, [row])):
+            now = survey(driver, deadline, scope=row.element)
+            if not about <= _shown(self.bindings, now.roots):
+                raise NotReady(f"the row of {seen} changed while the model was choosing it")
         return element
 
 
