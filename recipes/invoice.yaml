@@ -34,6 +34,8 @@ steps:
     steps:
       - act: click
         target: {role: link, name: View, within: {role: row, has: "{{ invoice.Number }}"}}
+        # With -i look=redesigned that link is gone, and invoice.lock.yaml has the repair.
+        fuzzy: the link that opens invoice {{ invoice.Number }}
         expect: {role: heading, name: "Invoice {{ invoice.Number }}"}
       - observe: {id: total}
         as: total

@@ -62,3 +62,11 @@ def test_a_wrong_password_is_a_plain_failure_and_books_nothing(run, recipes, mon
     assert result.status == "failed"
     assert "Wrong email or password" in result.error.message + " ".join(result.error.hints)
     assert booked(recipes) == []
+
+
+def test_the_committed_repair_carries_the_redesigned_portal_without_a_model(run, recipes):
+    before = sources(recipes)
+    result = run(recipes / "invoice.yaml", {"look": "redesigned"}, frozen=True)
+    assert result.status == "passed", result.error
+    assert booked(recipes) == sorted(OPEN_INVOICES)
+    assert sources(recipes) == before
