@@ -268,11 +268,11 @@ def test_a_desktop_goal_reaches_a_tables_row_and_a_drawing(run, model, tmp_path)
           - {{act: click, target: Save, expect: "Status: Saved 1"}}
     """
     first, second = ROWS[1][0], ROWS[2][0]
-    model.script(do("click", f'"{first}"'), do("click", point=[0.25, 0.75]))
+    model.script(do("click", f'"{first}"'), do("click", point=[0.2, 0.8]))
     result = run(recipe, {"number": first})
     assert result.status == "passed", result.error
     (press,) = form.received("press")
-    assert (press["x"], press["y"]) == pytest.approx((0.25, 0.75), abs=0.05)
+    assert press["at"] == [0.2, 0.8]
 
     (tmp_path / "gtk3-record.jsonl").write_text("")
     result = run(recipe, {"number": second}, frozen=True)

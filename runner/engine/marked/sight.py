@@ -98,7 +98,8 @@ class Sight:
         secrets = self._frame.run.secrets
         within = literal(self._within.data) if self._within else None
         if view.scope and entry.node.element.handle == view.scope.handle:
-            return Pin(within if isinstance(within, dict) else {"text": within})
+            key = "name" if view.scope.name else "text"
+            return Pin(within if isinstance(within, dict) else {key: within})
         return Pinner(
             driver=self._frame.driver,
             bindings=self.bindings,
