@@ -52,7 +52,7 @@ def concern_about(
             raise refused(frame.run, frame.step, action.verb, forbidden)
         concern = scrutiny.concern() or (_COMMIT if request.commit else None)
         involved += scrutiny.reached
-    return concern, [e and (e.handle, e.role, e.name, e.label, e.href) for e in involved]
+    return concern, [e and (e.handle, e.name, str(e), e.href) for e in involved]
 
 
 def get_approval(frame: Frame, summary: str, verb: str, concern: Concern) -> None:

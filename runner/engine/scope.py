@@ -31,7 +31,8 @@ class Scope:
     def store(self, name: str, value: object, *, secret: bool = False) -> None:
         depth = next((i for i, names in enumerate(self.values.maps) if name in names), 0)
         self.values.maps[depth][name] = value
-        self._secret.maps[depth][name] = secret
+        # A secret that was read back from the screen is still one to compute from.
+        self._secret.maps[depth][name] = secret or self._secrets.is_one(value)
 
     @contextmanager
     def showing(self, name: str, value: object) -> Iterator[None]:

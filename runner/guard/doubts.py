@@ -48,17 +48,19 @@ def about_accounts(element: Element, options: Sequence[str], screen: Snapshot) -
         others = set().union(*map(_addresses, alike)) - own
         if others or len(own) > 1 or screen.cut:
             return _ACCOUNTS
-    prompts = (e.name for e in everything if e.role not in CONTROLS or e.role in FIELDS)
-    asks = any(len(prompt) < 80 and _CHOOSER.search(prompt) for prompt in prompts)
+    above = _ancestors(element, screen)
+    prompts = [element, *(node.element for node in above)]
+    prompts += [each for each in everything if each.role == "heading"]
+    # A desktop dialog has no headings, only captions.
+    for dialog in (node for node in above if node.element.role == "dialog"):
+        prompts += [node.element for node, _ in dialog.walk() if node.element.role == "text"]
+    asks = any(_CHOOSER.search(text) for each in prompts for text in (each.name, each.label))
     return _ACCOUNTS if asks and (alike or options) else None
 
 
 def about_submitting(field: Element, screen: Snapshot) -> Concern | None:
     """Enter in a field presses a button of its form, and which one is not on show."""
-    above = next(
-        (above for node, above in screen.walk() if node.element.handle == field.handle), ()
-    )
-    forms = [node for node in above if node.element.role in ("form", "dialog")]
+    forms = [node for node in _ancestors(field, screen) if node.element.role in ("form", "dialog")]
     if screen.cut:
         return Concern("unnamed", "Enter may press a button that cannot be seen")
     for node, _ in (forms[-1] if forms else Node(field, screen.roots)).walk():
@@ -71,6 +73,11 @@ def focused(screen: Snapshot) -> Element | None:
     """Where keys with no target would go."""
     holders = [node.element for node, _ in screen.walk() if node.element.focused]
     return next((each for each in reversed(holders) if each.role not in ("window", "dialog")), None)
+
+
+def _ancestors(element: Element, screen: Snapshot) -> tuple[Node, ...]:
+    places = (above for node, above in screen.walk() if node.element.handle == element.handle)
+    return next(places, ())
 
 
 def _caption(element: Element) -> str:

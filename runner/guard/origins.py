@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
 
 _USUAL_PORTS = {"http": 80, "https": 443}
+_UNKNOWN = "an unknown address"
 
 
 def origin(url: str | None) -> str | None:
@@ -15,9 +16,9 @@ def origin(url: str | None) -> str | None:
         parts = _split(url)
         host, port = parts.hostname, parts.port
     except ValueError:
-        return "invalid:"
+        return _UNKNOWN
     if not host:
-        return f"{parts.scheme}:"
+        return f"{parts.scheme}:" if parts.scheme else _UNKNOWN
     shown_port = "" if port in (None, _USUAL_PORTS.get(parts.scheme)) else f":{port}"
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{shown_port}"
 

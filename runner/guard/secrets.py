@@ -43,6 +43,10 @@ class Secrets:
                     self.add(text.splitlines(), shortest=LONG)
         return len(self._markers) > known
 
+    def is_one(self, value: object) -> bool:
+        """Whether it is a secret whole, and too long to be so by chance."""
+        return isinstance(value, str) and len(value) >= LONG and value in self._markers
+
     def shows(self, text: str) -> bool:
         return any(pattern.search(text) for pattern in self._patterns.values())
 

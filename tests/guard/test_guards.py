@@ -82,6 +82,7 @@ def test_a_harmless_name_does_not_cover_for_what_the_action_reaches(model_on_pag
             "accounts",
         ),
         ("<button id=it>ap@fernhill.example</button><button>Account settings</button>", None),
+        ("<input aria-label='Select user'><button id=it>Find</button><button>Clear</button>", None),
     ],
 )
 def test_choosing_among_accounts_is_for_a_person(model_on_page, html, rule):

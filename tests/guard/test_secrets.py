@@ -99,7 +99,7 @@ def test_what_goes_into_a_password_field_is_a_secret_unasked(run, account, tmp_p
         """,
         {"word": MARKER},
     )
-    assert (result.outputs, account.received()) == ({"token": "«password»"}, [MARKER])
+    assert (result.outputs, account.received()) == ({"token": "«secret»"}, [MARKER])
     assert not files_showing(tmp_path, traces_of(MARKER))
     assert [has_green(picture) for picture in pictures_in(result.run_dir)[0]] == [True, False]
 
@@ -133,10 +133,12 @@ def test_a_secret_is_known_in_every_spelling(secret, spell):
         ("Zq81mark", "{act: run, value: [sh, -c, 'echo $0; exit 1', '{{ key }}']}"),
         ("head\nZq81mark\ntail", "{act: run, value: [sh, -c, 'echo \"$0\"; exit 1', '{{ key }}']}"),
         ("Zq81mark", "{act: press, value: '{{ key }}'}"),
+        ("Zq81mark", "{observe: Field, as: e}, {set: {out: '{{ e | reverse }}'}}"),
         ("481516", "{observe: Echo, as: e}, {set: {out: '{{ e[5:] | number }}'}}"),
     ],
 )
 def test_what_is_computed_from_a_secret_or_echoes_it_is_hidden(play, app, tmp_path, secret, steps):
+    app.show("Field", "textbox", value=secret)
     app.show("Echo", "status", value=f"Your {secret}")
     recipe = f"inputs: {{key: {{secret: true}}}}\nsteps: [{{set: {{out: x}}}}, {steps}]\n"
     result = play(recipe + "outputs: {out: '{{ out }}'}", {"key": secret})
