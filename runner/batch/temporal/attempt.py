@@ -64,7 +64,10 @@ class Attempt:
     async def _relay(self, asking: Asking, slot: Slot) -> None:
         async def ask() -> Reply:
             # Under one ID, a second call waits on the first and does not ask again.
-            return await self._row.execute_update(Row.ask, asking, id=f"ask-{asking.number}")
+            reply: Reply = await self._row.execute_update(
+                "ask", asking, id=f"ask-{asking.number}", result_type=Reply
+            )
+            return reply
 
         try:
             reply = await persistently(ask)
