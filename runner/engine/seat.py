@@ -12,6 +12,7 @@ from runner import clock
 from runner.drivers.actions import Action
 from runner.drivers.apps import BrowserApp, DesktopApp
 from runner.drivers.elements import Box
+from runner.errors import Unavailable
 
 if TYPE_CHECKING:
     from runner.display.desktop import Desktop
@@ -32,6 +33,7 @@ class Seat:
         self._shared = display not in ("private", WATCH) and sys.platform == "linux"
         self._recipes = 0
         self._lease: ExitStack | None = None
+        self._leased: Desktop | None = None
         self._warned = False
         self._in_view: WatchedDesktop | None = None
         self._lock: ScreenLock | None = None
@@ -69,7 +71,14 @@ class Seat:
             waiting = f"another run is using display {name}; waiting for it to end"
             lease.enter_context(leased(name, lambda: say(waiting)))
             self._lease = lease
-        is_own = own and display_key(own) == display_key(name)
+        desktop = self.desktop()
+        if self._leased not in (None, desktop):
+            raise Unavailable(
+                f"display {name} was restarted during this run, and its apps ended",
+                "run the recipe again",
+            )
+        self._leased = desktop
+        is_own = own and display_key(own) == display_key(name) and not desktop.private
         if is_own and isinstance(app, DesktopApp) and not self._warned:
             for left in range(COUNTDOWN_SECONDS, 0, -1):
                 say(f"taking your pointer and keyboard in {left}s; Ctrl+C aborts")
@@ -118,7 +127,7 @@ class Seat:
             lock.close()
 
     def _release(self) -> None:
-        lease, self._lease = self._lease, None
+        lease, self._lease, self._leased = self._lease, None, None
         if lease:
             lease.close()
 

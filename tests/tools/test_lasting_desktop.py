@@ -95,23 +95,26 @@ def test_a_run_attaches_to_an_app_that_outlives_it(cli, desktop, write, tmp_path
           - {act: fill, target: {role: textbox}, value: Café Marigold}
           - {act: menu, value: [File, Save], expect: {file: note.txt, text: Café Marigold}}
     """)
-    run = cli("run", recipe, "--display", desktop.display)
+    run = cli("run", recipe, "--display", desktop.display, env={"DISPLAY": desktop.display})
     assert run.returncode == 0, run.stderr
     assert note.read_text() == "Café Marigold"
     assert "taking your pointer" not in run.stderr
     assert app.poll() is None
 
 
+@pytest.mark.parametrize("then", ["editor", "other"])
 def test_a_dead_server_comes_back_on_its_number_and_the_run_on_it_fails(
-    cli, desktop, write, tmp_path
+    cli, desktop, write, tmp_path, then
 ):
     recipe = write(f"""
-        apps: {{editor: {{launch: [mousepad, --disable-server]}}}}
+        apps:
+          editor: {{launch: [mousepad, --disable-server]}}
+          other: {{launch: [mousepad, --disable-server]}}
         steps:
-          - {{act: fill, target: {{role: textbox}}, value: before}}
+          - {{act: fill, app: editor, target: {{role: textbox}}, value: before}}
           - {{act: run, value: [sh, -c, "kill -KILL {desktop.server_pid}"]}}
           - {{act: run, value: [{sys.executable}, -m, runner, desktop, status]}}
-          - {{act: fill, target: {{role: textbox}}, value: after}}
+          - {{act: fill, app: {then}, target: {{role: textbox}}, value: after}}
           - {{act: write, file: went-on.txt, value: "yes"}}
     """)
     run = cli("run", recipe, "--display", desktop.display)
