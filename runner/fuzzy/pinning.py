@@ -10,7 +10,7 @@ from runner.clock import Deadline
 from runner.drivers import naming
 from runner.drivers.elements import Element, Node, Snapshot
 from runner.drivers.port import Driver
-from runner.drivers.roles import CONTROLS
+from runner.drivers.roles import CONTROLS, FIELDS
 from runner.drivers.targets import Target
 from runner.errors import Failed
 from runner.fuzzy.bindings import Binding, keys_in, literal, split, templated
@@ -112,10 +112,14 @@ class Pinner:
                 and not re.search(r"\d", match.text)
             ):
                 rare.append(target)
-        bare = [Target(role=element.role)]
-        # Alone in its list, a link named for its supplier cannot be told from one named Open.
-        order = (*rare, *bare) if kin.is_named_by(self.wording) or not kin.peers else (*bare, *rare)
-        return [literal(target.to_data()) for target in (*shared, *order)]
+        # A link may be named for its row's supplier. But where this row has Approve, another may
+        # have Delete, so an action is never found by its role alone.
+        titles = [title_of(peer) for peer in kin.peers]
+        is_data = element.role == "link" and len(set(titles)) == len(titles) > 1
+        is_action = element.role in CONTROLS - FIELDS and kin.title
+        is_bare = not is_action or (is_data and not kin.is_named_by(self.wording))
+        bare = [Target(role=element.role)] if is_bare else []
+        return [literal(target.to_data()) for target in (*shared, *bare, *rare)]
 
     def _by_own_text(self, kin: Kin, own: list[Binding]) -> list[Data]:
         element = kin.node.element
@@ -156,7 +160,8 @@ class Pinner:
     def _card(self, kin: Kin, bindings: list[Binding]) -> tuple[Data, Binding] | None:
         """A card that is a plain `div` has no place in the tree, but its class can name it."""
         for binding in bindings:
-            if kin.item or not kin.is_shown(binding) or kin.is_headline(binding):
+            is_the_page = kin.is_headline(binding) and not kin.look_alikes
+            if kin.item or is_the_page or not kin.is_shown(binding):
                 continue
             text = kin.text_showing(binding)
             has, role = _has(text, binding), kin.node.element.role

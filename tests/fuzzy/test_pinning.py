@@ -31,6 +31,10 @@ LISTS = {
         '<div class="list">%s</div>',
         '<div class="card"><div class="top"><b>{n}</b></div><button {w}>Show</button></div>',
     ),
+    "divs with headings": (
+        "%s",
+        '<div class="card"><h3>{s}</h3><p>{n}</p><button {w}>Show</button></div>',
+    ),
     "test ids": ("%s", '<div data-testid="card"><b>{n}</b><button {w}>Show</button></div>'),
 }
 
@@ -108,7 +112,7 @@ def test_a_right_pick_follows_the_row_and_a_wrong_one_is_not_kept(show, layout):
     assert bench.finds(bench.pin("INV-10", number="INV-10"), number="INV-1") == []
 
 
-@pytest.mark.parametrize("layout", ["table", "one text", "own name and more"])
+@pytest.mark.parametrize("layout", ["table", "one text", "own name and more", "divs with headings"])
 def test_a_name_ties_a_row_as_a_number_does(show, layout):
     bench, about = show(listing(layout)), "the control that shows {{ supplier }}"
     target = bench.pin("INV-2", about, supplier="Kestrel")
@@ -122,6 +126,17 @@ def test_a_row_that_is_named_in_so_many_words_is_held_to(show, about):
     bench = show(listing("table"))
     assert bench.finds(bench.pin("INV-2", about)) == ["INV-2"]
     assert bench.pin("INV-1", about) is None
+
+
+@pytest.mark.parametrize("tag", ["button", "a href=#"])
+def test_an_entry_does_not_reach_another_rows_different_action(show, tag):
+    bench = show(f"""<table><tr><td>INV-1<td><{tag} data-is="it">Confirm
+        <tr><td>INV-2<td><{tag}>Delete</table>""")
+    target = bench.pin("it", "the control that approves {{ number }}", number="INV-1")
+    assert (bench.finds(target, number="INV-1"), bench.finds(target, number="INV-2")) == (
+        ["it"],
+        [],
+    )
 
 
 def test_two_expressions_both_stay(show):
