@@ -1,14 +1,14 @@
 """A person's key or button, as X reports it and as a recipe names it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, NamedTuple
 
 from Xlib import XK, X
 
 from runner.display.x11.connection import Connection
 from runner.display.x11.keysyms import keysym
 
-BUTTONS = {1: "left", 2: "middle", 3: "right"}
+_BUTTONS = {1: "left", 2: "middle", 3: "right"}
 _MODIFIERS = {"Control": X.ControlMask, "Alt": X.Mod1Mask, "Shift": X.ShiftMask, "Meta": X.Mod4Mask}
 _NUM_LOCK, _ALT_GR = X.Mod2Mask, X.Mod5Mask
 _NAMED = (
@@ -24,33 +24,46 @@ _UNICODE = 0x01000000
 _MUTE = (range(XK.XK_Shift_L, XK.XK_Hyper_R + 1), range(0xFE00, 0xFE14), range(0xFF7E, 0xFF80))
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
-    # Milliseconds on the server's clock.
+class Stroke(NamedTuple):
+    """As a device reports it."""
+
+    kind: int
+    code: int
     time: int
     point: tuple[int, int]
-    modifiers: tuple[str, ...]
-    button: str | None = None
-    # A key's name or its character; "" if neither is known.
-    key: str | None = None
+    state: int
 
 
-def read_input(x: Connection, event: Any) -> Input | None:
+@dataclass(frozen=True, slots=True)
+class Input:
+    # `move` is a turn of the wheel, or a window that has changed its place or size.
+    kind: Literal["key", "press", "release", "move", "close"]
+    window: int = 0
+    # A button's name; or a key's name or character, which is "" if neither is known.
+    name: str = ""
+    modifiers: tuple[str, ...] = ()
+    point: tuple[int, int] = (0, 0)
+    # Milliseconds on the server's clock.
+    time: int = 0
+
+
+def read_input(x: Connection, stroke: Stroke, window: int) -> Input | None:
     """None for what does nothing by itself. For use inside a job of the connection."""
-    held = tuple(name for name, mask in _MODIFIERS.items() if event.state & mask)
-    when, point = event.time, (event.root_x, event.root_y)
-    if event.type != X.KeyPress:
-        button = BUTTONS.get(event.detail)
-        return Input(when, point, held, button=button) if button else None
-    symbol = _symbol(list(x.display.get_keyboard_mapping(event.detail, 1)[0]), event.state)
+    held = tuple(name for name, mask in _MODIFIERS.items() if stroke.state & mask)
+    if stroke.kind != X.KeyPress:
+        if stroke.code not in _BUTTONS:
+            return Input("move")
+        kind: Literal["press", "release"] = "press" if stroke.kind == X.ButtonPress else "release"
+        return Input(kind, window, _BUTTONS[stroke.code], held, stroke.point, stroke.time)
+    symbol = _symbol(list(x.display.get_keyboard_mapping(stroke.code, 1)[0]), stroke.state)
     if any(symbol in keys for keys in _MUTE):
         return None
     if symbol in _NAMES:
-        return Input(when, point, held, key=_NAMES[symbol])
+        return Input("key", window, _NAMES[symbol], held)
     key = _character(symbol)
     if set(held) - {"Shift"}:
-        return Input(when, point, held, key=key.lower())
-    return Input(when, point, (), key=key.swapcase() if event.state & X.LockMask else key)
+        return Input("key", window, key.lower(), held)
+    return Input("key", window, key.swapcase() if stroke.state & X.LockMask else key)
 
 
 def _symbol(row: list[int], state: int) -> int:

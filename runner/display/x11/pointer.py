@@ -15,7 +15,7 @@ from runner.errors import Failed
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 # Toolkits take two clicks for a double one within 400 ms and 5 pixels.
-_DOUBLE_SECONDS, _DOUBLE_PIXELS = 0.42, 8
+DOUBLE_SECONDS, _DOUBLE_PIXELS = 0.42, 8
 _DRAG_STEPS = 8
 
 
@@ -49,7 +49,7 @@ class Pointer:
         """
         point, when = self._last_click
         if apart and math.dist(point, (x, y)) <= _DOUBLE_PIXELS:
-            clock.sleep(max(0, when + _DOUBLE_SECONDS - clock.now()))
+            clock.sleep(max(0, when + DOUBLE_SECONDS - clock.now()))
         keys = self._keyboard.modifier_codes(modifiers, deadline)
         events = [(X.KeyPress, key) for key in keys]
         events += _clicks(self._physical(_BUTTONS[button], deadline), clicks)

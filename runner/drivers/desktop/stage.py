@@ -7,6 +7,7 @@ from typing import Any
 from runner import clock
 from runner.clock import Deadline
 from runner.display.x11 import TopLevel
+from runner.display.x11.pointer import DOUBLE_SECONDS
 from runner.drivers.desktop.boxes import intersection, point_in
 from runner.drivers.desktop.program import Program, content_box, fair
 from runner.drivers.desktop.wire import FRAME_SECONDS, element_from_wire
@@ -42,6 +43,7 @@ class Stage:
     def __init__(self, program: Program) -> None:
         self.program, self.x = program, program.x
         self._input_read = 0.0
+        self._clicked: dict[str, float] = {}
         # An accessible window, with its title and place, and the X window that it was matched to.
         self._last: tuple[object, TopLevel | None] = None, None
 
@@ -140,8 +142,14 @@ class Stage:
 
     def click(self, spot: Spot, deadline: Deadline, **how: Any) -> None:
         apart = spot.element.role not in _NO_DOUBLE_CLICK or how.get("clicks", 1) > 1
+        view, is_row, _ = spot.element.handle.partition("#")
+        if is_row and self.program.toolkit == "gtk3":
+            # Its tree view takes two quick clicks for a double one, however far apart they are.
+            clock.sleep(max(0, self._clicked.get(view, 0) + DOUBLE_SECONDS - clock.now()))
         self.x.pointer.click(*spot.point, deadline, apart=apart, **how)
         self.settle(spot.window, deadline)
+        if is_row:
+            self._clicked[view] = clock.now()
 
     def press(self, window: TopLevel, deadline: Deadline, *chords: Chord) -> None:
         for chord in chords:

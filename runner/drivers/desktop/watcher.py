@@ -1,229 +1,284 @@
-"""A person at work in a Linux app. Their input is held for as long as a look at the app takes."""
+"""A person at work in a Linux app.
+
+The app is looked at after each change, and input is matched with the last look before it. Input
+is never held back for a look: an X server that is made to queue it misplaces clicks and loses keys.
+"""
 
 import math
-import queue
+from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 
-from runner import clock
 from runner.clock import Deadline
-from runner.display.x11.gate import LONGEST_HOLD_SECONDS, Gate, Held
+from runner.display.x11 import TopLevel
+from runner.display.x11.inputs import Input
+from runner.display.x11.tap import Tap
 from runner.drivers import watching as w
 from runner.drivers.desktop.boxes import contains
-from runner.drivers.desktop.overhearing import Overheard, innermost_at
-from runner.drivers.desktop.program import Program, content_box
+from runner.drivers.desktop.program import Program
+from runner.drivers.desktop.sights import Sight, under
 from runner.drivers.desktop.stage import BARE
-from runner.drivers.elements import Element, Snapshot
+from runner.drivers.desktop.typist import Typist
+from runner.drivers.elements import Box, Element, Snapshot
 from runner.drivers.keys import Chord
 from runner.drivers.port import AppGone, Driver, NoAnswer, NotReady
+from runner.drivers.roles import FIELDS
 
 _MOST_NODES = 1500
-_MOMENT_SECONDS = 0.05
-# A look in the middle of a word would hold up its next key.
-_TYPING_PAUSE_SECONDS = 0.4
-_DOUBLE_MILLISECONDS, _DOUBLE_PIXELS = 400, 5
+_PATIENCE = 10
+_MOMENT_SECONDS = 0.03
+# While a person types, their field is read and no time is spent on the rest.
+_TYPING_PAUSE_SECONDS = 0.3
+_DOUBLE_MILLISECONDS, _DOUBLE_PIXELS, _DRAG_PIXELS = 400, 5, 12
 # On these, a click means its place.
-_SURFACES = ("window", "dialog", "group", "table", "generic")
+_SURFACES = ("window", "dialog", "group", "table")
+_DRAGGABLE = ("cell", "img", "option", "row", "tab", "treeitem")
 
 
 class DesktopWatcher:
     def __init__(self, driver: Driver, program: Program, env: Mapping[str, str]) -> None:
         self._driver, self._program = driver, program
-        self._screen = Snapshot(())
+        self._typist = Typist(self._read)
+        self._inputs: deque[Input] = deque()
+        # The last look before the waiting inputs, and the one during which they came.
+        self._sight = self._later = Sight(Snapshot(()), {})
         self._stale = True
-        self._rest = Deadline.after(0)
-        self._last: Held | None = None
-        # The input before, if the next may be part of it.
-        self._previous: w.Clicked | w.Pressed | None = None
-        self._passwords: dict[str, str] = {}
-        # A window whose frame was clicked, and the screen at that time.
-        self._closing: w.Closed | None = None
-        with ExitStack() as stack:
-            self._overheard = Overheard(env)
-            stack.callback(self._overheard.close)
-            self._gate = Gate(env, program.owns)
-            stack.callback(self._gate.close)
-            self._opened = stack.pop_all()
+        # Since that look, something was done that may have changed what is where.
+        self._unsettled = False
+        self._pause = Deadline.after(0)
+        self._last = Input("move")
+        self._click: tuple[Input, w.Clicked] | None = None
+        self._tap = Tap(env, (window.id for window in program.windows(_patience())))
+        self._first = list(self._step(looking=True))
 
     def events(self) -> Iterator[w.Event]:
-        while not self._gate.refused.empty():
-            yield w.Missed(f'input to "{self._gate.refused.get()}", which another program claims')
-        try:
-            held = self._gate.waiting.get(timeout=_MOMENT_SECONDS)
-        except queue.Empty:
-            yield from self._idle()
-            return
-        if isinstance(held, Exception):
-            raise held
-        try:
-            yield from self._overheard.events(before=held.input.time)
-            yield from self._take(held)
-        except (NoAnswer, NotReady):
-            self._stale = True
-            yield w.Missed(f"a {'click' if held.input.button else 'key'} while the app was busy")
-        finally:
-            held.release()
-            self._last = held
+        first, self._first = self._first, []
+        yield from first
+        self._inputs += self._tap.heard(
+            0 if self._stale and self._pause.passed else _MOMENT_SECONDS
+        )
+        yield from self._step(looking=False)
 
     def last_events(self) -> Iterator[w.Event]:
-        while not self._gate.waiting.empty():
-            yield from self.events()
-        self._gate.close()
-        with suppress(NoAnswer, NotReady):
-            yield from self._look()
+        self._inputs += self._tap.heard()
+        yield from self._step(looking=True)
 
     def close(self) -> None:
-        self._opened.close()
+        self._tap.close()
 
-    def _idle(self) -> Iterator[w.Event]:
-        program = self._program
+    def _step(self, *, looking: bool) -> Iterator[w.Event]:
+        typist = self._typist
         try:
-            if program.child and not program.child.alive():
-                raise program.gone()
-            yield from self._overheard.events()
-            if not self._rest.passed:
-                return
-            changed = program.bus and program.link.ask(
-                "wait", _patience(), app=program.bus, seconds=0
-            )
-            if changed or self._stale or self._closing:
+            yield from self._take_all()
+            if typist.is_sure:
+                yield from typist.settle(self._sight, self._later, self._is_quiet)
+            if looking or (not self._inputs and self._needs_look()):
                 yield from self._look()
         except (NoAnswer, NotReady):
             self._stale = True
         except AppGone:
-            yield from self._overheard.events()
+            self._inputs += self._tap.heard(_MOMENT_SECONDS)
+            # To close the last window is to end the recording.
+            self._inputs = deque(given for given in self._inputs if given.kind != "close")
+            yield from self._take_all()
+            yield from typist.settle(self._sight, self._later)
             raise
 
+    def _needs_look(self) -> bool:
+        program = self._program
+        if program.child and not program.child.alive():
+            raise program.gone()
+        if program.bus and program.link.ask("wait", _patience(), app=program.bus, seconds=0):
+            self._stale = True
+        return self._stale and (self._pause.passed or not self._typist.is_sure)
+
     def _look(self) -> Iterator[w.Event]:
-        """Once the app has read all the input so far."""
-        deadline, started = _patience(), clock.now()
-        if self._last:
-            self._program.x.windows.ping(self._last.window, deadline)
+        typist, deadline = self._typist, _patience()
+        self._catch_up()
+        windows = {each.id: each for each in self._program.windows(deadline, popups=True)}
+        self._tap.include(windows)
         screen = self._driver.snapshot(None, deadline, limit=_MOST_NODES)
         # It is rows that are left out, and what tells of a change is elsewhere.
-        self._screen, self._stale = replace(screen, cut=None), False
-        # An app that never rests keeps half of its time.
-        self._rest = Deadline.after(clock.now() - started)
-        if isinstance(self._previous, w.Pressed):
-            fields = self._previous.focus, _focus(self._screen)
-            if len({each and each.handle for each in fields}) > 1:
-                self._previous = None
-        yield from self._overheard.see(self._screen)
-        if self._closing and _tops(self._screen) != _tops(self._closing.screen):
-            if self._screen.roots:
-                yield self._closing
-            self._closing = None
-        yield w.Seen(self._screen)
-
-    def _take(self, held: Held) -> Iterator[w.Event]:
-        given, before = held.input, self._previous
-        self._previous = None
-        chord = Chord(given.key or w.UNKNOWN_KEY, given.modifiers)
-        self._stale = True
-        if isinstance(before, w.Clicked) and self._last and _is_double(self._last, held):
-            self._previous = before
-            yield from (before, w.ClickedAgain())
-        elif isinstance(before, w.Pressed) and given.key is not None and _goes_on(before, chord):
-            held.release()
-            yield from self._typed(replace(before, screen=self._screen, chord=chord))
+        sight = self._later = Sight(replace(screen, cut=None), windows)
+        self._stale, is_quiet = False, self._is_quiet()
+        if is_calm := all(
+            self._is_typing(given) or given.kind == "release" for given in self._inputs
+        ):
+            typist.see(sight)
+        yield from self._take_all()
+        if is_calm:
+            yield from typist.settle(self._sight, sight, self._is_quiet)
+        if is_quiet and not typist.keys:
+            typist.remember(sight)
+        self._sight, self._unsettled = sight, self._unsettled and not is_calm
+        # A look that input has overtaken may show half of its effect.
+        if is_quiet or (is_calm and not typist.field):
+            yield w.Seen(sight.screen)
         else:
-            yield from self._look()
-            self._closing, self._stale, self._rest = None, True, Deadline.after(0)
-            yield from self._click(held) if given.button else self._key(held, chord)
+            self._stale = True
 
-    def _click(self, held: Held) -> Iterator[w.Event]:
-        given, screen = held.input, self._screen
-        window = self._program.x.windows.get(held.window, _patience())
-        if window and not contains(content_box(window), *given.point):
-            tops = (n.element for n in screen.roots if window.title.startswith(n.element.name))
-            if top := max(tops, key=lambda each: len(each.name), default=None):
-                self._closing = w.Closed(screen, top)
+    def _take_all(self) -> Iterator[w.Event]:
+        while self._inputs:
+            given = self._inputs.popleft()
+            self._stale = True
+            if given.kind == "move":
+                continue
+            if self._is_typing(given):
+                self._typist.keys.append(_chord(given))
+                self._pause = Deadline.after(_TYPING_PAUSE_SECONDS)
+            elif given.kind == "release":
+                yield from self._released(given)
+            elif given.kind == "key" and self._is_for_field(given):
+                self._typist.keys.append(_chord(given))
+            else:
+                yield from self._typist.settle(self._sight, self._later)
+                self._pause = Deadline.after(0)
+                take = {"key": self._key, "press": self._pressed, "close": self._closed}[given.kind]
+                yield from take(given)
+            self._last = given
+
+    def _is_typing(self, given: Input) -> bool:
+        if given.kind != "key":
+            return given.kind == "move"
+        chord = _chord(given)
+        if self._typist.field or not self._typist.is_sure:
+            return w.edits_text(chord) and (chord.key != "Space" or bool(self._typist.field))
+        return len(chord.key) == 1 and not chord.modifiers
+
+    def _is_for_field(self, given: Input) -> bool:
+        """Nothing tells beforehand whether a field takes Enter or Tab as text."""
+        field, mark = self._typist.field, {"Enter": "\n", "Tab": "\t"}.get(given.name)
+        if not (field and mark and field.role == "textbox" and not field.password):
+            return False
+        return not given.modifiers and mark in (self._read(field) or "")
+
+    def _key(self, given: Input) -> Iterator[w.Event]:
+        typist, chord = self._typist, _chord(given)
+        focus, sight = typist.focus, self._sight
+        walked = self._last.kind == "key" and self._last.name in ("ArrowUp", "ArrowDown")
+        if typist.field and chord.key in ("Enter", "Escape") and (walked or sight.shows_list):
+            if sight.shows_list or typist.field.role != "spinbutton":
+                # It is for the list of suggestions.
+                return
+        if sight.shows_list and self._click and self._click[1].element.role == "combobox":
+            focus = self._click[1].element
+        yield w.Pressed(sight.screen, None if sight.shows_menu else focus, chord)
+        if chord.key == "Tab" and set(chord.modifiers) <= {"Shift"}:
+            typist.tab(sight, back=bool(chord.modifiers))
+        else:
+            typist.move(focus)
+            self._unsettled = True
+
+    def _pressed(self, given: Input) -> Iterator[w.Event]:
+        if self._click and self._last.kind == "release" and _is_double(self._click[0], given):
+            click = self._click[1]
+            self._click = given, click
+            yield from (click, w.ClickedAgain())
             return
-        element = self._driver.element_at(*given.point, _patience())
-        if element is None or held.released.is_set():
-            raise NotReady("the click has gone on unseen")
-        if element.role == "generic":
-            element = innermost_at(screen.walk(), given.point) or element
-        click = self._previous = w.Clicked(
-            *(screen, element, given.point, given.button or "left", given.modifiers),
+        sights = [self._later, self._sight] if self._unsettled else [self._sight, self._later]
+        aims = [(sight, element) for sight in sights if (element := self._aim(sight, given))]
+        if not aims:
+            yield from self._aimless(given)
+            self._typist.move(self._typist.focus)
+            return
+        sight, element = aims[0]
+        if sight is not self._sight and aims[-1][1].handle == element.handle:
+            sight, element = aims[-1]
+        click = w.Clicked(
+            *(sight.screen, element, given.point, given.name, given.modifiers),
             inviting=element.handle.startswith(BARE),
             drawn=element.role in _SURFACES,
         )
-        self._overheard.start(given, click)
-        held.release()
+        self._click, self._unsettled = (given, click), element.role not in FIELDS or self._unsettled
+        self._typist.move(element)
         yield click
 
-    def _key(self, held: Held, chord: Chord) -> Iterator[w.Event]:
-        press = w.Pressed(self._screen, _focus(self._screen), chord)
-        self._overheard.start(held.input)
-        held.release()
-        if _is_field(press.focus) and self._started_line(press, held.window):
-            press = replace(press, chord=Chord("Space"))
-        if _goes_on(press, press.chord):
-            self._overheard.stop()
-            yield from self._typed(press)
-        else:
-            yield press
+    def _aim(self, sight: Sight, given: Input) -> Element | None:
+        """None if that look does not show what was clicked, or the click only closed a pop-up."""
+        if sight.shows_menu:
+            return sight.menu_item_at(given.point)
+        window = sight.windows.get(given.window)
+        if (
+            window is None
+            and self._program.x.windows.get(given.window, _patience())
+            and not self._program.bus
+        ):
+            around = (each for each in sight.windows.values() if contains_point(each, given))
+            window = next(reversed(list(around)), None)
+        top = window and not window.popup and sight.top_of(window)
+        if not top or (sight.shows_list and self._typist.is_sure and not self._pause.remaining):
+            return None
+        first, *others = hits = under(top, given.point)
+        if others or first.role in ("table", "listbox", "tree"):
+            # Only the app knows which lies on top, and the rows that a look leaves out.
+            with suppress(NoAnswer, NotReady, AppGone):
+                live = self._driver.element_at(*given.point, _patience())
+                if live and (not others or live.handle in [each.handle for each in hits]):
+                    return sight.get(live) or live
+        return first
 
-    def _typed(self, press: w.Pressed) -> Iterator[w.Event]:
-        self._previous, self._rest = press, Deadline.after(_TYPING_PAUSE_SECONDS)
-        field = press.focus
-        if not (field and field.password):
-            yield press
+    def _aimless(self, given: Input) -> Iterator[w.Event]:
+        sight = self._sight
+        window = sight.windows.get(given.window) or self._later.windows.get(given.window)
+        if sight.shows_menu and not (window and window.popup and contains_point(window, given)):
+            yield w.Pressed(sight.screen, None, Chord("Escape"))
+        elif not (window or sight.shows_list or self._typist.field):
+            yield w.Missed("a click in a window that had closed before it could be read")
+
+    def _released(self, given: Input) -> Iterator[w.Event]:
+        if not self._click or self._last is not self._click[0]:
             return
-        # The app does not tell what such a field holds.
-        text = self._passwords.get(field.handle, "")
-        text = self._passwords[field.handle] = _after_key(text, press.chord)
-        yield w.Edited(press.screen, field, text)
+        click, sight = self._click[1], self._sight
+        if math.dist(click.point, given.point) < _DRAG_PIXELS:
+            return
+        goal = self._aim(sight, given)
+        if goal is None or goal.handle == click.element.handle:
+            return
+        if sight.shows_menu:
+            yield w.Clicked(sight.screen, goal, given.point)
+        elif click.element.role in _DRAGGABLE:
+            yield w.Dragged(goal)
 
-    def _started_line(self, press: w.Pressed, window: int) -> bool:
-        """Nothing tells beforehand whether a field takes Enter and Tab as text."""
-        field, mark = press.focus, {"Enter": "\n", "Tab": "\t"}.get(press.chord.key)
-        if field and mark and field.role == "textbox" and not field.password:
-            with suppress(NotReady, NoAnswer, AppGone):
-                self._program.x.windows.ping(window, _patience())
-                now = self._driver.read(field, "value", _patience()) or ""
-                return bool(now.count(mark) > (field.value or "").count(mark))
-        return False
+    def _closed(self, given: Input) -> Iterator[w.Event]:
+        window = self._sight.windows.get(given.window)
+        if top := window and self._sight.top_of(window):
+            yield w.Closed(self._sight.screen, top.element)
+        self._typist.move(None)
+        self._unsettled = True
+
+    def _is_quiet(self) -> bool:
+        self._inputs += self._tap.heard()
+        return all(given.kind == "move" for given in self._inputs)
+
+    def _catch_up(self) -> None:
+        """Wait until the app has read all input so far."""
+        x, deadline = self._program.x, _patience()
+        if shown := [each.id for each in self._sight.windows.values() if not each.popup]:
+            x.windows.ping(next((i for i in shown if x.windows.can_ping(i, deadline)), 0), deadline)
+
+    def _read(self, field: Element) -> str | None:
+        with suppress(NoAnswer, NotReady, AppGone):
+            self._catch_up()
+            return self._program.ask("contents", _patience(), handle=field.handle)["value"] or ""
+        return None
 
 
 def _patience() -> Deadline:
-    return Deadline.after(LONGEST_HOLD_SECONDS)
+    return Deadline.after(_PATIENCE)
 
 
-def _is_double(first: Held, second: Held) -> bool:
-    one, other = first.input, second.input
+def _chord(given: Input) -> Chord:
+    return Chord(given.name or w.UNKNOWN_KEY, given.modifiers)
+
+
+def contains_point(window: TopLevel, given: Input) -> bool:
+    return contains(Box(*window.box), *given.point)
+
+
+def _is_double(first: Input, second: Input) -> bool:
     return (
-        (first.window, one.button) == (second.window, other.button)
-        and other.time - one.time < _DOUBLE_MILLISECONDS
-        and math.dist(one.point, other.point) <= _DOUBLE_PIXELS
+        (first.window, first.name) == (second.window, second.name)
+        and second.time - first.time < _DOUBLE_MILLISECONDS
+        and math.dist(first.point, second.point) <= _DOUBLE_PIXELS
     )
-
-
-def _is_field(element: Element | None) -> bool:
-    return element is not None and element.editable and not element.terminal
-
-
-def _goes_on(before: w.Pressed, chord: Chord) -> bool:
-    """Whether the key only adds to a text, and so needs no look of its own."""
-    if _is_field(before.focus):
-        return w.edits_text(before.chord) and w.edits_text(chord)
-    return all(len(each.key) == 1 and not each.modifiers for each in (before.chord, chord))
-
-
-def _after_key(text: str, chord: Chord) -> str:
-    if chord.modifiers:
-        return ""
-    if chord.key == "Backspace":
-        return text[:-1]
-    return text + (" " if chord.key == "Space" else chord.key if len(chord.key) == 1 else "")
-
-
-def _focus(screen: Snapshot) -> Element | None:
-    inside = (node.element for node, above in screen.walk() if above and node.element.focused)
-    return max(reversed(list(inside)), key=lambda element: element.editable, default=None)
-
-
-def _tops(screen: Snapshot) -> set[str]:
-    return {node.element.handle for node in screen.roots}

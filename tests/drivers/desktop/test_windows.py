@@ -109,6 +109,18 @@ def test_no_click_is_lost_to_a_list_of_completions(run, ledger):
     assert ledger.received("click") == ["Book"]
 
 
+def test_only_a_double_click_opens_a_row(run, ledger):
+    steps = """
+        - for_each: [1, 2, 3]
+          as: n
+          steps:
+            - {act: click, target: {role: cell, name: Entry 28}}
+            - {act: click, target: {role: cell, name: "Entry {{ n }}"}, clicks: 2}
+        """
+    result = run(ledger.recipe(steps))
+    assert ledger.received("open") == ["Entry 1", "Entry 2", "Entry 3"], str(result.error)
+
+
 def test_chromium_is_driven_as_a_native_app(run, tmp_path):
     form = OrderForm("html", tmp_path)
     page = json.loads(form.app)

@@ -1,0 +1,90 @@
+"""One look at an app, kept to tell afterwards what a click was aimed at."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from runner.display.x11 import TopLevel
+from runner.drivers.desktop.boxes import contains
+from runner.drivers.elements import Element, Node, Snapshot
+from runner.drivers.roles import CONTROLS
+
+Point = tuple[float, float]
+_FRAMES = ("window", "dialog")
+_CLIPPING = ("table", "listbox", "tree")
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    screen: Snapshot
+    windows: dict[int, TopLevel]
+
+    def elements(self) -> Iterator[Element]:
+        return (node.element for node, _ in self.screen.walk())
+
+    def get(self, element: Element | None) -> Element | None:
+        """The same element, as this look has it."""
+        return next((e for e in self.elements() if element and e.handle == element.handle), None)
+
+    @property
+    def focus(self) -> Element | None:
+        inside = [e for e in self.elements() if e.focused and e.role not in _FRAMES]
+        return max(reversed(inside), key=lambda element: element.editable, default=None)
+
+    @property
+    def shows_menu(self) -> bool:
+        """A combo box's list is none: its value tells what was chosen."""
+        return any(_roles(above) & {"menu", "menuitem"} for _, above in self._menu_items())
+
+    @property
+    def shows_list(self) -> bool:
+        return any(
+            node.children and (node.element.role == "combobox" or not above)
+            for node, above in self.screen.walk()
+            if node.element.role not in (*_FRAMES, "menu")
+        )
+
+    def menu_item_at(self, point: Point) -> Element | None:
+        hits = [place for place in self._menu_items() if contains(place[0].element.box, *point)]
+        return max(hits, key=lambda place: len(place[1]))[0].element if hits else None
+
+    def top_of(self, window: TopLevel) -> Node | None:
+        """Nothing links an X window and an accessible one but title and place."""
+
+        def unlikeness(top: Node) -> tuple[bool, float]:
+            sides = zip(window.box, top.element.box or (0, 0, 0, 0), strict=True)
+            return top.element.name != window.title, sum(abs(a - b) for a, b in sides)
+
+        tops = (top for top in self.screen.roots if top.element.role in _FRAMES)
+        best = min(tops, key=unlikeness, default=None)
+        if best and (
+            window.title.startswith(best.element.name or "\0") or unlikeness(best)[1] < 200
+        ):
+            return best
+        return None
+
+    def _menu_items(self) -> Iterator[tuple[Node, tuple[Node, ...]]]:
+        for node, above in self.screen.walk():
+            if node.element.role.startswith("menuitem") and "combobox" not in _roles(above):
+                yield node, above
+
+
+def under(top: Node, point: Point) -> list[Element]:
+    """What a click may have reached, the likeliest first. Several, where elements overlap."""
+    hits = [
+        (node, above)
+        for node, above in top.walk()
+        if contains(node.element.box, *point)
+        and all(contains(up.element.box, *point) for up in above if up.element.role in _CLIPPING)
+    ]
+    outer = {id(up) for _, above in hits for up in above}
+    found = []
+    for node, above in sorted(hits, key=lambda hit: -len(hit[1])):
+        if id(node) not in outer:
+            around = (each.element for each in (node, *reversed(above)))
+            controls = (e for e in around if e.role in CONTROLS and contains(e.box, *point))
+            found.append(next(controls, node.element))
+    return found or [top.element]
+
+
+def _roles(nodes: tuple[Node, ...]) -> set[str]:
+    return {node.element.role for node in nodes}
