@@ -4,6 +4,7 @@ import getpass
 import os
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from runner.errors import Unavailable
@@ -48,6 +49,17 @@ class Project:
 
 def new_run_id() -> str:
     return f"{datetime.now():%Y%m%d-%H%M%S}-{os.urandom(3).hex()}"
+
+
+def state_folder() -> Path:
+    """For what belongs to the user, and to no one project."""
+    return _state_folder(os.environ.get("XDG_STATE_HOME", ""))
+
+
+@lru_cache(maxsize=1)
+def _state_folder(state_home: str) -> Path:
+    usual = Path(os.path.expanduser("~/.local/state"))  # noqa: PTH111 (pathlib's may raise)
+    return (Path(state_home) if Path(state_home).is_absolute() else usual) / "recipe-runner"
 
 
 def user_name() -> str:

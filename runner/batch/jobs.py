@@ -1,7 +1,7 @@
 """One run among many, how it ended, and the port behind which those who do the work stand."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -12,6 +12,7 @@ from runner.engine.session import execute
 from runner.errors import Invalid, Status
 from runner.evidence.events import Event, Intent, Outcome, Problem
 from runner.evidence.result import Result
+from runner.evidence.stream import Listener
 from runner.evidence.trace import read_trace
 from runner.language.plan import Plan
 
@@ -50,7 +51,9 @@ class Crew(Protocol):
         """
 
 
-def do_job(job: Job, plan: Plan, options: Options, hosts: Hosts) -> Finished:
+def do_job(
+    job: Job, plan: Plan, options: Options, hosts: Hosts, listeners: Sequence[Listener] = ()
+) -> Finished:
     commits: list[Event] = []
 
     def note(event: Event) -> None:
@@ -58,7 +61,9 @@ def do_job(job: Job, plan: Plan, options: Options, hosts: Hosts) -> Finished:
             commits.append(event)
 
     began = clock.now()
-    result = execute(plan, job.given, options, hosts, listeners=[note])
+    result = execute(
+        plan, job.given, replace(options, out=job.out), hosts, listeners=[*listeners, note]
+    )
     skipped = result.status is Status.PASSED and bool(result.skipped) and not commits
     return Finished(index=job.index, result=result, seconds=clock.now() - began, skipped=skipped)
 

@@ -1,28 +1,24 @@
 """Crews on this machine: this process alone, or several that each keep a browser and a desktop."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
 from runner import clock
+from runner.batch.children import GRACE_SECONDS, compiled_from, start_child
 from runner.batch.jobs import Finished, Job, do_job, lost
 from runner.clock import Deadline
 from runner.engine import interrupts
 from runner.engine.hosts import Hosts
 from runner.engine.options import Options
-from runner.language.compiler import compile_file
+from runner.errors import NeedsHuman
 from runner.language.plan import Plan
 from runner.people.questions import Question
-
-_GRACE_SECONDS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +29,7 @@ class Alone:
 
     def work(self, jobs: Iterator[Job]) -> Iterator[Finished]:
         for job in jobs:
-            yield do_job(
-                job, self.plans[job.recipe], replace(self.options, out=job.out), self.hosts
-            )
+            yield do_job(job, self.plans[job.recipe], self.options, self.hosts)
 
 
 @dataclass
@@ -56,11 +50,13 @@ class Processes:
         make_hosts: Callable[[], Hosts],
         size: int,
     ) -> None:
-        # Workers compile these texts, so that an edit in mid-batch cannot reach some rows only.
         sources = {each.path: each.source for plan in plans.values() for each in plan.with_used()}
-        self._route = options.route
+        self._options = options
         route_name = options.route.name if options.route else None
-        self._arguments = sources, replace(options, route=None), route_name, make_hosts
+        self._work = partial(
+            _work, tuple(sources.items()), replace(options, route=None), route_name
+        )
+        self._make_hosts = make_hosts
         self._size = size
         self._workers: list[_Worker] = []
 
@@ -110,29 +106,33 @@ class Processes:
         try:
             return worker.pipe.recv()
         except (EOFError, OSError):
-            worker.process.join(_GRACE_SECONDS)
+            worker.process.join(GRACE_SECONDS)
             self._workers.remove(worker)
             cause = f"the process that ran it ended with code {worker.process.exitcode}"
             return lost(worker.job, cause, clock.now() - worker.began)
 
-    def _relay(
-        self, worker: _Worker, question: Question, picture: bytes | None, seconds: float | None
-    ) -> None:
-        """Questions come here one at a time, since there is one terminal."""
-        assert self._route and worker.job
-        text = f"{worker.job.label}: {question.text}"
-        deadline = None if seconds is None else Deadline.after(seconds)
-        answer = self._route.ask(replace(question, text=text, picture=lambda: picture), deadline)
+    def _relay(self, worker: _Worker, call: str, *arguments: Any) -> None:
+        """Questions come here one at a time: there is one terminal, and one set of answers."""
+        assert worker.job
+        reply: object
+        if call == "take":
+            try:
+                reply = self._options.answers_left.take(*arguments)
+            except NeedsHuman as error:
+                reply = error
+        else:
+            assert self._options.route
+            question, picture, seconds = arguments
+            text = f"{worker.job.label}: {question.text}"
+            reply = self._options.route.ask(
+                replace(question, text=text, picture=lambda: picture),
+                None if seconds is None else Deadline.after(seconds),
+            )
         with suppress(OSError):
-            worker.pipe.send(answer)
+            worker.pipe.send(reply)
 
     def _hire(self) -> _Worker:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, *self._arguments))
-        process.start()
-        theirs.close()
-        self._workers.append(_Worker(process, ours))
+        self._workers.append(_Worker(*start_child(self._work, self._make_hosts)))
         return self._workers[-1]
 
     def _dismiss(self) -> None:
@@ -141,51 +141,43 @@ class Processes:
             if worker.job:
                 worker.process.terminate()
         for worker in self._workers:
-            worker.process.join(_GRACE_SECONDS)
+            worker.process.join(GRACE_SECONDS)
             worker.process.kill()
 
 
 @dataclass
 class _ThroughParent:
+    """A worker's route and its answers. A question's picture function cannot travel."""
+
     name: str
     pipe: Connection
 
     def ask(self, question: Question, deadline: Deadline | None) -> str | None:
-        portable = replace(question, picture=bytes)
+        seconds = deadline and deadline.remaining
+        return self._call("ask", replace(question, picture=bytes), question.picture(), seconds)
+
+    def take(self, question: Question, also: Question) -> str | None:
+        return self._call("take", replace(question, picture=bytes), replace(also, picture=bytes))
+
+    def _call(self, *message: object) -> str | None:
         try:
-            self.pipe.send((portable, question.picture(), deadline and deadline.remaining))
-            answer: str | None = self.pipe.recv()
+            self.pipe.send(message)
+            reply: str | NeedsHuman | None = self.pipe.recv()
         except (EOFError, OSError):
             return None
-        return answer
+        if isinstance(reply, NeedsHuman):
+            raise reply
+        return reply
 
 
-def _serve(
-    pipe: Connection,
-    sources: Mapping[Path, str],
+def _work(
+    sources: tuple[tuple[Path, str], ...],
     options: Options,
     route_name: str | None,
-    make_hosts: Callable[[], Hosts],
-) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    options = replace(options, route=_ThroughParent(route_name, pipe) if route_name else None)
-    plans: dict[Path, Plan] = {}
-    with (
-        suppress(EOFError, OSError, KeyboardInterrupt),
-        interrupts.handled(),
-        make_hosts() as hosts,
-    ):
-        while not interrupts.received.is_set():
-            job: Job = pipe.recv()
-            if job.recipe not in plans:
-                plans[job.recipe] = compile_file(job.recipe, read=lambda p: sources[p].encode())
-            finished = do_job(job, plans[job.recipe], replace(options, out=job.out), hosts)
-            with interrupts.held():
-                pipe.send(finished)
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)
+    job: Job,
+    pipe: Connection,
+    hosts: Hosts,
+) -> Finished:
+    parent = _ThroughParent(route_name or "", pipe)
+    options = replace(options, route=parent if route_name else None, answers_left=parent)
+    return do_job(job, compiled_from(job.recipe, sources), options, hosts)

@@ -12,6 +12,7 @@ from runner.batch.planning import Batch, Wanted, plan_batch
 from runner.batch.progress import Progress, Unobstructed
 from runner.batch.results import ResultsFile
 from runner.batch.running import Ending, run_batch
+from runner.batch.temporal import secrets_left_to_workers, temporal_crew
 from runner.cli.given import Given
 from runner.cli.output import print_json
 from runner.cli.shared import hosts_from, options_from
@@ -57,9 +58,11 @@ def _wanted(recipes: list[Path], flags: dict[str, Any]) -> Wanted:
     table_options = {name: flags[name] for name in _TABLE_FLAGS if flags[name] is not None}
     if table_options and not flags["each"]:
         raise Invalid(f"--{min(table_options).replace('_', '-')} is for the file of --each")
-    given = Given(flags)
+    given, plans = Given(flags), _plans(recipes)
+    if flags["temporal"]:
+        plans = {path: secrets_left_to_workers(plan) for path, plan in plans.items()}
     return Wanted(
-        plans=_plans(recipes),
+        plans=plans,
         pairs=given.pairs,
         from_file=given.from_file_for,
         each=flags["each"],
@@ -91,9 +94,7 @@ def _results_file(batch: Batch, flags: dict[str, Any]) -> ResultsFile | None:
 
 def _crew(batch: Batch, options: Options, flags: dict[str, Any], hosts: Hosts) -> Crew:
     if flags["temporal"]:
-        from runner.batch.temporal import temporal_crew
-
-        return temporal_crew(flags["temporal"], batch, options)
+        return temporal_crew(flags["temporal"], batch, options, jobs=flags["jobs"])
     if (flags["jobs"] or 1) == 1:
         return Alone(batch.plans, options, hosts)
     return Processes(batch.plans, options, partial(hosts_from, flags), flags["jobs"])

@@ -31,7 +31,7 @@ def command(**flags: Any) -> None:
     """Serve an agent over MCP: it does a job once, and leaves a recipe that needs no model."""
     if find_spec("mcp") is None:
         raise Unavailable(
-            "recipe mcp needs the mcp extra", 'in a clone of recipe-runner: pip install ".[mcp]"'
+            "recipe mcp needs the mcp extra", "install it with: pip install 'recipe-runner[mcp]'"
         )
     from runner.authoring.agent.job import secrets_from
     from runner.authoring.agent.server import serve

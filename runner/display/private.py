@@ -33,7 +33,10 @@ class PrivateDesktop(Desktop):
     private = True
     server = "Xvfb"
 
-    def __init__(self, supervisor: Supervisor, deadline: Deadline) -> None:
+    def __init__(
+        self, supervisor: Supervisor, deadline: Deadline, wanted: str | None = None
+    ) -> None:
+        """`wanted` is a display such as `:1234`, to take if it is free."""
         super().__init__(supervisor)
         for program in (self.server, "dbus-daemon", "dbus-send", "openbox"):
             if not shutil.which(program):
@@ -42,7 +45,7 @@ class PrivateDesktop(Desktop):
         self.env |= _SELF_CONTAINED | services.env
         self.env["XAUTHORITY"] = str(services.folder / "Xauthority")
         try:
-            self.server_pid = self._start_server(deadline).pid
+            self.server_pid = self._start_server(deadline, wanted).pid
             config = str(Path(__file__).with_name("openbox.xml"))
             manager = services.spawn(["openbox", "--sm-disable", "--config-file", config], self.env)
             services.start_session_bus(self.env, deadline)
@@ -64,7 +67,7 @@ class PrivateDesktop(Desktop):
         """What gives the server its screen: arguments, and variables."""
         return ["-screen", "0", f"{SIZE[0]}x{SIZE[1]}x24"], {}
 
-    def _start_server(self, deadline: Deadline) -> Child:
+    def _start_server(self, deadline: Deadline, wanted: str | None) -> Child:
         options, env = self._server_options()
 
         def command(fd: int) -> list[str]:
@@ -77,7 +80,8 @@ class PrivateDesktop(Desktop):
         # Left to choose, Xvfb starts at :0, and takes over the socket of a server that it cannot
         # see, such as the host's from inside a container.
         while True:
-            number = random.SystemRandom().randrange(1000, 10000)
+            number = int(wanted[1:]) if wanted else random.SystemRandom().randrange(1000, 10000)
+            wanted = None
             files = [Path(f"/tmp/.X11-unix/X{number}"), Path(f"/tmp/.X{number}-lock")]
             if any(map(os.path.lexists, files)):
                 continue

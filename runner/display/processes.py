@@ -22,11 +22,11 @@ _HAS_SUBREAPERS = sys.platform == "linux"
 
 
 def child_environment() -> dict[str, str]:
-    """The runner's environment, less what gives access to a model or the ledger."""
+    """The runner's environment, less what gives access to a model, Temporal or the ledger."""
     return {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("ANTHROPIC_", "OPENAI_")) and name != "RECIPE_LEDGER"
+        if not name.startswith(("ANTHROPIC_", "OPENAI_", "TEMPORAL_")) and name != "RECIPE_LEDGER"
     }
 
 

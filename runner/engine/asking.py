@@ -19,7 +19,7 @@ def ask(frame: Frame, question: Question, timeout: float | None = None) -> str:
     question = replace(question, text=run.secrets.redact(question.text), id=frame.step_id)
     shown = replace(question, choices=tuple(labels), picture=lambda: masked_png(frame))
     run.emit(Asked(step=frame.step, question=shown.text, kind=shown.kind, choices=shown.choices))
-    answer, route = run.answers.take(shown, also=question), "--answer"
+    answer, route = run.options.answers_left.take(shown, also=question), "--answer"
     if answer is None:
         if run.options.route is None:
             raise NeedsHuman(f"nobody is there to answer: {shown.text}", _advice(shown))

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runner.errors import Invalid
+from runner.people.answers import Answers, AnswerSource
 from runner.people.questions import Route
 
 SCREENS = ("key", "all", "none")
+_NOT_MADE = Answers()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,6 +20,9 @@ class Options:
     # PROVIDER:NAME. None leaves it to RECIPE_MODEL, and then the default.
     model: str | None = None
     answers: tuple[tuple[str, str], ...] = ()
+    # Made from `answers`, and shared by every copy of these options, so that an answer to one
+    # asking is spent once in a whole batch.
+    answers_left: AnswerSource = _NOT_MADE
     # Where questions go. None means that nobody is at hand.
     route: Route | None = None
     mode: str = "auto"
@@ -25,5 +30,7 @@ class Options:
     chosen_by: str = "recipe"
 
     def __post_init__(self) -> None:
+        if self.answers_left is _NOT_MADE:
+            object.__setattr__(self, "answers_left", Answers(self.answers))
         if self.screens not in SCREENS:
             raise Invalid(f'screens is "{self.screens}", and must be one of: {", ".join(SCREENS)}')

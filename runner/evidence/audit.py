@@ -23,8 +23,7 @@ from runner.evidence.events import (
     RunEnded,
     RunStarted,
 )
-from runner.guard.pause import state_folder
-from runner.project import Project, user_name
+from runner.project import Project, state_folder, user_name
 
 AUDIT_FILE = "audit.jsonl"
 _USUAL_LINE = 512

@@ -3,21 +3,17 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
 from runner.errors import NeedsHuman, Unavailable
+from runner.project import state_folder
 
 # Set for the programs of `run` and `serve`.
 STARTED_BY_A_RUN = "RECIPE_STARTED_BY_RUN"
 
 
-def state_folder() -> Path:
-    return _switch(os.environ.get("XDG_STATE_HOME", "")).parent
-
-
 def is_paused() -> bool:
-    return os.path.lexists(_switch(os.environ.get("XDG_STATE_HOME", "")))
+    return os.path.lexists(state_folder() / "paused")
 
 
 def pause() -> None:
@@ -42,13 +38,6 @@ def resume() -> None:
         (state_folder() / "paused").unlink(missing_ok=True)
     except OSError as error:
         raise Unavailable(f"cannot remove {error.filename}: {error.strerror}") from None
-
-
-@lru_cache(maxsize=1)
-def _switch(state_home: str) -> Path:
-    usual = Path(os.path.expanduser("~/.local/state"))  # noqa: PTH111 (pathlib's may raise)
-    base = Path(state_home) if Path(state_home).is_absolute() else usual
-    return base / "recipe-runner" / "paused"
 
 
 def _ancestors() -> Iterator[list[str]]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from typing import Protocol
 
 from runner.errors import NeedsHuman
 from runner.people.questions import Question
@@ -9,10 +10,14 @@ from runner.people.questions import Question
 EVERY = "[*]"
 
 
+class AnswerSource(Protocol):
+    def take(self, question: Question, also: Question) -> str | None: ...
+
+
 class Answers:
     """`ID` answers one asking, in the order given; `ID[*]` answers all that are left."""
 
-    def __init__(self, given: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, given: Iterable[tuple[str, str]] = ()) -> None:
         self._queues: dict[str, deque[str]] = defaultdict(deque)
         for step_id, answer in given:
             self._queues[step_id].append(answer)

@@ -207,3 +207,11 @@ def test_a_worker_s_question_reaches_the_one_terminal(cli, write, tmp_path):
     assert process.wait() == 0
     assert b"line 2: Acme: Which account?" in shown
     assert (tmp_path / "answer.txt").read_text().strip() == "4711"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_answer_to_one_asking_approves_one_row(batch, jobs):
+    recipe = "inputs: {n: {}}\nsteps: [{ask_human: 'Pay {{ n }}?', id: pay}]"
+    flags = "--answer", "pay=yes", "--jobs", jobs, "--json"
+    runs = json.loads(batch(*flags, rows="n\n1\n2\n3\n", recipe=recipe).stdout)["runs"]
+    assert sorted(run["status"] for run in runs) == ["needs_human", "needs_human", "passed"]

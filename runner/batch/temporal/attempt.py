@@ -9,11 +9,12 @@ from temporalio.client import Client, WorkflowUpdateFailedError
 from temporalio.service import RPCError
 
 from runner import clock
+from runner.batch.children import GRACE_SECONDS
 from runner.batch.jobs import Finished, Job, lost
 from runner.batch.temporal.connection import own_name, persistently
 from runner.batch.temporal.lease import Lease
 from runner.batch.temporal.messages import Asking, Reply, Taken
-from runner.batch.temporal.slot import GRACE_SECONDS, Assignment, Intention, Slot
+from runner.batch.temporal.slot import Assignment, Intention, Slot
 from runner.batch.temporal.workflow import Row
 from runner.errors import Status
 

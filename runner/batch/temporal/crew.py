@@ -21,7 +21,6 @@ from runner.engine import interrupts
 from runner.engine.options import Options
 from runner.errors import NeedsHuman
 from runner.evidence.console import Console
-from runner.people.answers import Answers
 from runner.people.questions import Route
 from runner.project import user_name
 
@@ -38,7 +37,7 @@ class Sender:
         self._to = Destination(asyncio.run(connect(address)), address, queue_named(queue))
         self._dispatch = Dispatch(self._to, orders, most, self._hear)
         self._route = options.route
-        self._answers = Answers(options.answers)
+        self._answers = options.answers_left
         # Ends with None, or with what stopped the batch.
         self._news: SimpleQueue[Finished | Waiting | str | Exception | None] = SimpleQueue()
         self._open: set[str] = set()

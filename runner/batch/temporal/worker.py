@@ -9,13 +9,14 @@ from temporalio import activity
 from temporalio.client import Client
 from temporalio.worker import Worker
 
+from runner.batch.children import GRACE_SECONDS
 from runner.batch.jobs import Finished, Job
 from runner.batch.temporal.admission import Admission
 from runner.batch.temporal.attempt import Attempt
 from runner.batch.temporal.connection import connect, own_name, queue_named, unreachable
 from runner.batch.temporal.lease import CANCELLED, Lease
 from runner.batch.temporal.messages import Order, Report
-from runner.batch.temporal.slot import GRACE_SECONDS, Assignment, Slot
+from runner.batch.temporal.slot import Assignment, Slot
 from runner.batch.temporal.workflow import ACTIVITY, WORKFLOW, workflow_host
 from runner.clock import format_duration
 from runner.engine import interrupts

@@ -15,6 +15,7 @@ from typing import Any
 
 from runner.clock import Deadline
 from runner.errors import Unavailable
+from runner.project import state_folder
 
 SOCKET = "socket"
 
@@ -34,10 +35,7 @@ class Description:
 
 
 def folder() -> Path:
-    base = Path(os.environ.get("XDG_STATE_HOME", ""))
-    if not base.is_absolute():
-        base = Path(os.path.expanduser("~/.local/state"))  # noqa: PTH111 (pathlib's may raise)
-    return base / "recipe-runner" / "desktop"
+    return state_folder() / "desktop"
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from datetime import datetime
 
 from runner.clock import Deadline
 from runner.display.lasting import channel, commands
-from runner.display.lasting.numbered import NumberedDesktop
+from runner.display.private import PrivateDesktop
 from runner.display.processes import Supervisor
 from runner.errors import Unavailable
 
@@ -36,7 +36,7 @@ class Keeper:
         self._ending = False
 
     def open(self, display: str | None = None) -> None:
-        self._desktop = NumberedDesktop(display, self._supervisor, Deadline.after(_STARTUP_SECONDS))
+        self._desktop = PrivateDesktop(self._supervisor, Deadline.after(_STARTUP_SECONDS), display)
 
     def serve(self, listener: socket.socket) -> None:
         while not self._ending:
