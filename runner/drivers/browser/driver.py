@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from playwright.async_api import Error
 
@@ -19,6 +19,9 @@ from runner.drivers.elements import Element, Found, Picture, Snapshot, Window
 from runner.drivers.port import AppGone, NoAnswer, NotReady, Unsupported
 from runner.drivers.targets import Target
 from runner.errors import Failed
+
+if TYPE_CHECKING:
+    from runner.drivers.watching import Watcher
 
 T = TypeVar("T")
 
@@ -104,6 +107,11 @@ class BrowserDriver:
         return self._look_at(
             scope, lambda spot: pictures.picture(spot, is_secret, still, self._version), deadline
         )
+
+    def watch(self) -> "Watcher":
+        from runner.drivers.browser.watcher import BrowserWatcher
+
+        return BrowserWatcher(self._loop, self._tabs)
 
     def close(self) -> None:
         release, self._release = self._release, None

@@ -68,7 +68,7 @@ class Pool:
         await playwright.stop()
 
     async def _browser(self, name: str, screen: Screen) -> Browser:
-        key = name, screen and tuple(screen.items())
+        key = name, None if screen is None else tuple(screen.items())
         known = self._browsers.get(key)
         if known and known.done() and (known.exception() or not known.result().is_connected()):
             known = None

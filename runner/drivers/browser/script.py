@@ -6,12 +6,15 @@ from pathlib import Path
 
 from runner.drivers import roles
 
-_PARTS = "tree roles text labels suspects find describe reading changes pointing forms calls"
+_PARTS = "tree roles text labels suspects find describe reading changes pointing forms"
 
 
 @cache
-def page_script() -> str:
-    """An expression whose value has `call(json)` and `elementOf(number)`. It sets no global."""
+def page_script(last: str = "calls") -> str:
+    """An expression whose value has `call(json)` and `elementOf(number)`. It sets no global.
+
+    Another `last` part makes something else of the same helpers.
+    """
     vocabulary = {
         "roles": sorted(roles.ROLES),
         "fields": sorted(roles.FIELDS),
@@ -20,5 +23,6 @@ def page_script() -> str:
         "synonyms": list(roles.SYNONYMS.items()),
     }
     folder = Path(__file__).with_name("page")
-    body = "\n".join((folder / f"{part}.js").read_text("utf-8") for part in _PARTS.split())
+    parts = (*_PARTS.split(), last)
+    body = "\n".join((folder / f"{part}.js").read_text("utf-8") for part in parts)
     return f'(() => {{"use strict"; const VOCABULARY = {json.dumps(vocabulary)};\n{body}}})()'

@@ -29,6 +29,8 @@ class Tabs:
         self.open: list[Tab] = []
         self.opened = 0
         self.answer: DialogAnswer | None = None
+        # A person is at the browser, and answers its dialogs.
+        self.attended = False
         self.strays: list[str] = []
         self.downloads: list[Download] = []
         self.events = Signal()
@@ -103,6 +105,8 @@ class Tabs:
         return changed or deadline.remaining > _PACE_SECONDS
 
     async def answer_dialog(self, dialog: Dialog) -> None:
+        if self.attended:
+            return
         answer, self.answer = self.answer, None
         if answer is None:
             self.strays.append(dialog.message or _UNWORDED.get(dialog.type, dialog.type))

@@ -23,8 +23,9 @@ _LAST_LOOK_SECONDS = 5
 _BLANK_TABS = ("chrome://new", "edge://new", "devtools:")
 # A page hears these, but they are meant for the browser, and a run could not repeat them.
 _BROWSER_KEYS = {
-    *(Chord(key, (held,)) for key in "lntwrfdhj+-=0" for held in ("Control", "Meta")),
+    *(Chord(key, (held,)) for key in "lntwrfdhj+-=0123456789" for held in ("Control", "Meta")),
     *(Chord(key, ("Alt",)) for key in ("ArrowLeft", "ArrowRight", "d", "Tab")),
+    *(Chord(key, ("Control",)) for key in ("Tab", "PageUp", "PageDown")),
     *map(Chord, ("F5", "F6", "F11", "F12")),
 }
 _SCROLLING_KEYS = ("ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End", "Space")
@@ -76,7 +77,8 @@ class BrowserWatcher:
 
     async def _adopt(self, page: Page) -> None:
         if page.url.startswith(_BLANK_TABS):
-            return self._events.put(w.Missed("a tab that you open yourself; stay in this one"))
+            self._events.put(w.Missed("a tab that you open yourself; stay in this one"))
+            return
         listener = Listener(page, lambda *report: self._reports.put_nowait(report))
         self._tabs[listener] = _Tab()
         self._reports.put_nowait((listener, {"kind": "adopted"}))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from runner.clock import Deadline
 from runner.drivers.actions import Action, Reading, Receipt
@@ -16,6 +16,9 @@ from runner.drivers.desktop.wire import element_from_wire, target_to_wire
 from runner.drivers.elements import Element, Found, Node, Picture, Snapshot, Window
 from runner.drivers.port import AppGone, Unsupported
 from runner.drivers.targets import WINDOW, Target
+
+if TYPE_CHECKING:
+    from runner.drivers.watching import Watcher
 
 _NO_TREE = (
     "the app shows no accessible tree, so only {role: window} and at can be used "
@@ -119,6 +122,11 @@ class DesktopDriver:
         still: bool = False,
     ) -> Picture:
         return take_picture(self._stage, scope, deadline, is_secret, still)
+
+    def watch(self) -> "Watcher":
+        from runner.drivers.desktop.watcher import DesktopWatcher
+
+        return DesktopWatcher(self, self._program, self._program.link.desktop.env)
 
     def close(self) -> None:
         if child := self._program.child:

@@ -28,7 +28,7 @@ class Link:
     """A bridge that has let a deadline pass is ended, and the next request starts another."""
 
     def __init__(self, supervisor: Supervisor, desktop: Desktop) -> None:
-        self._supervisor, self._desktop = supervisor, desktop
+        self._supervisor, self.desktop = supervisor, desktop
         self._lock = threading.RLock()
         self._bridge: tuple[Child, socket.socket] | None = None
         self._proven: str | None = None
@@ -82,9 +82,9 @@ class Link:
                 "-I",
                 str(_SCRIPT),
                 str(theirs.fileno()),
-                self._desktop.accessibility_bus,
+                self.desktop.accessibility_bus,
             ]
-            child = self._supervisor.spawn(argv, env=self._desktop.env, pass_fds=[theirs.fileno()])
+            child = self._supervisor.spawn(argv, env=self.desktop.env, pass_fds=[theirs.fileno()])
         self._bridge = child, ours
 
     def _exchange(self, request: str, arguments: dict[str, Any], deadline: Deadline) -> Any:

@@ -31,6 +31,7 @@ _MOMENT_SECONDS = 0.03
 # While a person types, their field is read and no time is spent on the rest.
 _TYPING_PAUSE_SECONDS = 0.3
 _DOUBLE_MILLISECONDS, _DOUBLE_PIXELS, _DRAG_PIXELS = 400, 5, 12
+_LARGEST_ICON = 64
 # On these, a click means its place.
 _SURFACES = ("window", "dialog", "group", "table")
 _DRAGGABLE = ("cell", "img", "option", "row", "tab", "treeitem")
@@ -157,10 +158,10 @@ class DesktopWatcher:
         typist, chord = self._typist, _chord(given)
         focus, sight = typist.focus, self._sight
         walked = self._last.kind == "key" and self._last.name in ("ArrowUp", "ArrowDown")
-        if typist.field and chord.key in ("Enter", "Escape") and (walked or sight.shows_list):
-            if sight.shows_list or typist.field.role != "spinbutton":
-                # It is for the list of suggestions.
-                return
+        listing = typist.field and (sight.shows_list or (walked and typist.field.role != "spinbutton"))
+        if listing and chord.key in ("Enter", "Escape"):
+            # It is for the list of suggestions.
+            return
         if sight.shows_list and self._click and self._click[1].element.role == "combobox":
             focus = self._click[1].element
         yield w.Pressed(sight.screen, None if sight.shows_menu else focus, chord)
@@ -187,8 +188,8 @@ class DesktopWatcher:
             sight, element = aims[-1]
         click = w.Clicked(
             *(sight.screen, element, given.point, given.name, given.modifiers),
-            inviting=element.handle.startswith(BARE),
-            drawn=element.role in _SURFACES,
+            inviting=element.handle.startswith(BARE) or _is_canvas(element),
+            drawn=element.role in _SURFACES or _is_canvas(element),
         )
         self._click, self._unsettled = (given, click), element.role not in FIELDS or self._unsettled
         self._typist.move(element)
@@ -274,6 +275,10 @@ def _chord(given: Input) -> Chord:
 
 def contains_point(window: TopLevel, given: Input) -> bool:
     return contains(Box(*window.box), *given.point)
+
+
+def _is_canvas(element: Element) -> bool:
+    return element.role == "img" and bool(element.box and min(element.box[2:]) > _LARGEST_ICON)
 
 
 def _is_double(first: Input, second: Input) -> bool:

@@ -1,0 +1,1 @@
+"""Watches a person work, and writes the recipe."""

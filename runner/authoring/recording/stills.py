@@ -1,0 +1,83 @@
+"""Naming elements on a screen that has since changed, from its snapshot."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import cast
+
+from runner.clock import Deadline
+from runner.drivers import naming
+from runner.drivers.elements import Element, Found, Node, Snapshot
+from runner.drivers.port import Driver
+from runner.drivers.roles import FIELDS
+from runner.drivers.targets import WINDOW, Target
+
+Place = tuple[Node, tuple[Node, ...]]
+
+
+class Still:
+    """Where it cannot tell as a driver would, it matches more, so that unique here is unique."""
+
+    def __init__(self, screen: Snapshot, accept: Callable[[Target], bool]) -> None:
+        self._places = {node.element.handle: (node, above) for node, above in screen.walk()}
+        self._accept = accept
+
+    def place(self, element: Element) -> Place:
+        """An element that the snapshot left out is taken to stand by itself."""
+        return self._places.setdefault(element.handle, (Node(element), ()))
+
+    def target(self, element: Element) -> Target | None:
+        node, above = self.place(element)
+        return naming.target_for(
+            cast(Driver, self),
+            node,
+            above,
+            Deadline.after(0),
+            by_position=node.element.role not in naming.UNSAID_ROLES,
+            accept=self._accept,
+        )
+
+    def point(self, element: Element, x: float, y: float) -> Target:
+        """The point, within the innermost element around it that can be named."""
+        node, above = self.place(element)
+        for each in (step.element for step in (node, *reversed(above))):
+            box = each.box
+            target = WINDOW if each.role == "window" else self.target(each)
+            if target and box and box.width and box.height:
+                shares = (x - box.x) / box.width, (y - box.y) / box.height
+                across, down = (round(min(max(share, 0), 1), 3) for share in shares)
+                return replace(target, at=(across, down))
+        return WINDOW
+
+    def find(self, target: Target, deadline: Deadline, *, limit: int = 10) -> Found:
+        found = self._matches(target)
+        return Found(tuple(node.element for node, _ in found[:limit]), len(found))
+
+    def _matches(self, target: Target) -> list[Place]:
+        found = [place for place in self._places.values() if _fits(target, place[0].element)]
+        if target.within:
+            outer = {id(node) for node, _ in self._matches(target.within)}
+            found = [place for place in found if any(id(each) in outer for each in place[1])]
+        if target.has:
+            holders = _ancestors(self._matches(target.has))
+            found = [place for place in found if id(place[0]) in holders]
+        if target.text and not target.role:
+            holders = _ancestors(found)
+            found = [place for place in found if id(place[0]) not in holders]
+        return found
+
+
+def _ancestors(places: Sequence[Place]) -> set[int]:
+    return {id(node) for _, above in places for node in above}
+
+
+def _fits(target: Target, element: Element) -> bool:
+    if target.role not in (None, element.role) or (target.label and element.role not in FIELDS):
+        return False
+    said = (
+        (target.name, [element.name]),
+        (target.id, [element.id]),
+        (target.label, [element.label, element.name.rstrip(":* ")]),
+        (target.text, [element.text or element.name]),
+        (target.plain, [element.name, element.text]),
+    )
+    return all(any(map(match.holds, texts)) for match, texts in said if match)
