@@ -111,6 +111,8 @@ class Missed:
     """Something that no step will repeat."""
 
     what: str
+    # The steps after it may depend on it.
+    leaves_gap: bool = False
 
 
 Event = (

@@ -53,13 +53,14 @@ class Fields:
             self._visit.latest = now
 
     def leave(self) -> bool:
-        """Whether the field was changed. Raises LookupError if so, and it has no target."""
+        """Whether the field was changed."""
         visit, self._visit = self._visit, None
-        if not visit or not visit.changed:
+        if not visit or not (visit.changed or (visit.typed and self._earlier(visit.first))):
             return False
         field, value = visit.latest, visit.latest.value or ""
         if not visit.target:
-            raise LookupError(visit.first.role)
+            self._script.gap(f"the value of a {field.role} that cannot be named")
+            return True
         earlier = self._earlier(field)
         if visit.password is not None or field.handle in self._secret:
             caption = visit.first.label or visit.first.name

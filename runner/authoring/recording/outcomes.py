@@ -44,4 +44,6 @@ def opened_menu(step: Step, after: Snapshot) -> bool:
         return {n.element.handle for n, _ in within.walk() if n.element.role.startswith("menuitem")}
 
     item = next((node for node, _ in after.walk() if step.acts_on(node.element)), None)
-    return bool(item and step.before and (len(items(item)) > 1 or items(after) - items(step.before)))
+    return bool(
+        item and step.before and (len(items(item)) > 1 or items(after) - items(step.before))
+    )

@@ -36,7 +36,7 @@ class Passwords:
         return Code(f"{as_literal(start)}:{encoded}@{as_literal(rest)}")
 
     def shown_in(self, value: object) -> bool:
-        return self._secrets.redact_data(value) != value
+        return bool(self._secrets.redact_data(value) != value)
 
     def masked(self, value: Any) -> Any:
         """Step data in which each password that shows has given way to its variable."""

@@ -46,7 +46,7 @@ class Scribe:
 
     def note(self, event: w.Event) -> None:
         if (screen := getattr(event, "screen", None)) and screen is not self._screen:
-            self._see(screen)
+            self._see(screen, is_current=isinstance(event, w.Seen))
         match event:
             case w.Clicked():
                 self._clicked(event)
@@ -67,7 +67,11 @@ class Scribe:
                 self._add(Step("focus", tab))
                 self._cause = None
             case w.Missed():
-                self._say(f"not recorded: {event.what}")
+                if event.leaves_gap:
+                    self._move_on()
+                    self._script.gap(event.what)
+                else:
+                    self._say(f"not recorded: {event.what}")
             case _:
                 self._amend(event)
         self._script.tell()
@@ -84,7 +88,7 @@ class Scribe:
             self._draft.steps = self._script.to_data()
             self._passwords.forget_unused()
 
-    def _see(self, screen: Snapshot) -> None:
+    def _see(self, screen: Snapshot, *, is_current: bool) -> None:
         self._screen = screen
         self._fields.see(screen)
         if not ((step := self._cause) and step.before):
@@ -93,7 +97,9 @@ class Scribe:
         if step.verb == "menu":
             self._browse(step, screen)
         earlier, expect = self._script.steps[:-1], step.options.pop("expect", {})
-        expect = self._documents.saved(earlier) or ("file" in expect and expect)
+        # A screen that comes with input is past, and the files may show that input's effect.
+        saved = self._documents.saved(earlier) if is_current else None
+        expect = saved or ("file" in expect and expect)
         expect = expect or outcomes.expected(step.before, screen, earlier)
         if expect and not self._passwords.shown_in(expect) and "download" not in step.options:
             step.options["expect"] = expect
@@ -127,7 +133,7 @@ class Scribe:
     def _through(self, opener: Step, element: Element) -> bool:
         """A click on a field counts if it brought up `element`. True if that settles this one."""
         field, before = opener.element, opener.before
-        if not (field and before and self._fields.is_in(field)) or self._leave_field():
+        if not (field and before and self._fields.is_in(field)) or self._fields.leave():
             return False
         if any(node.element.handle == element.handle for node, _ in before.walk()):
             return False
@@ -173,16 +179,16 @@ class Scribe:
         if chord.key == "Tab" and set(chord.modifiers) <= {"Shift"}:
             # What an app makes of a text afterwards is not what was entered.
             if focus and focus.role != "combobox" and self._fields.is_in(focus):
-                self._leave_field()
+                self._fields.leave()
             self._strayed = True
             return
         if focus and not self._browsing and _sets_value(focus, chord):
             self._enter(focus)
             return
         if chord.key == w.UNKNOWN_KEY:
-            self._say("not recorded: a key with no known name")
+            self._script.gap("a key with no known name")
             return
-        target = focus and self._still().target(focus)
+        target = self._still().target(focus) if focus else None
         if focus and target and focus.role in TOGGLES and chord == Chord("Space"):
             self._toggle(focus, target)
             return
@@ -206,7 +212,7 @@ class Scribe:
             self._script.drop(last)
             self._cause = None
         if not target:
-            self._say("not recorded: an upload through an element with no name")
+            self._script.gap("an upload through an element with no name")
             return
         if caption := upload.element.label:
             target = Target(label=TextMatch(caption)) if not target.within else target
@@ -216,7 +222,7 @@ class Scribe:
     def _amend(self, event: w.Event) -> None:
         """Events that tell more about the step before."""
         if isinstance(event, w.Answered | w.Downloaded):
-            self._leave_field()
+            self._fields.leave()
         step = self._script.last
         if step is None:
             return
@@ -254,14 +260,7 @@ class Scribe:
             self._script.drop(cause)
             self._strayed = True
         self._browsing = None
-        self._leave_field()
-
-    def _leave_field(self) -> bool:
-        try:
-            return self._fields.leave()
-        except LookupError as role:
-            self._say(f"not recorded: the value of a {role} that cannot be named")
-            return True
+        self._fields.leave()
 
     def _still(self) -> Still:
         return Still(self._screen, lambda target: not self._passwords.shown_in(target.to_data()))

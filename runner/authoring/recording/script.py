@@ -9,6 +9,7 @@ from runner.drivers.elements import Element, Snapshot
 from runner.drivers.naming import flow
 from runner.drivers.targets import Target
 
+_GAP = "fail"
 _LABELLED_VERBS = ("fill", "type", "select", "check", "uncheck", "upload")
 
 
@@ -34,6 +35,8 @@ class Step:
         return target.label.text if is_label and target and target.label else None
 
     def to_data(self) -> dict[str, Any]:
+        if self.verb == _GAP:
+            return {_GAP: self.value}
         data: dict[str, Any] = {"act": self.verb}
         if self.target:
             label = self.label if self.verb in _LABELLED_VERBS else None
@@ -58,6 +61,10 @@ class Script:
         if self._told.pop(step, None) and not quietly:
             self._say(f"  (no {step.verb} after all)")
 
+    def gap(self, what: str) -> None:
+        """A run must stop here rather than go on without it."""
+        self.steps.append(Step(_GAP, value=f"not recorded: {what}; write that step here"))
+
     def tell(self, *, at_end: bool = False) -> None:
         """Say what is new. Of a step that has only gained options, say just those."""
         for step in self.steps[-30:]:
@@ -66,7 +73,9 @@ class Script:
             if step.doubtful or growing or data == told:
                 continue
             self._told[step] = data
-            if any(data.get(key) != told.get(key) for key in ("act", "target", "value")):
+            if step.verb == _GAP:
+                self._say(step.value)
+            elif any(data.get(key) != told.get(key) for key in ("act", "target", "value")):
                 said = [_shown(data[key]) for key in ("target", "value") if key in data]
                 self._say(f"{step.verb} {' = '.join(said)}".strip())
                 told = {}
@@ -86,7 +95,7 @@ class Script:
 def _join(first: dict[str, Any], second: dict[str, Any]) -> bool:
     """Make `first` do the work of both, if one step can."""
     plain = {"act", "target", "value", "fields"}
-    if first["act"] != second["act"] or first.keys() - plain or second.keys() - {*plain, "expect"}:
+    if first.keys() - plain or second.keys() - {*plain, "expect"} or first["act"] != second["act"]:
         return False
     if first["act"] == "press" and "target" not in second:
         keys = first["value"] if isinstance(first["value"], list) else [first["value"]]

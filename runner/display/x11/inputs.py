@@ -36,7 +36,7 @@ class Stroke(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Input:
-    # `move` is a turn of the wheel, or a window that has changed its place or size.
+    # `move` is a turn of the wheel, or a window that has come, gone or moved.
     kind: Literal["key", "press", "release", "move", "close"]
     window: int = 0
     # A button's name; or a key's name or character, which is "" if neither is known.

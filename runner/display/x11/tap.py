@@ -117,7 +117,7 @@ class Tap:
     def _delivered(self, event: bytes) -> None:
         kind, code, time, window, *_ = _CORE.unpack(event)
         kind &= 0x7F
-        if kind == X.ConfigureNotify:
+        if kind in (X.MapNotify, X.UnmapNotify, X.ConfigureNotify):
             return self._heard.put(Input("move"))
         if kind == X.ClientMessage:
             window, message = _MESSAGE.unpack(event)

@@ -47,6 +47,21 @@ class Sight:
         hits = [place for place in self._menu_items() if contains(place[0].element.box, *point)]
         return max(hits, key=lambda place: len(place[1]))[0].element if hits else None
 
+    def menu_bar_of(self, item: Element) -> Element | None:
+        lines = (above for node, above in self._menu_items() if node.element.handle == item.handle)
+        return next((up.element for up in next(lines, ()) if up.element.role == "menubar"), None)
+
+    def screen_with(self, part: Snapshot) -> Snapshot:
+        """With a newer look at one element in the place of the old."""
+        newer = {node.element.handle: node for node in part.roots}
+
+        def renewed(node: Node) -> Node:
+            return newer.get(node.element.handle) or Node(
+                node.element, tuple(map(renewed, node.children))
+            )
+
+        return Snapshot(tuple(map(renewed, self.screen.roots)))
+
     def top_of(self, window: TopLevel) -> Node | None:
         """Nothing links an X window and an accessible one but title and place."""
 

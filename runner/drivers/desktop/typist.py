@@ -15,6 +15,8 @@ from runner.drivers.roles import CONTROLS
 
 _CHARACTERS = {"Space": " ", "Enter": "\n", "Tab": "\t"}
 _SELECT_ALL = Chord("a", ("Control",))
+# Such keys are never written down, since they may be a password.
+_ASTRAY = w.Missed("text that went to a place not yet read", leaves_gap=True)
 
 
 class Typist:
@@ -28,6 +30,8 @@ class Typist:
         self.keys: list[Chord] = []
         self._values: dict[str, str] = {}
         self._selected = False
+        # The guess is a field that was clicked.
+        self._clicked = False
 
     @property
     def field(self) -> Element | None:
@@ -36,29 +40,28 @@ class Typist:
 
     def see(self, sight: Sight) -> None:
         """`sight` was taken with nothing but typing going on."""
-        self.focus, self.is_sure = sight.focus, True
+        self.focus, self.is_sure, self._clicked = sight.focus, True, False
 
     def remember(self, sight: Sight) -> None:
         """`sight` includes all keys so far."""
         self._values |= {e.handle: e.value or "" for e in sight.elements() if _is_open_field(e)}
 
-    def move(self, focus: Element | None) -> None:
-        self.focus, self.is_sure, self._selected = focus, False, False
+    def move(self, focus: Element | None, *, clicked: bool = False) -> None:
+        self.focus, self.is_sure, self._selected, self._clicked = focus, False, False, clicked
 
     def tab(self, sight: Sight, *, back: bool) -> None:
         stops = [e for e in sight.elements() if e.role in CONTROLS and e.enabled]
         stops = stops[::-1] if back else stops
         handles = [each.handle for each in stops]
-        place = (
-            handles.index(self.focus.handle) if self.focus and self.focus.handle in handles else -1
-        )
+        now = self.focus.handle if self.focus else ""
+        place = handles.index(now) if now in handles else -1
         self.move(stops[(place + 1) % len(stops)] if stops else None)
         self._selected = True
 
     def settle(
         self, sight: Sight, later: Sight, is_quiet: Callable[[], bool] | None = None
     ) -> Iterator[w.Event]:
-        """Report the keys. With `is_quiet`, only if it says that nothing came during the reading."""
+        """Report the keys; with `is_quiet`, only if no input came during the reading."""
         if not self.keys:
             return
         if not self.is_sure:
@@ -66,7 +69,10 @@ class Typist:
         screen = (sight if sight.get(self.focus) or not self.focus else later).screen
         if not (field := self.field):
             keys, self.keys = self.keys, []
-            yield from (w.Pressed(screen, self.focus, key) for key in keys)
+            if not self.is_sure and any(map(_character, keys)):
+                yield _ASTRAY
+            else:
+                yield from (w.Pressed(screen, self.focus, key) for key in keys)
             return
         before = self._values.get(field.handle, "")
         value = _worked_through(before, self.keys, self._selected)
@@ -74,9 +80,12 @@ class Typist:
             now = self._read(field)
             if is_quiet and not is_quiet():
                 return
-            typed = _worked_through("", self.keys, False).casefold()
-            if now is not None and (is_quiet or (now and typed in now.casefold())):
+            if now is not None and (is_quiet or _came_of(now, value, self.keys)):
                 value = now
+            elif not (self.is_sure or self._clicked):
+                self.keys = []
+                yield _ASTRAY
+                return
         self._selected = self.keys[-1] == _SELECT_ALL
         wrote = value != before or any(map(_character, self.keys))
         pasted = Chord("v", ("Control",)) in self.keys
@@ -101,6 +110,15 @@ class Typist:
 
 def _is_open_field(element: Element) -> bool:
     return element.editable and not element.password
+
+
+def _came_of(now: str, guess: str, keys: Sequence[Chord]) -> bool:
+    """Whether a late reading is the keys' doing: completed, respelled or cut to length."""
+    read, guessed, typed = (
+        "".join(filter(str.isalnum, text)).casefold()
+        for text in (now, guess, _worked_through("", keys, False))
+    )
+    return bool(read) and (typed in read or guessed.startswith(read))
 
 
 def _character(key: Chord) -> str:

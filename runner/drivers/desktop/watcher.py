@@ -23,7 +23,7 @@ from runner.drivers.desktop.typist import Typist
 from runner.drivers.elements import Box, Element, Snapshot
 from runner.drivers.keys import Chord
 from runner.drivers.port import AppGone, Driver, NoAnswer, NotReady
-from runner.drivers.roles import FIELDS
+from runner.drivers.roles import CONTROLS, FIELDS
 
 _MOST_NODES = 1500
 _PATIENCE = 10
@@ -47,8 +47,11 @@ class DesktopWatcher:
         self._stale = True
         # Since that look, something was done that may have changed what is where.
         self._unsettled = False
+        # The same, of the later look.
+        self._behind = False
         self._pause = Deadline.after(0)
         self._last = Input("move")
+        self._keyed: int | None = None
         self._click: tuple[Input, w.Clicked] | None = None
         self._tap = Tap(env, (window.id for window in program.windows(_patience())))
         self._first = list(self._step(looking=True))
@@ -95,29 +98,40 @@ class DesktopWatcher:
         return self._stale and (self._pause.passed or not self._typist.is_sure)
 
     def _look(self) -> Iterator[w.Event]:
-        typist, deadline = self._typist, _patience()
-        self._catch_up()
-        windows = {each.id: each for each in self._program.windows(deadline, popups=True)}
-        self._tap.include(windows)
-        screen = self._driver.snapshot(None, deadline, limit=_MOST_NODES)
-        # It is rows that are left out, and what tells of a change is elsewhere.
-        sight = self._later = Sight(replace(screen, cut=None), windows)
+        typist = self._typist
+        sight = self._capture()
         self._stale, is_quiet = False, self._is_quiet()
-        if is_calm := all(
-            self._is_typing(given) or given.kind == "release" for given in self._inputs
-        ):
+        is_calm = all(self._is_typing(each) or each.kind == "release" for each in self._inputs)
+        if is_calm:
             typist.see(sight)
         yield from self._take_all()
         if is_calm:
             yield from typist.settle(self._sight, sight, self._is_quiet)
         if is_quiet and not typist.keys:
             typist.remember(sight)
-        self._sight, self._unsettled = sight, self._unsettled and not is_calm
+        self._sight, self._unsettled = self._later, self._unsettled and not is_calm
         # A look that input has overtaken may show half of its effect.
         if is_quiet or (is_calm and not typist.field):
             yield w.Seen(sight.screen)
         else:
             self._stale = True
+
+    def _capture(self) -> Sight:
+        driver, deadline = self._driver, _patience()
+        self._catch_up()
+        windows = {each.id: each for each in self._program.windows(deadline, popups=True)}
+        self._tap.include(windows)
+        bar = self._click and self._later.menu_bar_of(self._click[1].element)
+        if bar and any(each.popup for each in windows.values()):
+            # A menu is open only briefly, and nothing else changes meanwhile.
+            screen = self._later.screen_with(driver.snapshot(bar, deadline, limit=_MOST_NODES))
+        else:
+            # It is rows that are left out, and what tells of a change is elsewhere.
+            screen = replace(driver.snapshot(None, deadline, limit=_MOST_NODES), cut=None)
+        # One may have been mapped while the tree was read.
+        windows |= {each.id: each for each in self._program.windows(deadline, popups=True)}
+        self._later, self._behind = Sight(screen, windows), False
+        return self._later
 
     def _take_all(self) -> Iterator[w.Event]:
         while self._inputs:
@@ -125,6 +139,11 @@ class DesktopWatcher:
             self._stale = True
             if given.kind == "move":
                 continue
+            if given.kind == "key" and given.window != self._keyed:
+                # A window may have come up by itself, and taken the keyboard.
+                yield from self._typist.settle(self._sight, self._later)
+                self._typist.is_sure &= self._keyed is None
+                self._keyed = given.window
             if self._is_typing(given):
                 self._typist.keys.append(_chord(given))
                 self._pause = Deadline.after(_TYPING_PAUSE_SECONDS)
@@ -158,7 +177,9 @@ class DesktopWatcher:
         typist, chord = self._typist, _chord(given)
         focus, sight = typist.focus, self._sight
         walked = self._last.kind == "key" and self._last.name in ("ArrowUp", "ArrowDown")
-        listing = typist.field and (sight.shows_list or (walked and typist.field.role != "spinbutton"))
+        listing = typist.field and (
+            sight.shows_list or (walked and typist.field.role != "spinbutton")
+        )
         if listing and chord.key in ("Enter", "Escape"):
             # It is for the list of suggestions.
             return
@@ -169,7 +190,7 @@ class DesktopWatcher:
             typist.tab(sight, back=bool(chord.modifiers))
         else:
             typist.move(focus)
-            self._unsettled = True
+            self._unsettled = self._behind = True
 
     def _pressed(self, given: Input) -> Iterator[w.Event]:
         if self._click and self._last.kind == "release" and _is_double(self._click[0], given):
@@ -177,36 +198,46 @@ class DesktopWatcher:
             self._click = given, click
             yield from (click, w.ClickedAgain())
             return
-        sights = [self._later, self._sight] if self._unsettled else [self._sight, self._later]
-        aims = [(sight, element) for sight in sights if (element := self._aim(sight, given))]
-        if not aims:
+        if self._unsettled and self._behind:
+            with suppress(NoAnswer, NotReady, AppGone):
+                self._capture()
+        sight, element = self._likeliest(given)
+        if element is None:
             yield from self._aimless(given)
             self._typist.move(self._typist.focus)
             return
-        sight, element = aims[0]
-        if sight is not self._sight and aims[-1][1].handle == element.handle:
-            sight, element = aims[-1]
         click = w.Clicked(
             *(sight.screen, element, given.point, given.name, given.modifiers),
             inviting=element.handle.startswith(BARE) or _is_canvas(element),
             drawn=element.role in _SURFACES or _is_canvas(element),
         )
-        self._click, self._unsettled = (given, click), element.role not in FIELDS or self._unsettled
-        self._typist.move(element)
+        self._click = given, click
+        if element.role not in FIELDS:
+            self._unsettled = self._behind = True
+        self._typist.move(element, clicked=True)
         yield click
+
+    def _likeliest(self, given: Input) -> tuple[Sight, Element | None]:
+        """The earlier look, unless it is out of date and the later one shows something else."""
+        old = self._aim(self._sight, given)
+        if self._later is self._sight or (old and not self._unsettled):
+            return self._sight, old
+        new = self._aim(self._later, given)
+        if old and (not new or new.handle == old.handle or new.role not in CONTROLS):
+            return self._sight, old
+        return self._later, new
 
     def _aim(self, sight: Sight, given: Input) -> Element | None:
         """None if that look does not show what was clicked, or the click only closed a pop-up."""
-        if sight.shows_menu:
-            return sight.menu_item_at(given.point)
+        if sight.shows_menu and (item := sight.menu_item_at(given.point)):
+            return item
+        if sight.shows_menu and not self._unsettled:
+            return None
         window = sight.windows.get(given.window)
-        if (
-            window is None
-            and self._program.x.windows.get(given.window, _patience())
-            and not self._program.bus
-        ):
-            around = (each for each in sight.windows.values() if contains_point(each, given))
-            window = next(reversed(list(around)), None)
+        if window is None and not self._program.bus:
+            # Older toolkits give each widget an X window of its own.
+            around = [each for each in sight.windows.values() if _covers(each, given)]
+            window = around[-1] if around else None
         top = window and not window.popup and sight.top_of(window)
         if not top or (sight.shows_list and self._typist.is_sure and not self._pause.remaining):
             return None
@@ -221,11 +252,15 @@ class DesktopWatcher:
 
     def _aimless(self, given: Input) -> Iterator[w.Event]:
         sight = self._sight
-        window = sight.windows.get(given.window) or self._later.windows.get(given.window)
-        if sight.shows_menu and not (window and window.popup and contains_point(window, given)):
-            yield w.Pressed(sight.screen, None, Chord("Escape"))
-        elif not (window or sight.shows_list or self._typist.field):
-            yield w.Missed("a click in a window that had closed before it could be read")
+        windows = sight.windows | self._later.windows
+        in_popup = any(each.popup and _covers(each, given) for each in sight.windows.values())
+        window = windows.get(given.window)
+        if sight.shows_menu and not self._unsettled:
+            if not in_popup:
+                yield w.Pressed(sight.screen, None, Chord("Escape"))
+        elif (not window or window.popup) and getattr(self._typist.focus, "role", "") not in FIELDS:
+            # In a field's own pop-up, it is the field's value that tells.
+            yield w.Missed("a click on something that had closed before it could be read", True)
 
     def _released(self, given: Input) -> Iterator[w.Event]:
         if not self._click or self._last is not self._click[0]:
@@ -242,11 +277,15 @@ class DesktopWatcher:
             yield w.Dragged(goal)
 
     def _closed(self, given: Input) -> Iterator[w.Event]:
-        window = self._sight.windows.get(given.window)
-        if top := window and self._sight.top_of(window):
-            yield w.Closed(self._sight.screen, top.element)
+        for sight in (self._sight, self._later):
+            window = sight.windows.get(given.window)
+            if window and (top := sight.top_of(window)):
+                yield w.Closed(sight.screen, top.element)
+                break
+        else:
+            yield w.Missed("a window that was closed before it could be read", leaves_gap=True)
         self._typist.move(None)
-        self._unsettled = True
+        self._unsettled = self._behind = True
 
     def _is_quiet(self) -> bool:
         self._inputs += self._tap.heard()
@@ -273,7 +312,7 @@ def _chord(given: Input) -> Chord:
     return Chord(given.name or w.UNKNOWN_KEY, given.modifiers)
 
 
-def contains_point(window: TopLevel, given: Input) -> bool:
+def _covers(window: TopLevel, given: Input) -> bool:
     return contains(Box(*window.box), *given.point)
 
 
