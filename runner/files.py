@@ -1,8 +1,14 @@
-"""Writing a file so that nobody ever sees half of it."""
+"""Paths as people write them, and files that nobody ever sees half of."""
 
 import os
 import stat
 from pathlib import Path
+
+
+def from_folder(folder: Path, text: str) -> Path:
+    """Only a bare `~` is the home folder: `~$book.xlsx` is a file that Office leaves about."""
+    path = Path(text)
+    return folder / (path.expanduser() if path.parts[:1] == ("~",) else path)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -13,16 +13,25 @@ from runner.errors import Unavailable
 @dataclass(frozen=True, slots=True)
 class Project:
     root: Path
+    # A folder that would be the project, were it not inside a git work tree.
+    nearer: Path | None = None
 
     @classmethod
     def around(cls, folder: Path) -> "Project":
         """The git work tree, else the nearest folder that holds `.recipe/`, else `folder`."""
         folder = folder.resolve()
-        for marker in (".git", ".recipe"):
-            for candidate in (folder, *folder.parents):
-                if (candidate / marker).exists():
-                    return cls(candidate)
-        return cls(folder)
+        nearest = None
+        for candidate in (folder, *folder.parents):
+            if (candidate / ".git").exists():
+                return cls(candidate, nearest)
+            if nearest is None and (candidate / ".recipe").exists():
+                nearest = candidate
+        return cls(nearest or folder)
+
+    @classmethod
+    def of(cls, recipe: Path) -> "Project":
+        """A link to a recipe leads to that recipe's project, and so to its ledger."""
+        return cls.around(recipe.resolve().parent)
 
     @property
     def state(self) -> Path:

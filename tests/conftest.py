@@ -6,6 +6,7 @@ from textwrap import dedent
 
 import pytest
 
+from runner.engine import interrupts
 from runner.engine.hosts import Hosts
 from runner.engine.launch import run_file
 from runner.engine.options import Options
@@ -60,6 +61,8 @@ def run(write, hosts):
         if isinstance(options.get("answers"), dict):
             options["answers"] = tuple(options["answers"].items())
         result = run_file(path, inputs or {}, Options(**options), hosts)
+        if interrupts.received.is_set():
+            raise KeyboardInterrupt
         if result.run_dir and (result.run_dir / "crash.txt").exists():
             pytest.fail((result.run_dir / "crash.txt").read_text(), pytrace=False)
         return result

@@ -38,7 +38,7 @@ class Batch:
 def plan_batch(wanted: Wanted) -> Batch:
     first = next(iter(wanted.plans.values()))
     run_id = new_run_id()
-    folder = wanted.out or Project.around(first.path.parent).state / "runs" / run_id
+    folder = wanted.out or Project.of(first.path).state / "runs" / run_id
     if (folder / "result.json").exists() or (folder / "trace.jsonl").exists():
         raise Invalid(
             f"{folder} already holds a run, whose record would be lost",

@@ -94,7 +94,7 @@ def run_batch(
 
 
 def _make_folder(batch: Batch) -> None:
-    Project.around(next(iter(batch.plans.values())).path.parent).make_state()
+    Project.of(next(iter(batch.plans.values())).path).make_state()
     try:
         batch.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

@@ -1,11 +1,12 @@
 """The inputs that a command line gives: `-i`, and the file of `--inputs`."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from runner.cli.shared import split_pairs
-from runner.errors import Failed, Invalid
+from runner.errors import Invalid, RunnerError
 from runner.language.plan import Plan
 
 
@@ -34,13 +35,28 @@ class Given:
         return values
 
     def _read(self, path: Path) -> Mapping[str, object]:
-        from runner.data.inputs_file import read_env_file
-        from runner.language.loading import load_data
-
         try:
-            data = read_env_file(path) if self._is_env else load_data(path)
-        except Failed as error:
-            raise Invalid(error.message, *error.hints, at=error.at) from None
+            data = self._load(path)
+        except RunnerError as error:
+            if self._is_env or not path.is_file():
+                raise Invalid(error.message, *error.hints) from None
+            # What the reader has to say may quote the line, and the line may hold a secret.
+            found = re.search(r"(?:line |:)(\d+)", error.message.removeprefix(str(path)))
+            line = error.at.line if error.at else found and found[1]
+            raise Invalid(
+                f"{path}{f':{line}' if line else ''}: this cannot be read as a file of inputs",
+                "look for a missing comma or quote, a name given twice, or a tab;",
+                "and put quotes round a value that has any of : # @ * & ! % ` { [",
+            ) from None
         if not isinstance(data, Mapping):
             raise Invalid(f"{path} must map each input's name to its value")
-        return data
+        return {name: value for name, value in data.items() if value is not None}
+
+    def _load(self, path: Path) -> object:
+        from runner.data.inputs_file import read_env_file
+        from runner.data.reading import read_json
+        from runner.language.loading import load_data
+
+        if self._is_env:
+            return read_env_file(path)
+        return read_json(path) if path.suffix.lower() == ".json" else load_data(path)

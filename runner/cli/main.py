@@ -8,6 +8,7 @@ from importlib import import_module
 
 import click
 
+from runner.cli.output import discard, print_json
 from runner.errors import Invalid, RunnerError, Status
 from runner.version import __version__
 
@@ -54,6 +55,18 @@ def recipe() -> None:
 
 
 def main() -> None:
+    # Started with no standard error, as by 2>&-.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    try:
+        _main()
+    finally:
+        try:
+            sys.stderr.flush()
+        except OSError:
+            discard(sys.stderr)
+
+
+def _main() -> None:
     try:
         sys.exit(recipe.main(prog_name="recipe", standalone_mode=False) or 0)
     except click.ClickException as error:
@@ -79,7 +92,6 @@ def _error(status: Status, message: str, *hints: str) -> RunnerError:
 
 
 def _end(error: RunnerError, *, say: bool = True) -> None:
-    from runner.cli.output import print_json
     from runner.evidence.console import Console
     from runner.evidence.result import refused
 

@@ -20,7 +20,7 @@ from runner.engine import interrupts
 from runner.engine.hosts import Hosts
 from runner.engine.launch import compiled
 from runner.engine.options import Options
-from runner.engine.session import uses_once
+from runner.engine.session import FRESH_LEDGER, uses_once
 from runner.errors import Invalid, Status
 from runner.evidence.console import Console
 from runner.evidence.result import Result
@@ -45,8 +45,7 @@ def run_many(recipes: list[Path], flags: dict[str, Any], hosts: Hosts) -> int:
         and not os.environ.get("RECIPE_LEDGER")
         and any(map(uses_once, batch.plans.values()))
     ):
-        advice = "set RECIPE_LEDGER to a file that is kept between jobs, or to PostgreSQL"
-        console.say((f"warning: each fresh checkout has its own, empty ledger; {advice}", "yellow"))
+        console.say((f"warning: {FRESH_LEDGER}", "yellow"))
     ending = run_batch(batch, crew, progress, results, flags["junit"])
     with interrupts.held():
         _tell(ending, progress, console, flags)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -16,7 +18,16 @@ if TYPE_CHECKING:
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, indent=2))
+    """Output that nobody reads must not change the exit code: 1 would invite a retry."""
+    try:
+        click.echo(json.dumps(data, indent=2))
+    except OSError:
+        discard(sys.stdout)
+
+
+def discard(stream: TextIO) -> None:
+    """Python flushes it again as it exits, and would change the exit code if that failed."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def tell_result(

@@ -9,6 +9,7 @@ from pathlib import Path
 from runner.data.dates import parse_date
 from runner.data.numbers import parse_integer, parse_number, quoted
 from runner.errors import Failed
+from runner.files import from_folder
 
 __all__ = [
     "as_text",
@@ -103,10 +104,7 @@ def _path(value: object, folder: Path) -> Path:
     text = as_text(value)
     if not text.strip() or "\0" in text:
         raise Failed(f"{quoted(text)} is not a path")
-    path = Path(text)
-    if path.parts[:1] == ("~",):
-        path = path.expanduser()
-    return (folder / path).absolute()
+    return from_folder(folder, text).absolute()
 
 
 def _list(value: object) -> list[object]:

@@ -20,6 +20,7 @@ from runner.engine.run import Run
 from runner.engine.scope import Scope
 from runner.errors import Failed, RunnerError, Unavailable
 from runner.evidence.events import AppStarted, Notice
+from runner.files import from_folder
 from runner.guard import allowed
 from runner.guard.policy import Concern
 from runner.language.plan import App, Plan
@@ -32,8 +33,8 @@ class LiveApp:
         self.scope = scope
         # A browser app's own address, once it has started.
         self.url: str | None = None
-        # Handles that were clicked for `dismiss` and may still be fading out.
-        self.dismissed: dict[int, str] = {}
+        # For each `dismiss`: the handle clicked last, which may be fading out, and in which step.
+        self.dismissed: dict[int, tuple[str, int]] = {}
         self.dismissing = False
         # Whether the last action was a trusted one, and the address that such actions led to.
         self.led_by_author = True
@@ -108,7 +109,7 @@ class LiveApp:
         if "viewport" in settings:
             typed["viewport"] = tuple(map(int, settings["viewport"]))
         if "profile" in settings:
-            typed["profile"] = self._folder / Path(settings["profile"]).expanduser()
+            typed["profile"] = from_folder(self._folder, settings["profile"])
         self.url = settings["url"] = absolute_url(settings["url"], self._folder)
         serve = settings.pop("serve", [])
         return BrowserApp(name=self.name, **settings | typed), serve

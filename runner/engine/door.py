@@ -114,11 +114,16 @@ def dismiss(frame: Frame, sparing: Element | None = None) -> bool:
             with suppress(NotReady):
                 found = frame.driver.find(target, frame.deadline(), limit=1)
                 handle = found.elements[0].handle if found.count == 1 else ""
-                if handle and handle not in (sparing and sparing.handle, app.dismissed.get(index)):
+                last_handle, last_step = app.dismissed.get(index, ("", 0))
+                is_new = handle not in ("", sparing and sparing.handle, last_handle)
+                # Once in a step, or one that redraws itself would be clicked at every look.
+                if is_new and last_step != frame.step:
                     # One look only: the step's own search is waiting, and will come back here.
                     send(replace(frame, patient=False), click)
                     clicked = True
-                app.dismissed[index] = handle
+                    app.dismissed[index] = handle, frame.step
+                elif not handle:
+                    app.dismissed[index] = "", last_step
         finally:
             app.dismissing = False
     return clicked

@@ -48,7 +48,7 @@ def concern_about(
     if who in policy.UNTRUSTED:
         scrutiny = Scrutiny(frame.driver, action, deadline)
         forbidden = policy.refusal(action.verb, "auto", who) or _straying(frame, scrutiny)
-        if forbidden := forbidden or _writing_outside(frame, aim):
+        if forbidden:
             raise refused(frame.run, frame.step, action.verb, forbidden)
         concern = scrutiny.concern() or (_COMMIT if request.commit else None)
         involved += scrutiny.reached
@@ -82,12 +82,4 @@ def _straying(frame: Frame, scrutiny: Scrutiny) -> Concern | None:
     for url in scrutiny.destinations():
         if not origins.belongs(url, homes):
             return Concern("origin", f"it would leave the app's origin for {origins.origin(url)}")
-    return None
-
-
-def _writing_outside(frame: Frame, aim: Aim) -> Concern | None:
-    folder, run = aim.action.download, frame.run
-    is_outside = folder and not folder.resolve().is_relative_to(run.project.root)
-    if is_outside and run.options.chosen_by == "client":
-        return Concern("download", "a client may not download to a folder outside the project")
     return None

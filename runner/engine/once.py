@@ -1,16 +1,19 @@
 """`once`: a key is taken before its group acts, and is done as soon as its commit is."""
 
 import hashlib
+import os
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from runner.engine.ledger.keys import Entry
 from runner.engine.run import Frame
 from runner.errors import Failed, RunnerError, Uncertain
-from runner.evidence.events import KeyChanged
+from runner.evidence.events import KeyChanged, Notice
 from runner.language.plan import Template, Text
 from runner.language.templates import expressions_in
+from runner.project import Project
 
 
 @dataclass
@@ -23,6 +26,8 @@ class Claim:
     turned_down: bool = False
     # A commit under a key inside this one was done. Those keys guard their own commits.
     inner_done: bool = False
+    # A failure under this key was handled, so some of its work may not have been done.
+    stumbled: bool = False
 
 
 class _DoneMeanwhile(Exception):
@@ -38,6 +43,8 @@ def under_key(frame: Frame, written: Text | None, body: Callable[[Frame], None])
         body(frame)
         return True
     claim = Claim(_key(frame, written))
+    if any(outer.key == claim.key for outer in frame.claims):
+        raise Failed(f'the once key "{claim.key}" stands inside itself', "give each its own key")
     try:
         if entry := frame.run.ledger.look_up(claim.key):
             raise _obstacle(frame, claim, entry)
@@ -57,9 +64,12 @@ def under_key(frame: Frame, written: Text | None, body: Callable[[Frame], None])
             if isinstance(error, RunnerError) and fault.message not in error.message:
                 error.hints.append(fault.message)
         if claim.taken and not claim.done and isinstance(error, RunnerError):
-            error.hints += how_to_resolve(claim.key)
+            error.hints += how_to_resolve(frame, claim.key)
         raise
     _settle(frame, claim, passed=True)
+    if claim.taken and not claim.done:
+        advice = "\n  ".join(how_to_resolve(frame, claim.key))
+        frame.run.emit(Notice(step=frame.step or None, message=advice))
     return True
 
 
@@ -68,7 +78,8 @@ def take_keys(frame: Frame, summary: str, *, commit: bool) -> None:
     if commit and frame.claims and frame.claims[-1].commit_sent:
         raise Uncertain(
             f'a commit was already sent under the key "{frame.claims[-1].key}"',
-            "a key covers one commit; give each commit a key of its own",
+            "a key covers one commit, and later runs skip all of a group whose commit is done",
+            "give each commit a key of its own; on a for_each, once is for each item",
         )
     for claim in frame.claims:
         if not claim.taken:
@@ -92,10 +103,19 @@ def commit_done(frame: Frame) -> None:
             raise
 
 
-def how_to_resolve(key: str) -> list[str]:
+def note_handled_failure(frame: Frame) -> None:
+    for claim in frame.claims:
+        claim.stumbled = True
+
+
+def how_to_resolve(frame: Frame, key: str) -> list[str]:
+    project = frame.run.project
+    is_here = Project.around(Path.cwd()).root == project.root or os.environ.get("RECIPE_LEDGER")
+    going = "" if is_here else f"cd {shlex.quote(str(project.root))} && "
+
     def command(flag: str) -> str:
         words = [flag, "--", key] if key.startswith("-") else [key, flag]
-        return shlex.join(["recipe", "resolve", *words])
+        return going + shlex.join(["recipe", "resolve", *words])
 
     return [
         f'the key "{key}" stays taken until you have looked in the application, and run:',
@@ -109,7 +129,7 @@ def _settle(frame: Frame, claim: Claim, *, passed: bool) -> None:
         return
     if claim.commit_sent and not claim.turned_down:
         return
-    if passed and claim.inner_done and not frame.run.passed_over:
+    if passed and claim.inner_done and not claim.stumbled:
         _finish(frame, claim)
         return
     frame.run.ledger.release(claim.key)
@@ -139,7 +159,7 @@ def _obstacle(frame: Frame, claim: Claim, entry: Entry) -> Exception:
         f'the key "{claim.key}" was taken at {entry.changed} by a run that did not finish it',
         f"that run's last word: {entry.note}",
         f"its evidence: {entry.run_dir}",
-        *how_to_resolve(claim.key),
+        *how_to_resolve(frame, claim.key),
     )
 
 

@@ -12,6 +12,7 @@ from runner.engine.finding import looks, settle
 from runner.engine.photos import unhurried
 from runner.engine.requests import Request, take_aim
 from runner.engine.run import Frame
+from runner.errors import Failed
 from runner.language.plan import Condition, ElementCondition
 from runner.language.templates import templates_in
 
@@ -39,13 +40,13 @@ class Proof:
         """Raises NotReady for a commit whose `expect` would prove nothing."""
         request = self._request
         if self._expect and request.expect and not self._needs_result(request.expect):
+            # A bad template or a missing golden must fail now, while nothing has been sent.
+            self._frame.scope.texts(written_values(request.expect))
             if request.commit or _has_changed(request.expect):
                 verdict = self._expect.look_before_sending(deadline)
                 if request.commit and verdict.holds is not False:
                     raise _proves_nothing(verdict)
             else:
-                # A bad template or a missing golden must fail now, while nothing has been sent.
-                self._frame.scope.render(written_values(request.expect))
                 self._expect.load_goldens()
         if self._fails_if and request.fails_if and not self._needs_result(request.fails_if):
             verdict = self._fails_if.look_before_sending(deadline)
@@ -100,6 +101,12 @@ class Proof:
             return None
         self._fails_if.conclude(verdict)
         said = f": {quote(verdict.said)}" if verdict.said else ""
+        # Looked at again, since both may have come to hold after the first look.
+        if self._request.commit and self._expect and self._expect.look(deadline).holds:
+            raise Failed(
+                f"both its expect and its fails_if hold{said}",
+                "make fails_if name something that a success never shows",
+            )
         return Rejection(f"it was turned down (fails_if holds{said})", turned_down=True)
 
     def _stray_dialog(self) -> Rejection | None:

@@ -38,6 +38,7 @@ class Record:
         self._recalled: dict[tuple[str, str], list[Any]] = defaultdict(list)
         self._facts: dict[tuple[str, str], list[Any]] = defaultdict(list)
         self._steps: dict[int, StepStarted] = {}
+        self._passed: set[Barred] = set()
         self._reported = False
         # Once data or actions differ, a loop's third round may no longer be the same item.
         self._drifted = False
@@ -111,13 +112,14 @@ class Record:
         """Raise unless this action may be sent. A person's `--allow` is used up by one sending."""
         recorded = self._facts.get((intent.address, "sent"))
         self._drifted |= recorded is not None and _sent(intent) not in recorded
-        same = [entry for entry in self.barred if self._is_same(entry, intent)]
+        same = [entry for entry in self.barred if self._is_same(entry, intent, recorded is None)]
         # A later sending of the same action stands for the earlier ones: someone allowed it.
         latest = {(entry.address, entry.key): entry for entry in same}.values()
         for entry in latest:
             if entry.action not in self._allowed:
                 raise _refusal(entry, self.folder)
         self._allowed -= {entry.action for entry in latest}
+        self._passed.update(same)
 
     def follow(self, event: Event) -> str | None:
         """Where the replay departs from the record, the first time that it does."""
@@ -137,12 +139,14 @@ class Record:
         )
         return f"{step.at}: departs from the record: {aspect} {_brief(value)}, where {then}"
 
-    def _is_same(self, entry: Barred, intent: Intent) -> bool:
+    def _is_same(self, entry: Barred, intent: Intent, unrecorded: bool) -> bool:
         if _site(entry.address) != _site(intent.address):
             return False
         if entry.key and intent.key:
             return entry.key == intent.key
-        return entry.address == intent.address or self._drifted
+        # A round in which the record sent nothing may now hold an item that came later in it.
+        moved = self._drifted or (unrecorded and entry not in self._passed)
+        return entry.address == intent.address or moved
 
     def _fact(self, event: Event) -> tuple[tuple[str, str], Any, StepStarted] | None:
         match event:

@@ -14,6 +14,7 @@ from runner.errors import Invalid, RunnerError
 from runner.evidence.result import Result, refused
 from runner.evidence.stream import Listener
 from runner.evidence.trace import unpack
+from runner.guard.policy import MODES
 from runner.guard.secrets import TYPED, marker_for
 from runner.language.compiler import compile_file
 from runner.language.plan import Plan
@@ -36,7 +37,8 @@ def replay(
         inputs = {**_recorded_inputs(record, given), **secrets}
     except RunnerError as error:
         return refused(error)
-    options = replace(options, chosen_by=record.start.chosen_by)
+    mode = max(options.mode, record.start.mode, key=MODES.index)
+    options = replace(options, chosen_by=record.start.chosen_by, mode=mode)
     return execute(plan, inputs, options, hosts, listeners=listeners, record=record)
 
 

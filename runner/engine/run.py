@@ -14,14 +14,14 @@ from runner.engine.hosts import Hosts
 from runner.engine.options import Options
 from runner.engine.record import Record
 from runner.engine.scope import Scope
-from runner.errors import Failed, RunnerError
+from runner.errors import Failed, NeedsHuman, RunnerError
 from runner.evidence.events import Event, Notice
 from runner.evidence.pictures import Album
 from runner.evidence.stream import Stream, redacted
 from runner.evidence.trace import TraceWriter
+from runner.files import from_folder
 from runner.guard.secrets import TYPED, Secrets
 from runner.language.plan import Plan, Value
-from runner.people.answers import Answers
 from runner.project import Project
 
 if TYPE_CHECKING:
@@ -44,7 +44,6 @@ class Run:
     trace: TraceWriter
     stream: Stream
     album: Album
-    answers: Answers
     # What a replay follows.
     record: Record | None = None
     action_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
@@ -135,4 +134,13 @@ class Frame:
         text = self.scope.text(value)
         if not text or "\0" in text:
             raise Failed(f"{text!r} is not a path")
-        return self.plan.path.parent / Path(text).expanduser()
+        return self.reachable(from_folder(self.plan.path.parent, text))
+
+    def reachable(self, path: Path) -> Path:
+        """An agent's recipe reads nothing outside the project."""
+        run = self.run
+        if run.options.chosen_by == "client" and not path.resolve().is_relative_to(
+            run.project.root
+        ):
+            raise NeedsHuman(f"a client may not reach {path}, which is outside the project")
+        return path

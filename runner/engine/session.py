@@ -32,13 +32,17 @@ from runner.evidence.trace import TRACE_FILE, TraceWriter, pack
 from runner.guard.policy import effective_mode
 from runner.guard.secrets import HIDDEN, Secrets
 from runner.language.plan import Block, Plan
-from runner.people.answers import Answers
 from runner.project import Project, new_run_id
 from runner.version import __version__
 
 if TYPE_CHECKING:
     from runner.engine.marked.locks import Locks
     from runner.fuzzy.models.model import Model
+
+FRESH_LEDGER = (
+    "each fresh checkout has an empty ledger, and so forgets its once keys; "
+    "set RECIPE_LEDGER to a file that is kept between jobs, or to PostgreSQL"
+)
 
 
 def execute(
@@ -79,7 +83,7 @@ def open_run(
     record: Record | None = None,
 ) -> Iterator[Run]:
     options = replace(options, mode=effective_mode(options.mode))
-    project = Project(Path(record.start.project)) if record else Project.around(plan.path.parent)
+    project = Project(Path(record.start.project)) if record else Project.of(plan.path)
     folder = options.out.absolute() if options.out else project.make_state() / "runs" / new_run_id()
     model, locks = _for_marks(plan, options, record)
     trace = _new_trace(folder)
@@ -92,7 +96,6 @@ def open_run(
         trace=trace,
         stream=Stream(secrets, [Audit(project), trace, *listeners]),
         album=Album(folder),
-        answers=Answers(options.answers),
         record=record,
         opened_model=model,
         opened_locks=locks,
@@ -133,8 +136,7 @@ def announce(run: Run, plan: Plan, inputs: Mapping[str, Any]) -> None:
         # Opened first, so that a ledger at fault stops the run before any app is started.
         run.ledger.look_up("")
         if os.environ.get("CI") and not os.environ.get("RECIPE_LEDGER"):
-            advice = "set RECIPE_LEDGER to a file that is kept between jobs, or to PostgreSQL"
-            run.emit(Notice(message=f"a fresh CI checkout has forgotten its once keys; {advice}"))
+            run.emit(Notice(message=FRESH_LEDGER))
 
 
 def uses_once(plan: Plan) -> bool:
@@ -164,7 +166,7 @@ def conclude(run: Run, status: Status, problem: Problem | None, outputs: dict[st
         status=status,
         run_dir=run.folder,
         outputs=outputs,
-        skipped=run.skipped,
+        skipped=run.secrets.redact_data(run.skipped),
         model_calls=model.calls if model else 0,
         usage=Usage(model.input_tokens, model.output_tokens) if model else Usage(),
         error=redacted(problem, run.secrets),

@@ -128,3 +128,28 @@ def test_a_bug_of_ours_exits_70_with_the_traceback_in_a_file(write, monkeypatch)
     assert result.exit_code == 70
     assert "ZeroDivisionError" in (result.run_dir / "crash.txt").read_text()
     assert "Traceback" not in str(result.error)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("in.yaml", "a: 1\ncode: *zebra-77"), ("in.json", '{"a": 1,\n"code": "zebra-77" "b": 2}')],
+)
+def test_a_broken_inputs_file_is_placed_but_never_quoted(cli, write, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    done = cli("run", write(ECHO), "--json", "--inputs", name)
+    assert (done.returncode, f"{name}:2" in done.stderr) == (2, True)
+    assert "zebra" not in done.stdout + done.stderr
+
+
+def test_json_null_is_no_value_and_a_json_number_is_a_number(cli, write, tmp_path):
+    (tmp_path / "in.json").write_text('{"code": null, "amount": 1.234}')
+    done = cli("run", write(ECHO), "--json", "--inputs", "in.json")
+    assert json.loads(done.stdout)["outputs"] == {"code": "fallback", "amount": "1.234"}
+
+
+def test_output_that_nobody_reads_does_not_change_the_exit_code(cli, write):
+    path = write("steps: [{act: run, value: [sleep, '60'], timeout: 50ms}]")
+    reading, writing = os.pipe()
+    os.close(reading)
+    assert cli.start("run", path, "--json", stdout=writing, stderr=writing).wait() == 3
+    os.close(writing)

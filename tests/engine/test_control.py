@@ -184,3 +184,26 @@ def test_nothing_is_concluded_from_a_search_that_was_cut(play, app, step):
 def test_an_app_that_no_step_reaches_is_not_started(play, app):
     assert play("steps: [{act: click, target: Pay, if: 1 > 2}]").status == "passed"
     assert app.opened == 0
+
+
+def test_a_banner_that_redraws_itself_is_clicked_once_in_a_step(play, app):
+    app.show("OK")
+    app.on["OK"] = lambda: app.show("OK")
+    play("apps: {shop: {url: 'http://fake.test/', dismiss: [OK]}}\nsteps: [{expect: Never}]")
+    assert app.count("OK") == 1
+
+
+def test_a_secret_is_hidden_in_what_catch_sees_and_in_what_use_is_given(play, write):
+    write("inputs: {pin: {secret: true}}\nsteps: [{set: {a: 1}}]", "part.yaml")
+    result = play("""
+        inputs: {token: {secret: true, default: zebra-stripes-77}}
+        steps:
+          - {use: part.yaml, with: {pin: okapi-4711}}
+          - steps: [{fail: "{{ token }}"}]
+            catch: [{set: {start: "{{ error.message[:9] }}"}}]
+        outputs: {start: "{{ start }}"}
+    """)
+    kept = b"".join(path.read_bytes() for path in result.run_dir.glob("*.*"))
+    assert result.status == "passed"
+    assert b"zebra" not in kept
+    assert b"okapi" not in kept

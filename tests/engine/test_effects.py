@@ -63,3 +63,15 @@ def test_a_server_that_dies_is_reported_with_its_output(run):
     """)
     assert result.status == "unavailable"
     assert "no database" in str(result.error)
+
+
+def test_only_a_bare_tilde_is_the_home_folder(run, tmp_path, monkeypatch):
+    (tmp_path / "~$book.txt").write_text("held")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    result = run("""
+        steps:
+          - {observe: {file: ~$book.txt}, as: text}
+          - {observe: {files: "~/*.txt"}, as: paths}
+        outputs: {text: "{{ text }}", paths: "{{ paths }}"}
+    """)
+    assert result.outputs == {"text": "held", "paths": [str(tmp_path / "~$book.txt")]}

@@ -3,7 +3,9 @@ import sqlite3
 import pytest
 
 from runner.drivers.port import NoAnswer
+from runner.engine.launch import run_file
 from runner.engine.ledger import open_ledger
+from runner.engine.options import Options
 from runner.project import Project
 
 PAY = """
@@ -148,3 +150,70 @@ def test_a_trace_that_cannot_be_written_sends_nothing_more(play, app, keys, monk
 def test_ci_is_warned_that_its_ledger_is_fresh(play, monkeypatch):
     monkeypatch.setenv("CI", "true")
     assert "RECIPE_LEDGER" in (play(PAY).run_dir / "trace.jsonl").read_text()
+
+
+def test_a_commit_that_seems_both_done_and_turned_down_keeps_its_key(play, app, keys):
+    app.on["Pay"] = lambda: app.show("Paid", "status") or app.show("Refused", "alert")
+    assert play(PAY).status == "uncertain"
+    assert keys() == {"pay-A1": "taken"}
+
+
+def test_an_outer_key_is_not_done_when_a_failure_under_it_was_caught(play, keys):
+    result = play("""
+        steps:
+          - once: outer
+            steps:
+              - {once: inner, act: click, target: Pay, expect: Paid}
+              - fail: before the outer key's own commit
+              - {act: click, target: Close, commit: true, expect: Closed}
+            catch: [{set: {caught: true}}]
+    """)
+    assert (result.status, keys()) == ("passed", {"inner": "done"})
+
+
+def test_a_commit_in_finally_does_not_mark_the_work_as_done(play, app, keys):
+    play("""
+        once: work
+        steps:
+          - {act: click, target: Missing, commit: true, expect: Booked}
+        finally:
+          - {act: click, target: Pay, commit: true, expect: Paid}
+    """)
+    assert (app.count("Pay"), keys()) == (1, {})
+
+
+def test_a_run_that_passes_with_a_key_still_taken_says_so(play, app):
+    app.on["Pay"] = lambda: setattr(app, "dialog", "Thank you")
+    result = play(PAY + "        catch: [{set: {caught: true}}]")
+    assert result.status == "passed"
+    assert "recipe resolve pay-A1 --done" in (result.run_dir / "trace.jsonl").read_text()
+
+
+def test_a_commit_whose_expect_cannot_be_rendered_is_not_sent(play, app):
+    result = play("""
+        steps:
+          - {set: {number: A1}, if: 1 > 2}
+          - act: click
+            target: Pay
+            commit: true
+            expect: {file: book.txt, text: "{{ number }}"}
+    """)
+    assert (result.status, app.received) == ("failed", [])
+
+
+def test_a_link_to_a_recipe_uses_that_recipe_s_ledger(play, app, tmp_path, tmp_path_factory):
+    play(PAY)
+    link = tmp_path_factory.mktemp("elsewhere") / "link.yaml"
+    link.symlink_to(tmp_path / "recipe.yaml")
+    assert run_file(link, {}, Options(), app).skipped == ["pay-A1"]
+
+
+def test_a_ledger_that_a_new_work_tree_would_hide_stops_the_run(play, app, tmp_path):
+    play(PAY)
+    (tmp_path / "office").mkdir()
+    for name in (".recipe", "recipe.yaml"):
+        (tmp_path / name).rename(tmp_path / "office" / name)
+    (tmp_path / ".git").mkdir()
+    app.hide("Paid")
+    result = run_file(tmp_path / "office/recipe.yaml", {}, Options(), app)
+    assert (result.exit_code, app.count("Pay")) == (5, 1)

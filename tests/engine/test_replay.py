@@ -111,3 +111,24 @@ def test_a_password_written_in_the_recipe_comes_back_only_from_that_file(play, a
     assert app.received == [("fill", "Password", "tr0ub4dor")] * 2
     (tmp_path / "recipe.yaml").unlink()
     assert "secret: true" in str(play.again(first).error)
+
+
+def test_a_commit_is_not_sent_again_from_a_round_that_the_record_skipped(play, app, tmp_path):
+    paying(app)
+    (tmp_path / "list.txt").write_text("draft INV-1")
+    first = play("""
+        steps:
+          - {act: run, value: [cat, list.txt], as: listed}
+          - for_each: listed.split()
+            as: item
+            steps: [{act: click, target: Pay, commit: true, expect: Paid, if: item != "draft"}]
+    """)
+    (tmp_path / "list.txt").write_text("INV-1")
+    app.hide("Paid")
+    assert (play.again(first).status, app.count("Pay")) == ("uncertain", 1)
+
+
+def test_a_replay_asks_again_for_a_commit_that_was_declined(play, app):
+    paying(app)
+    first = play(PAY, mode="confirm")
+    assert (play.again(first).status, app.count("Pay")) == ("needs_human", 0)

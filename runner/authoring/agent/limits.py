@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from runner.errors import Invalid, NeedsHuman
+from runner.files import from_folder
 from runner.language.plan import Plan
 
 
 def inside(path: str, root: Path) -> Path:
     try:
-        file = (root / Path(path).expanduser()).resolve()
+        file = from_folder(root, path).resolve()
     except (OSError, ValueError, RuntimeError):
         raise Invalid(f"{path!r} is not a path") from None
     if not file.is_relative_to(root):
@@ -29,6 +30,10 @@ def recipe_path(path: str, root: Path) -> Path:
 
 def confined(plan: Plan, given: Mapping[str, str], root: Path) -> Iterator[tuple[str, str]]:
     """The inputs, with each that names a file held to the project."""
+    for each in plan.with_used():
+        for name, declared in each.inputs.items():
+            if declared.env and not declared.secret:
+                raise NeedsHuman(f"input {name} would show {declared.env}, as it is not secret")
     for name, value in given.items():
         names_file = name in plan.inputs and plan.inputs[name].type in ("path", "table")
         yield name, str(inside(value, root)) if names_file else value

@@ -8,6 +8,7 @@ from runner.batch.temporal import checkout
 from runner.batch.temporal.messages import Order
 from runner.errors import Invalid
 from runner.evidence.trace import unpack
+from runner.files import from_folder
 from runner.language import limits
 from runner.language.compiler import compile_file
 from runner.language.diagnostics import BadRecipe
@@ -36,7 +37,7 @@ class Admission:
         given = {name: unpack(value) for name, value in order.given.items()}
         for name, declared in plan.inputs.items():
             if declared.type in checkout.PATH_TYPES and isinstance(path := given.get(name), str):
-                given[name] = str(self._project.root / Path(path).expanduser())
+                given[name] = str(from_folder(self._project.root, path))
         return given
 
     def _check(self, order: Order) -> Plan:

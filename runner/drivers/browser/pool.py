@@ -159,9 +159,7 @@ async def _start_playwright() -> Playwright:
     try:
         return await async_playwright().start()
     except Exception:
-        raise Unavailable(
-            "Playwright did not start", "to repair it: pip install --force-reinstall playwright"
-        ) from None
+        raise Unavailable("Playwright did not start", "recipe doctor names what it lacks") from None
 
 
 async def _discard(spare: Awaitable[Lease]) -> None:

@@ -7,8 +7,10 @@ from pathlib import Path
 from runner.engine.ledger.keys import Ledger, Store
 from runner.engine.ledger.sqlite import SqliteStore
 from runner.errors import Invalid, Unavailable
+from runner.files import from_folder
 from runner.project import Project
 
+_FILE = "ledger.sqlite"
 # A URL or a connection string, however misspelt. One letter before a colon is a Windows drive.
 _NOT_A_FILE = re.compile(r"^[a-z][\w+.-]+:|://|\b(host|hostaddr|dbname|service|password)\s*=", re.I)
 
@@ -24,7 +26,12 @@ def open_ledger(project: Project, *, create: bool = True) -> Ledger:
             "RECIPE_LEDGER is neither a file's path nor a PostgreSQL URL",
             "write it like postgresql://USER:PASSWORD@HOST/DATABASE",
         )
-    path = Path(named).expanduser().absolute() if named else project.state / "ledger.sqlite"
+    path = from_folder(Path.cwd(), named) if named else project.state / _FILE
+    if not named and project.nearer and (other := project.nearer / ".recipe" / _FILE).exists():
+        raise Unavailable(
+            f"{other} is not the project's ledger, which is {path}",
+            "its keys would be forgotten: move it there, or name it with RECIPE_LEDGER",
+        )
     if not create and not path.exists():
         return Ledger(SqliteStore(path, in_memory=True))
     if not named:

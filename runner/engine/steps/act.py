@@ -22,9 +22,7 @@ from runner.engine.steps.dispatch import Skip, perform
 from runner.errors import Failed
 from runner.language.plan import Act, Value
 from runner.language.templates import to_text
-
-# For these, a target that is a plain string is a label.
-LABELLED_VERBS = frozenset({"fill", "type", "select", "check", "uncheck", "upload"})
+from runner.language.verbs import VERBS
 
 
 @perform.register
@@ -60,7 +58,7 @@ def request_for(step: Act, frame: Frame) -> Request:
     if step.verb == "run":
         return replace(request, sender=Launcher(frame.run.hosts.supervisor, frame.plan.path.parent))
     if step.target:
-        target = scope.target(step.target, labelled=step.verb in LABELLED_VERBS)
+        target = scope.target(step.target, labelled=VERBS[step.verb].labelled)
         request = replace(request, candidates=(Candidate(target),))
     return replace(request, to=Candidate(scope.target(step.to))) if step.to else request
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from runner.engine.conditions import Check
-from runner.engine.once import under_key
+from runner.engine.once import note_handled_failure, under_key
 from runner.engine.run import Frame
 from runner.engine.steps.dispatch import LeaveLoop, Skip, leave_null, perform, recorded, run_steps
 from runner.errors import Declined, Failed
@@ -35,6 +35,7 @@ def _for_each(step: ForEach, frame: Frame) -> None:
             except (Failed, Declined) as error:
                 if not step.keep_going:
                     raise
+                note_handled_failure(frame)
                 frame.run.passed_over.append(error)
 
 
@@ -104,7 +105,8 @@ def _run_block(step: Block, frame: Frame, body: Callable[[Frame], None]) -> None
             if step.catch is None:
                 raise
             leave_null(frame, step.steps)
-            with frame.scope.showing("error", {"message": error.message}):
+            note_handled_failure(frame)
+            with frame.scope.showing("error", {"message": frame.run.secrets.redact(error.message)}):
                 run_steps(frame, step.catch, "catch")
 
     if not under_key(frame, step.once, catching):

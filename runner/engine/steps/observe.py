@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from runner.clock import Deadline
@@ -44,7 +45,7 @@ def _observe_file(step: ObserveFile, frame: Frame) -> None:
         if step.read == "table":
             return reading.read_table(path, **options).rows
         if step.read == "json":
-            return reading.read_json(path)
+            return reading.read_json(path, encoding=options.get("encoding"))
         return reading.read_text(path, encoding=options.get("encoding"))
 
     recall_or_read(step, frame, "file", read)
@@ -52,13 +53,14 @@ def _observe_file(step: ObserveFile, frame: Frame) -> None:
 
 @perform.register
 def _observe_files(step: ObserveFiles, frame: Frame) -> None:
-    pattern, folder = frame.scope.text(step.pattern), frame.plan.path.parent
-    recall_or_read(
-        step,
-        frame,
-        "file",
-        lambda: sorted(glob.glob(pattern, root_dir=folder, recursive=True)),  # noqa: PTH207
-    )
+    def read() -> list[str]:
+        pattern, folder = frame.scope.text(step.pattern), frame.plan.path.parent
+        if pattern.startswith("~/"):
+            pattern = glob.escape(str(Path.home())) + pattern[1:]
+        paths = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+        return [path for path in paths if frame.reachable(folder / path)]
+
+    recall_or_read(step, frame, "file", read)
 
 
 def read_screen(step: Observe, frame: Frame, candidates: Sequence[Candidate]) -> Candidate:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from runner.engine.apps import apps_of
@@ -19,6 +20,10 @@ from runner.language.plan import Plan, Use
 def _use(step: Use, frame: Frame) -> None:
     given = frame.scope.render(step.inputs)
     secret = [name for name, value in step.inputs.items() if frame.scope.is_secret(value)]
+    for name, value in given.items():
+        # The trace may hold it already, since the caller did not know it for a secret.
+        if name not in secret and name in step.plan.inputs and step.plan.inputs[name].secret:
+            frame.run.learn_password(str(value))
     try:
         inputs = bind_inputs(
             step.plan,
@@ -55,7 +60,7 @@ def run_recipe(
             app=apps[next(iter(plan.apps))] if plan.apps else caller.app,
             timeout=caller.timeout if plan.timeout is None else plan.timeout,
         )
-        if not under_key(frame, plan.once, _steps_then_finally):
+        if not under_key(frame, plan.once, partial(_steps_then_finally, outside=frame)):
             return None
         for name in plan.apps:
             if name not in caller.apps:
@@ -66,10 +71,12 @@ def run_recipe(
     return outputs, {name for name, value in plan.outputs.items() if scope.is_secret(value)}
 
 
-def _steps_then_finally(frame: Frame) -> None:
+def _steps_then_finally(frame: Frame, outside: Frame) -> None:
+    """`finally` stands outside the recipe's key: tidying up must not mark the work as done."""
+
     def tidy() -> None:
         if not frame.run.taken_over:
-            run_steps(frame, frame.plan.finally_steps, "finally")
+            run_steps(outside, frame.plan.finally_steps, "finally")
 
     try:
         run_steps(frame, frame.plan.steps)

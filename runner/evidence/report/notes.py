@@ -34,8 +34,8 @@ def note(item: Event | Action, gallery: Gallery) -> Html | None:
             return _action(item)
         case Outcome():
             return _line("Action", "quiet", "Nothing was sent", chip("not_sent"))
-        case Observed():
-            name = f"{item.name}, from" if item.name else "From"
+        case Observed(name=str()):
+            name = f"{item.name}, from"
             return _line(
                 "Read", "quiet", f"{name} the {item.source}", value_block(unpack(item.value))
             )
