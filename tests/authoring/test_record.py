@@ -46,7 +46,6 @@ class Person:
     def _read(self):
         for line in self.recorder.stderr:
             self.said.append(line)
-            print(line, end="")
             self._lines.put(line)
         self._lines.put(None)
 

@@ -1,10 +1,9 @@
 """One recording, from the start of the app to the recipe."""
 
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import cast
 
@@ -58,7 +57,7 @@ def record(
         # From here on a signal ends the recording, and cuts nothing short.
         with interrupts.held():
             try:
-                with _unstoppable(), closing(cast(Watchable, driver).watch()) as watcher:
+                with closing(cast(Watchable, driver).watch()) as watcher:
                     say("recording; close the app, or press Ctrl+C here, when you are done")
                     _follow(watcher, scribe)
             finally:
@@ -109,16 +108,3 @@ def _no_display() -> Unavailable:
         "there is no display to show the app on: DISPLAY is not set",
         "record from a desktop session, or name a display with --display :N",
     )
-
-
-@contextmanager
-def _unstoppable() -> Iterator[None]:
-    """A recorder stopped by Ctrl+Z would hold the next click, and the desktop with it."""
-    if not hasattr(signal, "SIGTSTP"):
-        yield
-        return
-    before = signal.signal(signal.SIGTSTP, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTSTP, before)

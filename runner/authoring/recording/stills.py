@@ -1,7 +1,9 @@
 """Naming elements on a screen that has since changed, from its snapshot."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from runner.clock import Deadline
@@ -11,6 +13,7 @@ from runner.drivers.port import Driver
 from runner.drivers.roles import FIELDS
 from runner.drivers.targets import WINDOW, Target
 
+_SENTENCE = re.compile(r"(\S+ ){4}\S+[.!]$")
 Place = tuple[Node, tuple[Node, ...]]
 
 
@@ -27,13 +30,17 @@ class Still:
 
     def target(self, element: Element) -> Target | None:
         node, above = self.place(element)
-        return naming.target_for(
-            cast(Driver, self),
-            node,
-            above,
-            Deadline.after(0),
-            by_position=node.element.role not in naming.UNSAID_ROLES,
-            accept=self._accept,
+        name = partial(naming.target_for, cast(Driver, self), node, above, Deadline.after(0))
+
+        def is_apt(target: Target) -> bool:
+            """A notice that happens to stand above a field is no caption to rely on."""
+            return self._accept(target) and not (
+                target.label and _SENTENCE.search(target.label.text)
+            )
+
+        by_position = node.element.role not in naming.UNSAID_ROLES
+        return name(by_position=False, accept=is_apt) or name(
+            by_position=by_position, accept=self._accept
         )
 
     def point(self, element: Element, x: float, y: float) -> Target:

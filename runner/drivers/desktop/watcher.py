@@ -177,10 +177,9 @@ class DesktopWatcher:
         typist, chord = self._typist, _chord(given)
         focus, sight = typist.focus, self._sight
         walked = self._last.kind == "key" and self._last.name in ("ArrowUp", "ArrowDown")
-        listing = typist.field and (
-            sight.shows_list or (walked and typist.field.role != "spinbutton")
-        )
-        if listing and chord.key in ("Enter", "Escape"):
+        chooses = walked and typist.field and typist.field.role != "spinbutton"
+        dismisses = typist.field and sight.shows_list
+        if {"Enter": chooses, "Escape": dismisses}.get(chord.key):
             # It is for the list of suggestions.
             return
         if sight.shows_list and self._click and self._click[1].element.role == "combobox":
