@@ -40,7 +40,10 @@ class Typist:
 
     def see(self, sight: Sight) -> None:
         """`sight` was taken with nothing but typing going on."""
-        self.focus, self.is_sure, self._clicked = sight.focus, True, False
+        # A combo box lends the focus to its list, and still gets the keys.
+        if not (sight.shows_list and self.focus and self.focus.role == "combobox"):
+            self.focus = sight.focus
+        self.is_sure, self._clicked = True, False
 
     def remember(self, sight: Sight) -> None:
         """`sight` includes all keys so far."""

@@ -205,9 +205,12 @@ class DesktopWatcher:
             yield from self._aimless(given)
             self._typist.move(self._typist.focus)
             return
+        # Screens are reported in the order in which they were seen.
+        self._sight = sight
+        chooses = element.role in ("cell", "row")
         click = w.Clicked(
             *(sight.screen, element, given.point, given.name, given.modifiers),
-            inviting=element.handle.startswith(BARE) or _is_canvas(element),
+            inviting=chooses or element.handle.startswith(BARE) or _is_canvas(element),
             drawn=element.role in _SURFACES or _is_canvas(element),
         )
         self._click = given, click
@@ -279,6 +282,7 @@ class DesktopWatcher:
         for sight in (self._sight, self._later):
             window = sight.windows.get(given.window)
             if window and (top := sight.top_of(window)):
+                self._sight = sight
                 yield w.Closed(sight.screen, top.element)
                 break
         else:
