@@ -207,6 +207,7 @@ class DesktopWatcher:
             return
         # Screens are reported in the order in which they were seen.
         self._sight = sight
+        yield from self._choice_made()
         chooses = element.role in ("cell", "row")
         click = w.Clicked(
             *(sight.screen, element, given.point, given.name, given.modifiers),
@@ -218,6 +219,14 @@ class DesktopWatcher:
             self._unsettled = self._behind = True
         self._typist.move(element, clicked=True)
         yield click
+
+    def _choice_made(self) -> Iterator[w.Event]:
+        """No look may have come between a choice in a field's list and the next click."""
+        field = self._click[1].element if self._click else None
+        if field and field.role in ("combobox", "slider") and not field.editable:
+            now = self._read(field)
+            if now and now != field.value:
+                yield w.Edited(self._sight.screen, replace(field, value=now))
 
     def _likeliest(self, given: Input) -> tuple[Sight, Element | None]:
         """The earlier look, unless it is out of date and the later one shows something else."""
