@@ -5,11 +5,11 @@ from os import PathLike
 from pathlib import Path
 
 from runner.engine.hosts import Hosts
-from runner.engine.launch import problems_in, run_file
+from runner.engine.launch import run_file
 from runner.engine.options import Options
-from runner.errors import RunnerError, Status
-from runner.evidence.events import Problem
+from runner.errors import Problem, RunnerError, Status
 from runner.evidence.result import Result, refused
+from runner.language.checking import problems_in
 
 __all__ = ["Problem", "Result", "Status", "check", "run"]
 

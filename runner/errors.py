@@ -1,8 +1,12 @@
 """The ways a run can end, and the errors that end it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Status(StrEnum):
@@ -92,6 +96,32 @@ class Unavailable(RunnerError):
     status = Status.UNAVAILABLE
 
 
+@dataclass(frozen=True, slots=True)
+class Problem:
+    message: str
+    hints: tuple[str, ...] = ()
+    at: Position | None = None
+
+    @classmethod
+    def of(cls, error: RunnerError) -> "Problem":
+        return cls(error.message, tuple(error.hints), error.at)
+
+    @property
+    def file(self) -> str | None:
+        return self.at.file if self.at else None
+
+    @property
+    def line(self) -> int | None:
+        return self.at.line if self.at else None
+
+    def to_json(self) -> dict[str, Any]:
+        place = {"file": self.file, "line": self.line, "column": self.at and self.at.column}
+        return {"message": self.message, **place, "hints": list(self.hints)}
+
+    def __str__(self) -> str:
+        return describe(self.message, self.hints, self.at)
+
+
 def describe(message: str, hints: Iterable[str] = (), at: Position | None = None) -> str:
     """An error as people read it: the place, the cause, the line with a caret, then advice."""
     lines = [f"{at}: {message}" if at else message]
@@ -101,3 +131,8 @@ def describe(message: str, hints: Iterable[str] = (), at: Position | None = None
         lines += [f"{at.line:>5} | {shown}", f"      | {' ' * (at.column - 1 - start)}^"]
     lines += [f"  {line}" for hint in hints for line in hint.splitlines()]
     return "\n".join(lines)
+
+
+def printable(text: str) -> str:
+    """Text from a page or a file must not be able to steer the terminal."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)

@@ -9,13 +9,13 @@ from itertools import pairwise
 from runner.authoring.drafting import Draft, variable
 from runner.authoring.inspecting import inspect
 from runner.drivers.targets import quote
-from runner.engine.finding import NotFound, explain
+from runner.engine.looking.finding import NotFound, explain
 from runner.engine.run import DEFAULT_TIMEOUT, Frame
 from runner.engine.steps import run_steps
 from runner.engine.steps.dispatch import LeaveLoop, Skip, around_each_step
-from runner.errors import Failed, Invalid, RunnerError
+from runner.errors import Failed, Invalid, Problem, RunnerError
 from runner.evidence.console import Console
-from runner.evidence.events import Asked, Problem
+from runner.evidence.events import Asked
 from runner.guard.secrets import HIDDEN
 from runner.language.compiler import compile_text
 from runner.language.diagnostics import BadRecipe

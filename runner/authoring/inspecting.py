@@ -16,8 +16,8 @@ from runner.drivers.port import Driver, NotReady
 from runner.drivers.roles import CONTROLS
 from runner.drivers.targets import Target
 from runner.engine.apps import absolute_url
-from runner.engine.finding import settle
 from runner.engine.hosts import Hosts
+from runner.engine.looking.finding import settle
 from runner.evidence.pictures import corners, masked
 from runner.fuzzy.outline import Budget, outline
 from runner.guard.allowed import check_app

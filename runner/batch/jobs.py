@@ -9,8 +9,8 @@ from runner import clock
 from runner.engine.hosts import Hosts
 from runner.engine.options import Options
 from runner.engine.session import execute
-from runner.errors import Invalid, Status
-from runner.evidence.events import Event, Intent, Outcome, Problem
+from runner.errors import Invalid, Problem, Status
+from runner.evidence.events import Event, Intent, Outcome
 from runner.evidence.result import Result
 from runner.evidence.stream import Listener
 from runner.evidence.trace import read_trace

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from runner.batch.jobs import Finished, Job
 from runner.clock import Deadline, format_duration
-from runner.evidence.console import Console, is_live, printable
+from runner.errors import printable
+from runner.evidence.console import Console, is_live
 from runner.people.questions import Question, Route
 
 if TYPE_CHECKING:

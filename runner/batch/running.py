@@ -11,8 +11,7 @@ from runner.batch.planning import Batch
 from runner.batch.progress import Progress
 from runner.batch.results import ResultsFile
 from runner.engine import interrupts
-from runner.errors import Failed, RunnerError, Status, Unavailable
-from runner.evidence.events import Problem
+from runner.errors import Failed, Problem, RunnerError, Status, Unavailable
 from runner.evidence.junit import Case, write_junit
 from runner.evidence.report import SummaryRow, write_summary
 from runner.evidence.result import RESULT_FORMAT, Result

@@ -4,8 +4,7 @@ import click
 
 from runner.batch.temporal import require_extra
 from runner.cli.output import print_json
-from runner.errors import Invalid
-from runner.evidence.console import printable
+from runner.errors import Invalid, printable
 
 
 @click.command()

@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from runner.cli.output import print_json
-from runner.engine.launch import problems_in, recipes_in
-from runner.errors import Status
-from runner.evidence.console import printable
+from runner.errors import Status, printable
+from runner.language.checking import problems_in, recipes_in
 
 
 @click.command()

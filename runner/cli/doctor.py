@@ -45,7 +45,7 @@ def command(as_json: bool) -> int:
 
 
 def _show(finding: Finding) -> None:
-    from runner.evidence.console import printable
+    from runner.errors import printable
 
     state = click.style(f"{finding.state:<9}", fg=_COLOURS[finding.state])
     first, *rest = printable("\n".join((finding.message, *finding.hints))).splitlines()

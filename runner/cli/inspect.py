@@ -1,12 +1,11 @@
 """recipe inspect"""
 
-import re
 from pathlib import Path
 
 import click
 
 from runner.cli.output import print_json
-from runner.cli.shared import FILE
+from runner.cli.shared import FILE, url_or_command
 from runner.drivers.roles import ROLES
 from runner.errors import Invalid
 
@@ -33,12 +32,11 @@ def command(
     from runner.clock import Deadline
     from runner.engine import interrupts
     from runner.engine.hosts import Hosts
-    from runner.evidence.console import printable
+    from runner.errors import printable
     from runner.evidence.pictures import png
     from runner.files import write_atomically
 
-    is_page = len(what) == 1 and re.match(r"\w+://|.*\.html?$", what[0])
-    url, argv = (what[0], ()) if is_page else (None, what)
+    url, argv = url_or_command(what)
     with interrupts.handled(), Hosts(display) as hosts, opened(url, argv, hosts) as driver:
         inspection = inspect(driver, text=text, role=role, limit=limit)
         shot = driver.picture(None, Deadline.after(10)) if picture else None

@@ -7,7 +7,7 @@ import click
 
 from runner.cli.output import print_json
 from runner.engine.ledger import open_ledger
-from runner.evidence.console import printable
+from runner.errors import printable
 from runner.project import Project
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from runner.cli.shared import FILE
+from runner.cli.shared import FILE, url_or_command
 from runner.errors import Failed, Invalid
 
 
@@ -20,8 +20,7 @@ def command(what: tuple[str, ...], output: Path | None, display: str) -> None:
 
     if not re.fullmatch(r"current|:\d{1,5}(\.\d)?", display):
         raise Invalid(f'the display is "{display}", and must be current or like :1')
-    is_page = len(what) == 1 and re.match(r"\w+://|.*\.html?$", what[0])
-    url, argv = (what[0], ()) if is_page else (None, what)
+    url, argv = url_or_command(what)
     console = Console()
     count = record(
         url, argv, display=display, output=output, say=lambda line: console.say((line, ""))

@@ -10,9 +10,10 @@ from runner.cli.output import tell_result
 from runner.cli.shared import FILE, hosts_from, options_from, running_options
 from runner.engine import interrupts
 from runner.engine.hosts import Hosts
-from runner.engine.launch import compiled, recipes_in, warm_up_for
+from runner.engine.launch import compiled, warm_up_for
 from runner.errors import Invalid
 from runner.evidence.result import Result
+from runner.language.checking import recipes_in
 
 _BATCH_FLAGS = (
     "each",

@@ -1,5 +1,6 @@
-"""The options that `run` and `replay` have in common."""
+"""The options and arguments that several commands have in common."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -75,6 +76,11 @@ def options_from(flags: dict[str, Any]) -> Options:
 
 def hosts_from(flags: dict[str, Any]) -> Hosts:
     return Hosts(flags["display"], watch=flags["watch"])
+
+
+def url_or_command(words: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:
+    is_page = len(words) == 1 and re.match(r"\w+://|.*\.html?$", words[0])
+    return (words[0], ()) if is_page else (None, words)
 
 
 def split_pairs(pairs: Sequence[str], flag: str, shape: str) -> list[tuple[str, str]]:

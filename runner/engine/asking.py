@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from runner.clock import Deadline
-from runner.engine.photos import masked_png
+from runner.engine.looking.photos import masked_png
 from runner.engine.run import Frame
 from runner.errors import NeedsHuman
 from runner.evidence.events import Answered, Asked

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from runner.engine.apps import LiveApp
     from runner.engine.ledger.keys import Ledger
     from runner.engine.marked.locks import Locks
-    from runner.engine.once import Claim
+    from runner.engine.sending.once import Claim
     from runner.fuzzy.models.model import Model
 
 DEFAULT_TIMEOUT = 10.0

@@ -21,9 +21,9 @@ from runner.engine.record import Record
 from runner.engine.run import Frame, Run
 from runner.engine.scope import Scope
 from runner.engine.steps.use import run_recipe
-from runner.errors import Invalid, RunnerError, Status, Unavailable
+from runner.errors import Invalid, Problem, RunnerError, Status, Unavailable
 from runner.evidence.audit import Audit
-from runner.evidence.events import Notice, Problem, RunEnded, RunStarted
+from runner.evidence.events import Notice, RunEnded, RunStarted
 from runner.evidence.pictures import Album
 from runner.evidence.report import write_report
 from runner.evidence.result import Result, Usage

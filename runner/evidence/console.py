@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from runner.clock import format_duration
-from runner.errors import Status
+from runner.errors import Status, printable
 from runner.evidence.events import (
     Answered,
     Asked,
@@ -38,16 +37,10 @@ _MARKS = {
     "needs_human": ("wait", "!", "bold yellow"),
 }
 _FAILED = ("FAIL", "✗", "bold red")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def is_live() -> bool:
     return sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
-
-
-def printable(text: str) -> str:
-    """Text from a page or a file must not be able to steer the terminal."""
-    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
 
 
 class Console:

@@ -3,35 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from runner.errors import Position, RunnerError, describe
+from runner.errors import Position, Problem
 
 TRACE_FORMAT = 1
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    message: str
-    hints: tuple[str, ...] = ()
-    at: Position | None = None
-
-    @classmethod
-    def of(cls, error: RunnerError) -> "Problem":
-        return cls(error.message, tuple(error.hints), error.at)
-
-    @property
-    def file(self) -> str | None:
-        return self.at.file if self.at else None
-
-    @property
-    def line(self) -> int | None:
-        return self.at.line if self.at else None
-
-    def to_json(self) -> dict[str, Any]:
-        place = {"file": self.file, "line": self.line, "column": self.at and self.at.column}
-        return {"message": self.message, **place, "hints": list(self.hints)}
-
-    def __str__(self) -> str:
-        return describe(self.message, self.hints, self.at)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

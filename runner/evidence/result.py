@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.data.values import to_json
-from runner.errors import RunnerError, Status
-from runner.evidence.events import Problem
+from runner.errors import Problem, RunnerError, Status
 
 RESULT_FORMAT = 1
 

@@ -5,8 +5,8 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from runner import clock
-from runner.errors import Position
-from runner.evidence.events import Event, Problem
+from runner.errors import Position, Problem
+from runner.evidence.events import Event
 from runner.guard.secrets import Secrets
 
 Listener = Callable[[Event], None]

@@ -10,8 +10,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from runner.errors import Invalid, Position, Unavailable
-from runner.evidence.events import EVENTS, TRACE_FORMAT, Event, Intent, Problem, RunStarted
+from runner.errors import Invalid, Position, Problem, Unavailable
+from runner.evidence.events import EVENTS, TRACE_FORMAT, Event, Intent, RunStarted
 from runner.files import write_atomically
 
 TRACE_FILE = "trace.jsonl"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from runner.clock import Deadline
-from runner.evidence.console import printable
+from runner.errors import printable
 from runner.people.questions import Question
 
 _PROMPTS = {

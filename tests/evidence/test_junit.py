@@ -1,7 +1,6 @@
 from xml.etree import ElementTree
 
-from runner.errors import Position, Status
-from runner.evidence.events import Problem
+from runner.errors import Position, Problem, Status
 from runner.evidence.junit import Case, write_junit
 from runner.evidence.result import Result
 

@@ -7,8 +7,8 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from runner.bundled import bundled
-from runner.errors import Position, Status
-from runner.evidence.events import EVENTS, Problem
+from runner.errors import Position, Problem, Status
+from runner.evidence.events import EVENTS
 from runner.evidence.result import Result
 
 TRACE, RESULT = (

@@ -161,6 +161,6 @@ def test_a_recipe_without_marks_imports_no_sdk_and_asks_nothing(
     done = cli("run", "recipe.yaml", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert done.returncode == code
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines() if "|" in line}
-    assert "runner.engine.door" in imported
+    assert "runner.engine.sending.door" in imported
     assert not imported & {"anthropic", "openai", "runner.fuzzy", "runner.engine.marked"}
     assert model.received == []

@@ -9,12 +9,12 @@ from runner.display.processes import Supervisor
 from runner.drivers.actions import Action
 from runner.drivers.keys import parse_chord
 from runner.drivers.targets import Target
-from runner.engine import door
 from runner.engine.apps import apps_of
 from runner.engine.options import Options
-from runner.engine.requests import Candidate, Request
 from runner.engine.run import Frame
 from runner.engine.scope import Scope
+from runner.engine.sending import door
+from runner.engine.sending.requests import Candidate, Request
 from runner.engine.session import announce, open_run
 from runner.errors import NeedsHuman
 from runner.evidence.events import GuardDecided

@@ -3,7 +3,7 @@
 import pytest
 
 from runner.drivers.targets import Target
-from runner.engine.requests import Candidate
+from runner.engine.sending.requests import Candidate
 from tests.display.watching import eventually
 from tests.people.person import Person
 

@@ -15,15 +15,14 @@ from runner.authoring.drafting import Code, Draft, identifier, variable, with_va
 from runner.authoring.expectations import expectation
 from runner.drivers.elements import Snapshot
 from runner.engine.apps import LiveApp
-from runner.engine.finding import settle
 from runner.engine.hosts import Hosts
+from runner.engine.looking.finding import settle
 from runner.engine.options import Options
 from runner.engine.run import Frame
 from runner.engine.scope import Scope
 from runner.engine.session import announce, conclude, open_run
 from runner.engine.steps import run_steps
-from runner.errors import Failed, Invalid, Status
-from runner.evidence.events import Problem
+from runner.errors import Failed, Invalid, Problem, Status
 from runner.guard.secrets import Secrets, marker_for
 from runner.language.compiler import compile_text
 from runner.language.plan import Plan

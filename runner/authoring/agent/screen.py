@@ -6,7 +6,7 @@ from runner.drivers import naming
 from runner.drivers.elements import Node, Snapshot
 from runner.drivers.port import NotReady
 from runner.drivers.targets import Target
-from runner.engine.finding import looks
+from runner.engine.looking.finding import looks
 from runner.engine.run import Frame
 from runner.errors import Failed
 from runner.fuzzy.outline import Entry, Outline, changes, outline

@@ -12,12 +12,13 @@ from runner.authoring.drafting import app_entry
 from runner.data.values import to_json
 from runner.drivers.targets import Target
 from runner.engine.hosts import Hosts
-from runner.engine.launch import compiled, problems_in
+from runner.engine.launch import compiled
 from runner.engine.options import Options
 from runner.engine.session import execute
 from runner.errors import Failed, Invalid
 from runner.evidence.result import Result
 from runner.files import write_atomically
+from runner.language.checking import problems_in
 from runner.language.compiler import compile_text
 
 Verb = Literal[

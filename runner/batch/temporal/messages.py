@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from runner.batch.jobs import Finished
-from runner.errors import Status
-from runner.evidence.events import Problem
+from runner.errors import Problem, Status
 from runner.evidence.result import Result
 from runner.evidence.trace import pack, unpack
 from runner.people.questions import Question

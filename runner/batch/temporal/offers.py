@@ -19,8 +19,7 @@ from runner.batch.temporal.connection import persistently
 from runner.batch.temporal.messages import Closing, Order, Taken
 from runner.batch.temporal.questions import Waiting, waiting_in
 from runner.batch.temporal.workflow import Row
-from runner.errors import Status
-from runner.evidence.events import Problem
+from runner.errors import Problem, Status
 from runner.evidence.result import Result
 
 # How long a process that dies while it moves a workflow on holds that workflow up.

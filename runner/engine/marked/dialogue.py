@@ -8,7 +8,7 @@ from runner.data.values import to_json
 from runner.drivers.elements import Box, Node
 from runner.drivers.roles import CONTROLS
 from runner.drivers.targets import WINDOW
-from runner.engine.finding import the_one
+from runner.engine.looking.finding import the_one
 from runner.engine.marked.consulting import consult
 from runner.engine.marked.moves import TAKE_A_VALUE
 from runner.engine.marked.sight import Sight, View, entry_for

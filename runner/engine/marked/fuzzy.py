@@ -9,15 +9,15 @@ from runner.drivers.actions import Action
 from runner.drivers.elements import Element
 from runner.drivers.naming import flow
 from runner.drivers.targets import Target, quote
-from runner.engine import door
-from runner.engine.conditions import Check
-from runner.engine.finding import NotFound, looks
+from runner.engine.looking.conditions import Check
+from runner.engine.looking.finding import NotFound, looks
+from runner.engine.looking.photos import keep_screen
 from runner.engine.marked import locks
 from runner.engine.marked.consulting import consult, refusal, require_model
 from runner.engine.marked.sight import Sight, View, entry_for
-from runner.engine.photos import keep_screen
-from runner.engine.requests import Candidate, Request
 from runner.engine.run import Frame
+from runner.engine.sending import door
+from runner.engine.sending.requests import Candidate, Request
 from runner.engine.steps.observe import read_screen
 from runner.errors import Failed, RunnerError
 from runner.evidence.events import Repaired

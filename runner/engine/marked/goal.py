@@ -10,17 +10,17 @@ from runner.clock import Deadline
 from runner.drivers.elements import Snapshot
 from runner.drivers.port import NotReady, Unsupported
 from runner.drivers.targets import Target
-from runner.engine import door
-from runner.engine.conditions import Check, Verdict
-from runner.engine.finding import looks
+from runner.engine.looking.conditions import Check, Verdict
+from runner.engine.looking.finding import looks
 from runner.engine.marked import locks
 from runner.engine.marked.consulting import refusal
 from runner.engine.marked.dialogue import Dialogue, Turn
 from runner.engine.marked.moves import REPEATABLE, Move, Mover, SentBefore, has_marker
 from runner.engine.marked.script import Script
 from runner.engine.marked.sight import Sight, View
-from runner.engine.requests import Candidate
 from runner.engine.run import Frame
+from runner.engine.sending import door
+from runner.engine.sending.requests import Candidate
 from runner.errors import Failed, RunnerError
 from runner.language import templates
 from runner.language.plan import LlmStep

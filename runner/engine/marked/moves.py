@@ -8,9 +8,9 @@ from runner.drivers.elements import Element, Snapshot
 from runner.drivers.keys import parse_chord
 from runner.drivers.roles import FIELDS
 from runner.drivers.targets import Target
-from runner.engine import door
-from runner.engine.requests import Candidate, Request
 from runner.engine.run import Frame
+from runner.engine.sending import door
+from runner.engine.sending.requests import Candidate, Request
 from runner.errors import Failed
 from runner.evidence.events import Intent
 from runner.fuzzy.kinship import is_item, title_of

@@ -8,8 +8,8 @@ from runner.engine.marked import locks
 from runner.engine.marked.dialogue import Turn
 from runner.engine.marked.moves import Move, has_marker
 from runner.engine.marked.sight import Sight, View
-from runner.engine.requests import Candidate
 from runner.engine.run import Frame
+from runner.engine.sending.requests import Candidate
 from runner.evidence.events import Repaired
 from runner.fuzzy import lock
 from runner.fuzzy.bindings import Binding, literal, split, templated

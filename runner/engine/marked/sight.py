@@ -11,9 +11,10 @@ from runner.drivers.elements import Box, Element, Node, Snapshot
 from runner.drivers.port import NotReady
 from runner.drivers.roles import CONTROLS
 from runner.drivers.targets import Target, quote
-from runner.engine import door, photos
-from runner.engine.finding import looks, settle, the_one, timed_out
+from runner.engine.looking import photos
+from runner.engine.looking.finding import looks, settle, the_one, timed_out
 from runner.engine.run import Frame
+from runner.engine.sending import door
 from runner.errors import Position
 from runner.evidence.pictures import masked, png
 from runner.fuzzy.bindings import Binding, bindings_in, keys_in, literal, target_from, wording_of

@@ -12,12 +12,12 @@ from runner.drivers.elements import Element
 from runner.drivers.keys import parse_chord, parse_modifier
 from runner.drivers.roles import TOGGLES
 from runner.drivers.targets import Target
-from runner.engine import door
 from runner.engine.apps import absolute_url
-from runner.engine.effects import Launcher, Writer
-from runner.engine.finding import NotFound
-from runner.engine.requests import Candidate, Request
+from runner.engine.looking.finding import NotFound
 from runner.engine.run import Frame
+from runner.engine.sending import door
+from runner.engine.sending.effects import Launcher, Writer
+from runner.engine.sending.requests import Candidate, Request
 from runner.engine.steps.dispatch import Skip, perform
 from runner.errors import Failed
 from runner.language.plan import Act, Value

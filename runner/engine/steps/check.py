@@ -1,8 +1,8 @@
 """`expect` and `wait_for`."""
 
-from runner.engine import door
-from runner.engine.conditions import Check, Verdict
+from runner.engine.looking.conditions import Check, Verdict
 from runner.engine.run import Frame
+from runner.engine.sending import door
 from runner.engine.steps.dispatch import perform
 from runner.language.plan import AnyOf, Condition, Expect, WaitFor
 

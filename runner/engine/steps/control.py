@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from runner.engine.conditions import Check
-from runner.engine.once import note_handled_failure, under_key
+from runner.engine.looking.conditions import Check
 from runner.engine.run import Frame
+from runner.engine.sending.once import note_handled_failure, under_key
 from runner.engine.steps.dispatch import LeaveLoop, Skip, leave_null, perform, recorded, run_steps
 from runner.errors import Declined, Failed
 from runner.language.plan import Block, Break, Fail, ForEach, Group, Repeat, Retry, Set

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from runner import clock
-from runner.engine.conditions import Check
-from runner.engine.photos import keep_screen
-from runner.engine.proof import stray_dialog
+from runner.engine.looking.conditions import Check
+from runner.engine.looking.photos import keep_screen
 from runner.engine.run import Frame
+from runner.engine.sending.proof import stray_dialog
 from runner.engine.steps.titles import title
-from runner.errors import Failed, Position, RunnerError, Status
-from runner.evidence.events import Problem, StepEnded, StepStarted
+from runner.errors import Failed, Position, Problem, RunnerError, Status
+from runner.evidence.events import StepEnded, StepStarted
 from runner.language.plan import Block, Set, Step, Use
 
 # The debugger puts itself here.

@@ -10,10 +10,11 @@ from runner.data.tables import rows_by_header
 from runner.drivers.elements import Element
 from runner.drivers.port import NotReady
 from runner.drivers.targets import Target
-from runner.engine import door, photos
-from runner.engine.finding import looks, timed_out
-from runner.engine.requests import Candidate, first_found
+from runner.engine.looking import photos
+from runner.engine.looking.finding import looks, timed_out
 from runner.engine.run import Frame
+from runner.engine.sending import door
+from runner.engine.sending.requests import Candidate, first_found
 from runner.engine.steps.dispatch import perform
 from runner.errors import Failed
 from runner.evidence.events import Observed

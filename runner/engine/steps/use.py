@@ -7,10 +7,10 @@ from typing import Any
 
 from runner.engine.apps import apps_of
 from runner.engine.inputs import bind_inputs
-from runner.engine.once import under_key
-from runner.engine.photos import keep_screen
+from runner.engine.looking.photos import keep_screen
 from runner.engine.run import Frame
 from runner.engine.scope import Scope
+from runner.engine.sending.once import under_key
 from runner.engine.steps.dispatch import Skip, leave_null, perform, run_steps
 from runner.errors import Failed, Invalid
 from runner.language.plan import Plan, Use

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from runner.clock import format_duration
-from runner.evidence.console import printable
+from runner.errors import printable
 from runner.files import write_atomically
 
 # No script runs and nothing is fetched, even if some text were to get past `tag`.

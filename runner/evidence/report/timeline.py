@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from runner.errors import Problem
 from runner.evidence.events import (
     Event,
     GuardDecided,
@@ -15,7 +16,6 @@ from runner.evidence.events import (
     Notice,
     Outcome,
     PictureKept,
-    Problem,
     Repaired,
     RunEnded,
     RunStarted,

@@ -1,6 +1,6 @@
 """The top of a report that did not pass: what went wrong, where, and what to do."""
 
-from runner.evidence.events import Problem
+from runner.errors import Problem
 from runner.evidence.report.gallery import Gallery
 from runner.evidence.report.markup import Html, tag, tone
 from runner.evidence.report.source import Sources

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from runner.engine.guarding import chooser
-from runner.engine.requests import Aim, Request
 from runner.engine.run import Frame
+from runner.engine.sending.guarding import chooser
+from runner.engine.sending.requests import Aim, Request
 from runner.evidence.events import Intent
 from runner.guard.origins import origin
 from runner.guard.secrets import HIDDEN

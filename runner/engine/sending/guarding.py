@@ -2,9 +2,9 @@
 
 from runner.clock import Deadline
 from runner.engine.asking import ask
-from runner.engine.requests import Aim, Request
 from runner.engine.run import Frame
-from runner.engine.scrutiny import Scrutiny
+from runner.engine.sending.requests import Aim, Request
+from runner.engine.sending.scrutiny import Scrutiny
 from runner.engine.yielding import record, refused
 from runner.errors import Declined, NeedsHuman
 from runner.guard import origins, policy

@@ -8,8 +8,8 @@ from runner.drivers.actions import Action
 from runner.drivers.elements import Element
 from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import Target, quote
-from runner.engine.effects import Sender
-from runner.engine.finding import NotFound, the_one
+from runner.engine.looking.finding import NotFound, the_one
+from runner.engine.sending.effects import Sender
 from runner.language.plan import Condition
 
 

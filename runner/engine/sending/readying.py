@@ -8,14 +8,15 @@ from runner.drivers.actions import Action
 from runner.drivers.elements import Element
 from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import Target
-from runner.engine import guarding, yielding
-from runner.engine.effects import Sender
-from runner.engine.finding import looks, timed_out
-from runner.engine.intents import summary_of
-from runner.engine.photos import keep_screen
-from runner.engine.proof import Proof
-from runner.engine.requests import Aim, Request, take_aim
+from runner.engine import yielding
+from runner.engine.looking.finding import looks, timed_out
+from runner.engine.looking.photos import keep_screen
 from runner.engine.run import Frame
+from runner.engine.sending import guarding
+from runner.engine.sending.effects import Sender
+from runner.engine.sending.intents import summary_of
+from runner.engine.sending.proof import Proof
+from runner.engine.sending.requests import Aim, Request, take_aim
 from runner.guard.allowed import NotAllowed
 from runner.guard.pause import is_paused
 from runner.guard.policy import Concern

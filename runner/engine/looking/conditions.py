@@ -12,9 +12,9 @@ from runner.clock import Deadline
 from runner.drivers.elements import Element
 from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import Target, TextMatch, quote
-from runner.engine.condition_parts import leaves, required_leaves
-from runner.engine.finding import NotFound, explain, looks
-from runner.engine.photos import unhurried
+from runner.engine.looking.condition_parts import leaves, required_leaves
+from runner.engine.looking.finding import NotFound, explain, looks
+from runner.engine.looking.photos import unhurried
 from runner.engine.run import Frame
 from runner.errors import Failed
 from runner.language.plan import (
@@ -29,7 +29,7 @@ from runner.language.plan import (
 )
 
 if TYPE_CHECKING:
-    from runner.engine.goldens import GoldenWatch
+    from runner.engine.looking.goldens import GoldenWatch
 
 _FILE_TICK = 0.02
 # Pixels can change without an event.
@@ -85,7 +85,7 @@ class Check:
         """Raises if one is missing, whatever is on the screen."""
         for leaf in leaves(self._condition):
             if isinstance(leaf, ElementCondition) and leaf.golden and id(leaf) not in self._goldens:
-                from runner.engine.goldens import GoldenWatch
+                from runner.engine.looking.goldens import GoldenWatch
 
                 asserted = id(leaf) in self._asserted
                 self._goldens[id(leaf)] = GoldenWatch(self._frame, leaf.golden, asserted=asserted)

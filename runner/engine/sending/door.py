@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from runner.drivers.actions import Action, Receipt
 from runner.drivers.elements import Element
 from runner.drivers.port import NotReady
-from runner.engine import guarding, once
-from runner.engine.effects import Sender
-from runner.engine.intents import intent_of
-from runner.engine.photos import keep_screen
-from runner.engine.proof import Proof, Rejection
-from runner.engine.readying import Readying, is_pictured
-from runner.engine.requests import Aim, Candidate, Request
+from runner.engine.looking.photos import keep_screen
 from runner.engine.run import Frame
+from runner.engine.sending import guarding, once
+from runner.engine.sending.effects import Sender
+from runner.engine.sending.intents import intent_of
+from runner.engine.sending.proof import Proof, Rejection
+from runner.engine.sending.readying import Readying, is_pictured
+from runner.engine.sending.requests import Aim, Candidate, Request
 from runner.errors import Failed, RunnerError, Uncertain
 from runner.evidence.events import Intent, Outcome
 from runner.evidence.stream import redacted

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from runner.clock import Deadline
 from runner.drivers.port import Driver, NotReady
 from runner.drivers.targets import quote
-from runner.engine.condition_parts import leaves, written_values
-from runner.engine.conditions import Check, Verdict
-from runner.engine.finding import looks, settle
-from runner.engine.photos import unhurried
-from runner.engine.requests import Request, take_aim
+from runner.engine.looking.condition_parts import leaves, written_values
+from runner.engine.looking.conditions import Check, Verdict
+from runner.engine.looking.finding import looks, settle
+from runner.engine.looking.photos import unhurried
 from runner.engine.run import Frame
+from runner.engine.sending.requests import Request, take_aim
 from runner.errors import Failed
 from runner.language.plan import Condition, ElementCondition
 from runner.language.templates import templates_in

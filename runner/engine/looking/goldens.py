@@ -7,8 +7,8 @@ from runner import clock
 from runner.clock import Deadline
 from runner.drivers.elements import Box, Element
 from runner.drivers.port import NotReady
-from runner.engine.golden_files import GoldenFile
-from runner.engine.photos import capture, unhurried
+from runner.engine.looking.golden_files import GoldenFile
+from runner.engine.looking.photos import capture, unhurried
 from runner.engine.run import Frame
 from runner.errors import Failed
 from runner.evidence.events import GoldenCompared

@@ -1,0 +1,1 @@
+"""The read-only side of a step: finding, conditions, goldens and pictures."""
