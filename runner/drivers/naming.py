@@ -1,7 +1,7 @@
 """From an element back to a target: the shortest one that is stable and matches it alone."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
@@ -70,9 +70,13 @@ def candidates(
 
 
 def nearest(
-    snapshot: Snapshot, wanted: Target, count: int = 4
+    snapshot: Snapshot, wanted: Target, containers: Collection[str] = (), count: int = 4
 ) -> list[tuple[Node, Sequence[Node]]]:
-    """The elements that someone who wrote `wanted` most likely meant."""
+    """The elements that someone who wrote `wanted` most likely meant.
+
+    `containers` are the handles of what its `within` matches. If they hold anything alike,
+    nothing from elsewhere is offered.
+    """
     match = wanted.plain or wanted.name or wanted.label or wanted.text or wanted.id or None
     if match is None and wanted.has:
         match = wanted.has.plain or wanted.has.name or wanted.has.text
@@ -86,7 +90,13 @@ def nearest(
 
     scored = [(likeness(node.element), node, above) for node, above in snapshot.walk()]
     scored.sort(key=lambda entry: -entry[0])
-    return [(node, above) for score, node, above in scored[:count] if score >= 0.45]
+    alike = [(node, above) for score, node, above in scored if score >= 0.45]
+    inside = [
+        (node, above)
+        for node, above in alike
+        if any(each.element.handle in containers for each in above)
+    ]
+    return (inside or alike)[:count]
 
 
 def flow(data: Any, *, templates: bool = False) -> str:

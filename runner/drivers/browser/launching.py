@@ -30,6 +30,8 @@ _FEATURES_OFF = (
 )
 _CHROMIUM_FLAGS = (
     "--disable-sync",
+    # Chromium would ask again and again for a page that broke off, and a link may be an action.
+    "--disable-auto-reload",
     "--disable-smooth-scrolling",
     f"--disable-features={','.join(_FEATURES_OFF)}",
 )

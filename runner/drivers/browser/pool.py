@@ -34,6 +34,9 @@ class Lease:
 
 class Pool:
     def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
         self._playwright = in_background(_start_playwright())
         self._browsers: dict[object, asyncio.Task[Browser]] = {}
         self._spare: tuple[object, asyncio.Task[Lease]] | None = None
@@ -45,6 +48,24 @@ class Pool:
             self._spare = _kind(app, screen), in_background(self._isolated(app, screen))
 
     async def lease(self, app: BrowserApp, screen: Screen) -> Lease:
+        try:
+            return await self._new_lease(app, screen)
+        except (Error, Unavailable):
+            if await self._answers():
+                raise
+        # Playwright's process has died and taken its browsers along. No page has been asked for.
+        self._start()
+        return await self._new_lease(app, screen)
+
+    async def _answers(self) -> bool:
+        playwright = await asyncio.shield(self._playwright)
+        try:
+            await (await playwright.request.new_context()).dispose()
+        except Error:
+            return False
+        return True
+
+    async def _new_lease(self, app: BrowserApp, screen: Screen) -> Lease:
         if app.cdp:
             return await self._attached(app, app.cdp)
         if app.profile:
@@ -54,6 +75,8 @@ class Pool:
             with suppress(Error, Unavailable):
                 lease = await asyncio.shield(spare[1])
                 if lease.tabs.open:
+                    # A tab still looks open after Playwright has died, but then this raises.
+                    await lease.tabs.current.page.context.cookies()
                     if lease.tabs.current.page.viewport_size != (size := _size(app)):
                         await lease.tabs.current.page.set_viewport_size(size)
                     return lease

@@ -93,7 +93,8 @@ def explain(driver: Driver, miss: NotFound) -> list[str]:
             heading = f"there is no {wanted}; closest:"
         snapshot = driver.snapshot(None, deadline, limit=3000)
         if miss.absent:
-            shown = naming.nearest(snapshot, wanted)
+            containers = driver.find(wanted.within, deadline).elements if wanted.within else ()
+            shown = naming.nearest(snapshot, wanted, {each.handle for each in containers})
         else:
             known = {node.element.handle: (node, above) for node, above in snapshot.walk()}
             shown = [known.get(each.handle, (Node(each), ())) for each in miss.found.elements]

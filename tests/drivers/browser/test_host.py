@@ -6,12 +6,15 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from runner.clock import Deadline
+from runner.drivers.apps import BrowserApp
 from runner.drivers.browser import documents
+from runner.drivers.browser.host import BrowserHost
 from runner.drivers.browser.worlds import PortableLink
 from tests.support.site import Reply
 
@@ -129,10 +132,14 @@ for _ in sys.stdin:
 """
 
 
-def descendants(pid):
+def children(pid):
     tasks = Path(f"/proc/{pid}/task").glob("*/children")
-    children = [int(child) for task in tasks for child in task.read_text().split()]
-    return children + [each for child in children for each in descendants(child)]
+    return [int(child) for task in tasks for child in task.read_text().split()]
+
+
+def descendants(pid):
+    direct = children(pid)
+    return direct + [each for child in direct for each in descendants(child)]
 
 
 def is_running(pid):
@@ -168,3 +175,18 @@ def test_the_browser_gets_no_model_key_outlives_ctrl_c_and_ends_with_the_runner(
             runner.kill()
     assert eventually(lambda: not any(map(is_running, [playwright, browser, *others])))
     assert list(temp.iterdir()) == []
+
+
+def test_the_next_app_opens_after_playwright_has_died(page, site, hosts, monkeypatch):
+    page("<title>Alive</title>")
+    monkeypatch.setenv("TMPDIR", str(hosts.supervisor.temp_dir()))
+    app = BrowserApp(name="web", url=site.url)
+    others = set(children(os.getpid()))
+    with closing(BrowserHost(dict)) as host:
+        # From the second app on, a spare page is kept ready.
+        for _ in range(2):
+            host.open(app, Deadline.after(60))
+        (playwright,) = set(children(os.getpid())) - others
+        os.kill(playwright, signal.SIGKILL)
+        assert eventually(lambda: not is_running(playwright))
+        assert host.open(app, Deadline.after(60)).window(Deadline.after(20)).title == "Alive"

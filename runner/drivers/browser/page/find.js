@@ -48,6 +48,23 @@ function ancestorsOf(elements) {
   return ancestors;
 }
 
+// What `has` these elements. A row around a whole list of rows, as in a page laid out with tables,
+// does not have what each of them has: a search within it would reach the other rows.
+function holdersOf(elements, role) {
+  if (role !== "row") return ancestorsOf(elements);
+  const isListed = (row) =>
+    [row.previousElementSibling, row.nextElementSibling].some((next) => next && isRow(next)) ||
+    row.closest("table")?.rows.length > 1;
+  const holders = new Set();
+  for (const element of elements) {
+    for (let up = parentOf(element); up && !holders.has(up); up = parentOf(up)) {
+      holders.add(up);
+      if (isRow(up) && isListed(up)) break;
+    }
+  }
+  return holders;
+}
+
 function innermost(elements) {
   const outer = ancestorsOf(elements);
   return elements.filter((element) => !outer.has(element));
@@ -164,7 +181,7 @@ function matches(target, options) {
   const ranked = rankedMatches(target, {
     ...options,
     within: target.within && inner(target.within),
-    holders: target.has && ancestorsOf(inner(target.has)),
+    holders: target.has && holdersOf(inner(target.has), target.role),
   });
   const best = ranked.reduce((lowest, [, rank]) => Math.min(lowest, rank), Infinity);
   const elements = ranked.filter(([, rank]) => rank === best).map(([element]) => element);
@@ -198,8 +215,8 @@ function frames() {
 function matchPart({ target, within, has, nested, hidden, answers }) {
   return withVerdicts(answers, () => {
     const framed = has?.frames.map(elementOf) ?? [];
-    const holders =
-      has && new Set([...ancestorsOf([...has.elements.map(elementOf), ...framed]), ...framed]);
+    const held = has && [...has.elements.map(elementOf), ...framed];
+    const holders = has && new Set([...holdersOf(held, target.role), ...framed]);
     const containers = within && new Set(within.map(elementOf));
     const ranks = new Map(
       rankedMatches(target, { within: containers && [...containers], holders, nested, hidden }),

@@ -253,6 +253,8 @@ function guard(element) {
     if (!state.missed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
+    // A page's own listeners on the window come before this one, so the click is led away as well.
+    if (event.type === "pointerdown") document.documentElement.setPointerCapture(event.pointerId);
   };
   const signal = AbortSignal.any([state.listeners.signal, AbortSignal.timeout(5000)]);
   for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal });

@@ -1,6 +1,7 @@
 """What every verb needs: its element, a point that reaches it, and a click that lands there."""
 
 import itertools
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ class Act:
     async def aim(self, *, enabled: bool = True) -> Point:
         return await aim(self.spot, self.action.at, enabled=enabled, **self._identity())
 
-    async def patiently(self, attempt: Callable[[], Awaitable[T]], seconds: float = 5) -> T:
+    async def patiently(self, attempt: Callable[[], Awaitable[T]], seconds: float = math.inf) -> T:
         """Wait for a part of the action to become possible, and leave time to say that it isn't."""
         patience = Deadline.after(min(seconds, self.deadline.remaining * 0.7))
         while True:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from runner.drivers.actions import Receipt
 from runner.drivers.browser.documents import Spot
 from runner.drivers.browser.verbs.acting import Act, Rejected, Verb
 from runner.drivers.browser.worlds import Stale
@@ -23,12 +24,13 @@ async def prepare(act: Act) -> str:
     return how
 
 
-async def select(act: Act) -> None:
+async def select(act: Act) -> Receipt | None:
     items = act.action.items
     if act.plan == "native":
         with suppress(Stale):
             if not await act.patiently(lambda: act.spot.call("selectNative", items)):
-                raise Rejected("went back to another option")
+                # So does a list of commands that has carried one out, which an `expect` can show.
+                return Receipt(misread=f"{act.action.element} went back to another option")
     elif act.plan == "type":
         await replace_text(act, items[0])
     elif act.plan == "list":
@@ -36,6 +38,7 @@ async def select(act: Act) -> None:
     else:
         for item in items:
             await _choose_in_popup(act, item)
+    return None
 
 
 async def replace_text(act: Act, text: str) -> None:
@@ -57,7 +60,11 @@ async def _choose_in_list(act: Act) -> None:
 
     async def confirm() -> None:
         for item in items:
-            option = await act.spot.call("choice", item)
+            try:
+                option = await act.spot.call("choice", item)
+            except NotReady:
+                # The choice closed the list, or moved the option out of it.
+                continue
             if option["tells"] and not option["chosen"]:
                 raise NotReady(f"did not take the option {quote(item)}")
 
@@ -65,7 +72,7 @@ async def _choose_in_list(act: Act) -> None:
         if await act.spot.call("isOnPage"):
             for number in await act.spot.call("chosenBesides", items):
                 await act.click(Spot(document, number), ["ControlOrMeta"])
-            await act.patiently(confirm, 2)
+            await act.patiently(confirm)
 
 
 async def _choose_in_popup(act: Act, item: str) -> None:

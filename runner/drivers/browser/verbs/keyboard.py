@@ -24,8 +24,7 @@ async def _prepare_fill(act: Act) -> object:
 async def _fill(act: Act) -> Receipt | None:
     (how, select_plan), text = act.plan, act.action.text
     if how == "select":
-        await choosing.select(_as_select(act, select_plan))
-        return None
+        return await choosing.select(_as_select(act, select_plan))
     if how == "set":
         await act.patiently(lambda: act.spot.call("setWhole", text))
     elif how == "step":

@@ -48,7 +48,7 @@ async def _check(act: Act) -> None:
     if (await act.patiently(lambda: act.spot.call("stateOf")))["checked"] != wanted:
         await act.click()
         with suppress(Stale):
-            await act.patiently(confirm, 2)
+            await act.patiently(confirm)
 
 
 async def _prepare_drag(act: Act) -> None:
