@@ -71,7 +71,7 @@ def candidates(
 
 def nearest(
     snapshot: Snapshot, wanted: Target, containers: Collection[str] = (), count: int = 4
-) -> list[tuple[Node, Sequence[Node]]]:
+) -> Sequence[tuple[Node, Sequence[Node]]]:
     """The elements that someone who wrote `wanted` most likely meant.
 
     `containers` are the handles of what its `within` matches. If they hold anything alike,
