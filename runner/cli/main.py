@@ -1,5 +1,6 @@
 """The entry point. Each command is the `command` of the module that bears its name."""
 
+import gc
 import os
 import sys
 import tempfile
@@ -57,9 +58,13 @@ def recipe() -> None:
 def main() -> None:
     # Started with no standard error, as by 2>&-.
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    # Importing and compiling make many objects and little garbage.
+    gc.set_threshold(20_000)
     try:
         _main()
     finally:
+        # Spares the collection at exit, which would free nothing that the system does not.
+        gc.freeze()
         try:
             sys.stderr.flush()
         except OSError:

@@ -107,3 +107,5 @@ class Picture:
     private: tuple[Box, ...] = ()
     # For a `still` picture: what drew it, such as {"browser": "chromium 156", "fonts": "…"}.
     renderer: Mapping[str, str] = field(default_factory=dict)
+    # The same pixels as a PNG, where the capture gave one. Nothing is blanked in it.
+    png: bytes | None = None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from runner.clock import Deadline
-from runner.engine.looking.photos import masked_png
+from runner.engine.looking.photos import screen_png
 from runner.engine.run import Frame
 from runner.errors import NeedsHuman
 from runner.evidence.events import Answered, Asked
@@ -17,7 +17,7 @@ def ask(frame: Frame, question: Question, timeout: float | None = None) -> str:
     run = frame.run
     labels = _labels(question.choices, run.secrets)
     question = replace(question, text=run.secrets.redact(question.text), id=frame.step_id)
-    shown = replace(question, choices=tuple(labels), picture=lambda: masked_png(frame))
+    shown = replace(question, choices=tuple(labels), picture=lambda: screen_png(frame))
     run.emit(Asked(step=frame.step, question=shown.text, kind=shown.kind, choices=shown.choices))
     answer, route = run.options.answers_left.take(shown, also=question), "--answer"
     if answer is None:

@@ -40,7 +40,8 @@ def warm_up_for(path: Path, hosts: Hosts) -> None:
         if path.is_file():
             with path.open("rb") as file:
                 text = file.read(100_000)
-            if re.search(rb"\burl\s*:", text) and not re.search(rb"\b(cdp|profile|browser):", text):
+            keys = set(re.findall(rb"""\b(url|cdp|profile|browser)["']?\s*:""", text))
+            if keys == {b"url"}:
                 hosts.warm_up()
 
 

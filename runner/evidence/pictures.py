@@ -47,6 +47,11 @@ def png(image: Image) -> bytes:
     return buffer.getvalue()
 
 
+def masked_png(picture: Picture) -> bytes:
+    """With nothing to blank, a capture need not be decoded and encoded again."""
+    return picture.png if picture.png and not picture.private else png(masked(picture))
+
+
 def share_of(box: Box, area: Box) -> tuple[float, ...]:
     width, height = max(area.width, 1), max(area.height, 1)
     shares = (box.x - area.x) / width, (box.y - area.y) / height
@@ -79,6 +84,6 @@ class Album:
     def _write(self, source: Picture | Image, path: Path) -> None:
         try:
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes(png(masked(source) if isinstance(source, Picture) else source))
+            path.write_bytes(masked_png(source) if isinstance(source, Picture) else png(source))
         except (OSError, ValueError) as error:
             self.faults.add(str(error))

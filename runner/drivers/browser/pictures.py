@@ -1,6 +1,7 @@
 """Pictures of a tab or an element, and the parts of them that must be blanked."""
 
 import math
+import struct
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
@@ -52,8 +53,10 @@ async def picture(scope: Spot, is_secret: Judge, still: bool, browser: str) -> P
         # The page may have moved while the picture was taken.
         private += await _private(top, Origin(), is_secret, area)
     renderer = {"browser": browser, "fonts": await top.call("fontPrint")} if still else {}
+    # A PNG's width and height follow its signature and its first chunk's head.
+    is_exact = area == captured and struct.unpack_from(">II", png, 16) == area[2:]
     load = partial(_decode, png, captured, area)
-    return Picture(load, area, tuple(dict.fromkeys(private)), renderer)
+    return Picture(load, area, tuple(dict.fromkeys(private)), renderer, png if is_exact else None)
 
 
 async def _private(

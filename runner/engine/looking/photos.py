@@ -6,7 +6,7 @@ from runner.drivers.port import Driver
 from runner.engine.run import Frame
 from runner.errors import RunnerError
 from runner.evidence.events import PictureKept
-from runner.evidence.pictures import masked, png, share_of
+from runner.evidence.pictures import masked_png, share_of
 
 _SECONDS = 3.0
 
@@ -46,9 +46,9 @@ def keep(
     )
 
 
-def masked_png(frame: Frame) -> bytes | None:
+def screen_png(frame: Frame) -> bytes | None:
     picture = _screen(frame)
-    return png(masked(picture)) if picture else None
+    return masked_png(picture) if picture else None
 
 
 def _screen(frame: Frame) -> Picture | None:
