@@ -40,7 +40,7 @@ def take_picture(
         area = content_box(window)
     if still:
         x.pointer.park(deadline)
-    stage.settle(window, deadline)
+    stage.await_paint(window, deadline)
     shown = [w for w in x.windows.all(deadline, popups=True) if w.viewable]
     layers = [(content_box(w), program.owns(w)) for w in shown]
     if not scope and not still:

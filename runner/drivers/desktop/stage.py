@@ -177,6 +177,14 @@ class Stage:
             self.x.windows.ping(window.id, fair(deadline))
         self._input_read = clock.now()
 
+    def await_paint(self, window: TopLevel, deadline: Deadline) -> None:
+        """A toolkit paints a change in its next frame; until then a cleared secret still shows."""
+        self.settle(window, deadline)
+        clock.sleep(2 * FRAME_SECONDS)
+        # It reads input before it paints, so one answer may come ahead of a frame that is due.
+        self.settle(window, deadline)
+        self.settle(window, deadline)
+
     def aim(
         self, element: Element, deadline: Deadline, at: tuple[float, float] | None = None
     ) -> Spot:

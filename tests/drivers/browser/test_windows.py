@@ -112,7 +112,11 @@ def test_slow_downloads_of_one_name_are_whole_and_all_kept(play, site, tmp_path)
 
 
 @pytest.mark.parametrize("headed", ["false", "true"])
-def test_a_pdf_that_the_browser_would_show_is_downloaded(play, site, tmp_path, headed, monkeypatch):
+def test_a_pdf_that_the_browser_would_show_is_downloaded(
+    play, site, tmp_path, headed, monkeypatch, hosts, request
+):
+    # A headed browser would stay on the desktop that later tests share.
+    request.addfinalizer(hosts.browser.close)
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
     site.pages["/a.pdf"] = Reply(PDF, headers={"Content-Type": "application/pdf"})
