@@ -27,7 +27,7 @@ def test_a_twin_that_arrives_unannounced_stops_the_click(run, ledger):
         ledger.recipe(
             """
             - {act: click, target: Book}
-            - {act: click, target: Twin}
+            - {act: click, target: Twin, expect: {file: ledger.jsonl, text: {contains: Twin}}}
             - {act: click, target: Book, timeout: 1s}
             """
         )

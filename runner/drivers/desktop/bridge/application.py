@@ -113,6 +113,10 @@ class Application:
         if signal not in _MOVES_NOTHING and detail not in _MOVES_NOTHING:
             self._disturbed = time.monotonic()
 
+    def expect_input(self) -> None:
+        """Input may add a child with no event at all, so the next look counts them again."""
+        self._counted = 0.0
+
     def await_layout(self) -> None:
         """GTK announces a change at once, but moves its widgets only for the next frame."""
         if self.toolkit != "qt":
