@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from runner.version import __version__
+from runner.base.version import __version__
 
 if TYPE_CHECKING:
     from runner.api import Problem, Result, Status, check, run

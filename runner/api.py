@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from runner.engine.hosts import Hosts
-from runner.engine.launch import run_file
+from runner.base.errors import Problem, RunnerError, Status
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
-from runner.errors import Problem, RunnerError, Status
 from runner.evidence.result import Result, refused
-from runner.language.checking import problems_in
+from runner.language.recipe_discovery import problems_in
+from runner.session.run_file import run_file
 
 __all__ = ["Problem", "Result", "Status", "check", "run"]
 
@@ -42,7 +42,7 @@ def run(
             answers=tuple((answers or {}).items()),
             mode=mode,
         )
-        hosts = Hosts(display, watch=watch)
+        hosts = DriverHosts(display, watch=watch)
     except RunnerError as error:
         return refused(error)
     with hosts:

@@ -7,9 +7,9 @@ from textwrap import dedent
 import pytest
 
 from runner.engine import interrupts
-from runner.engine.hosts import Hosts
-from runner.engine.launch import run_file
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
+from runner.session.run_file import run_file
 from tests.support.site import Site
 
 RECIPE = [sys.executable, "-m", "runner"]
@@ -26,7 +26,7 @@ def _own_settings(monkeypatch, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def hosts():
-    with Hosts() as shared:
+    with DriverHosts() as shared:
         yield shared
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.drift.screens import SCREENS
 from benchmarks.drift.trial import Trial, try_screen
-from runner.engine.hosts import Hosts
+from runner.engine.hosts import DriverHosts
 
 _COLUMNS = (
     *("Change", "Screens", "Right", "Refused", "Wrong", "Right, locked", "Wrong, locked"),
@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("--model", required=True, metavar="PROVIDER:NAME")
     model = parser.parse_args().model
     trials = []
-    with TemporaryDirectory() as folder, Hosts() as hosts:
+    with TemporaryDirectory() as folder, DriverHosts() as hosts:
         for number, screen in enumerate(SCREENS):
             trials.append(trial := try_screen(screen, model, Path(folder, str(number)), hosts))
             print(

@@ -7,10 +7,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from benchmarks.drift.screens import WANTED, Screen
-from runner.engine.hosts import Hosts
-from runner.engine.launch import run_file
+from runner.base.errors import Status
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
-from runner.errors import Status
+from runner.session.run_file import run_file
 
 # The step expects "Done". In a list, any row's control says so: a weak expect, on purpose.
 _PAGE = """<!doctype html><meta charset="utf-8"><title>Paperlane</title>%s<p role="status"></p>
@@ -34,7 +34,7 @@ class Trial:
     output_tokens: int
 
 
-def try_screen(screen: Screen, model: str, folder: Path, hosts: Hosts) -> Trial:
+def try_screen(screen: Screen, model: str, folder: Path, hosts: DriverHosts) -> Trial:
     page = (_PAGE % (screen.html, "input" if screen.value else "click")).encode()
     received: list[str] = []
 

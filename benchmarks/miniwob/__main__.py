@@ -5,7 +5,7 @@ import time
 
 from benchmarks.miniwob.episodes import TASKS, play
 from benchmarks.miniwob.pages import serving
-from runner.engine.hosts import Hosts
+from runner.engine.hosts import DriverHosts
 
 GOAL = 0.99
 
@@ -23,7 +23,7 @@ def main() -> int:
     tasks = arguments.tasks or TASKS
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     won = 0
-    with serving() as pages, Hosts() as hosts:
+    with serving() as pages, DriverHosts() as hosts:
         for task in tasks:
             started = time.monotonic()
             episodes = {seed: play(task, seed, pages, hosts) for seed in seeds}

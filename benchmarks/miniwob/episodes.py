@@ -5,11 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.miniwob.pages import Pages
+from runner.base.errors import Status
 from runner.engine import interrupts
-from runner.engine.hosts import Hosts
-from runner.engine.launch import run_file
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
-from runner.errors import Status
+from runner.session.run_file import run_file
 
 RECIPES = Path(__file__).with_name("recipes")
 TASKS = sorted(recipe.stem for recipe in RECIPES.glob("*.yaml"))
@@ -26,7 +26,7 @@ class Episode:
         return self.reward == 1 and self.error is None
 
 
-def play(task: str, seed: int, pages: Pages, hosts: Hosts) -> Episode:
+def play(task: str, seed: int, pages: Pages, hosts: DriverHosts) -> Episode:
     with TemporaryDirectory() as folder:
         inputs = {"url": pages.url(task, seed)}
         result = run_file(RECIPES / f"{task}.yaml", inputs, Options(out=Path(folder)), hosts)

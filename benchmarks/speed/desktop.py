@@ -8,13 +8,13 @@ from pathlib import Path
 
 from benchmarks.speed import form
 from benchmarks.speed.measuring import PEERS, RECIPE, Bench, at_most, faster
-from runner.clock import Deadline
-from runner.drivers.apps import DesktopApp
-from runner.drivers.port import Driver
-from runner.drivers.targets import Target, TextMatch
-from runner.engine.hosts import Hosts
+from runner.base.clock import Deadline
+from runner.drivers.driver import Driver
+from runner.engine.hosts import DriverHosts
 from runner.evidence.events import AppStarted, StepEnded
 from runner.evidence.trace import read_trace
+from runner.ui.app_configs import DesktopConfig
+from runner.ui.targets import Target, TextMatch
 from tests.conformance.order_form import toolkit_python
 
 
@@ -32,7 +32,7 @@ def steps(bench: Bench) -> None:
         return max(event.time for event in events if isinstance(event, StepEnded)) - began
 
     def dogtail(delays: str) -> float:
-        with Hosts() as hosts:
+        with DriverHosts() as hosts:
             env = hosts.desktop.desktop(Deadline.after(30)).app_environment()
             script = PEERS / "dogtail_script.py"
             return float(
@@ -67,8 +67,8 @@ def time_to_find(driver: Driver, name: str, times: int = 15) -> float:
 def _find_among(bench: Bench, toolkit: str, widgets: int) -> tuple[float, float]:
     """The button is halfway down. The plain search stops there; ours goes on, to rule out twins."""
     name = f"Open {widgets // 4}"
-    app = DesktopApp(name=toolkit, folder=bench.folder, launch=tuple(launch(toolkit, widgets)))
-    with Hosts() as hosts, closing(hosts.open(app, Deadline.after(60))) as driver:
+    app = DesktopConfig(name=toolkit, folder=bench.folder, launch=tuple(launch(toolkit, widgets)))
+    with DriverHosts() as hosts, closing(hosts.open(app, Deadline.after(60))) as driver:
         ours = time_to_find(driver, name)
         env = hosts.desktop.desktop(Deadline.after(30)).app_environment()
         _, plain = bench.process(toolkit_python(), PEERS / "pyatspi_search.py", name, 5, env=env)

@@ -11,12 +11,12 @@ from pathlib import Path
 from benchmarks.speed import form
 from benchmarks.speed.desktop import launch, time_to_find
 from benchmarks.speed.measuring import RECIPE, Bench, at_most, shown, tell
-from runner.clock import Deadline
-from runner.drivers.apps import BrowserApp
-from runner.engine.hosts import Hosts
-from runner.engine.launch import run_file
+from runner.base.clock import Deadline
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.events import Event, Observed, StepStarted
+from runner.session.run_file import run_file
+from runner.ui.app_configs import BrowserConfig
 from tests.support.site import Site
 
 _CLOCK = """<button>Start</button><p></p><script>
@@ -67,13 +67,13 @@ def checking(bench: Bench) -> None:
 
 
 def scaling(bench: Bench) -> None:
-    with closing(Site()) as site, Hosts() as hosts:
+    with closing(Site()) as site, DriverHosts() as hosts:
         seconds = []
         for rows in (500, 5000):
             cells = (f"<tr><td>Item {n}<td><button>Open {n}</button>" for n in range(rows))
             site.pages["/"] = f"<table>{''.join(cells)}</table>"
             with closing(
-                hosts.open(BrowserApp(name="rows", url=site.url), Deadline.after(60))
+                hosts.open(BrowserConfig(name="rows", url=site.url), Deadline.after(60))
             ) as driver:
                 seconds.append(time_to_find(driver, f"Open {rows // 2}"))
         at_most("Find in a page of 5,000 rows", seconds[1], "500 rows", seconds[0], 11)
@@ -95,7 +95,7 @@ def _median_delay(recipe: Path) -> float:
         elif isinstance(event, Observed):
             delays.append(began[0] - float(event.value.removeprefix("At ")))
 
-    with Hosts() as hosts:
+    with DriverHosts() as hosts:
         if error := run_file(recipe, {}, Options(), hosts, [note]).error:
             raise SystemExit(str(error))
     return statistics.median(delays)

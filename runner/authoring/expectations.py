@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from runner.drivers.elements import Element, Snapshot
+from runner.ui.elements import Element, Snapshot
 
 _LONGEST = 80
 # In the order in which they tell that an action has had its effect.

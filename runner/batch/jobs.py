@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from runner import clock
-from runner.engine.hosts import Hosts
+from runner.base import clock
+from runner.base.errors import Invalid, Problem, Status
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
-from runner.engine.session import execute
-from runner.errors import Invalid, Problem, Status
 from runner.evidence.events import Event, Intent, Outcome
 from runner.evidence.result import Result
 from runner.evidence.stream import Listener
 from runner.evidence.trace import read_trace
 from runner.language.plan import Plan
+from runner.session.lifecycle import execute
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,7 +31,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Finished:
+class JobResult:
     index: int
     result: Result
     seconds: float
@@ -43,8 +43,8 @@ class Finished:
         return "skipped" if self.skipped else self.result.status.value
 
 
-class Crew(Protocol):
-    def work(self, jobs: Iterator[Job]) -> Iterator[Finished]:
+class Executor(Protocol):
+    def work(self, jobs: Iterator[Job]) -> Iterator[JobResult]:
         """Start each job at most once, taking the next only when there is room for it.
 
         After a signal, start no more, and still yield an ending for each that was started.
@@ -52,8 +52,8 @@ class Crew(Protocol):
 
 
 def do_job(
-    job: Job, plan: Plan, options: Options, hosts: Hosts, listeners: Sequence[Listener] = ()
-) -> Finished:
+    job: Job, plan: Plan, options: Options, hosts: DriverHosts, listeners: Sequence[Listener] = ()
+) -> JobResult:
     commits: list[Event] = []
 
     def note(event: Event) -> None:
@@ -65,10 +65,10 @@ def do_job(
         plan, job.given, replace(options, out=job.out), hosts, listeners=[*listeners, note]
     )
     skipped = result.status is Status.PASSED and bool(result.skipped) and not commits
-    return Finished(index=job.index, result=result, seconds=clock.now() - began, skipped=skipped)
+    return JobResult(index=job.index, result=result, seconds=clock.now() - began, skipped=skipped)
 
 
-def lost(job: Job, cause: str, seconds: float) -> Finished:
+def lost(job: Job, cause: str, seconds: float) -> JobResult:
     """The ending of a job whose process died: its trace tells whether an action was in flight."""
     in_flight: dict[int | None, str] = {}
     try:
@@ -78,7 +78,7 @@ def lost(job: Job, cause: str, seconds: float) -> Finished:
             elif isinstance(event, Outcome) and event.outcome != "unknown":
                 in_flight.pop(event.action, None)
     except Invalid:
-        return Finished(
+        return JobResult(
             index=job.index,
             result=Result(status=Status.INTERRUPTED, error=Problem(cause)),
             seconds=seconds,
@@ -89,4 +89,4 @@ def lost(job: Job, cause: str, seconds: float) -> Finished:
         run_dir=job.out,
         error=Problem(cause, (*hints, "any key that it held is listed by: recipe ledger")),
     )
-    return Finished(index=job.index, result=result, seconds=seconds)
+    return JobResult(index=job.index, result=result, seconds=seconds)

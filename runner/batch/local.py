@@ -9,25 +9,25 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
-from runner import clock
-from runner.batch.children import GRACE_SECONDS, compiled_from, start_child
-from runner.batch.jobs import Finished, Job, do_job, lost
-from runner.clock import Deadline
+from runner.base import clock
+from runner.base.clock import Deadline
+from runner.base.errors import NeedsHuman
+from runner.batch.jobs import Job, JobResult, do_job, lost
+from runner.batch.worker_process import GRACE_SECONDS, compiled_from, start_child
 from runner.engine import interrupts
-from runner.engine.hosts import Hosts
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
-from runner.errors import NeedsHuman
+from runner.human.questions import Question
 from runner.language.plan import Plan
-from runner.people.questions import Question
 
 
 @dataclass(frozen=True, slots=True)
-class Alone:
+class InProcessExecutor:
     plans: Mapping[Path, Plan]
     options: Options
-    hosts: Hosts
+    hosts: DriverHosts
 
-    def work(self, jobs: Iterator[Job]) -> Iterator[Finished]:
+    def work(self, jobs: Iterator[Job]) -> Iterator[JobResult]:
         for job in jobs:
             yield do_job(job, self.plans[job.recipe], self.options, self.hosts)
 
@@ -40,14 +40,14 @@ class _Worker:
     began: float = 0
 
 
-class Processes:
+class ProcessPoolExecutor:
     """A worker that dies is replaced. Its job is reported as lost, and never handed on."""
 
     def __init__(
         self,
         plans: Mapping[Path, Plan],
         options: Options,
-        make_hosts: Callable[[], Hosts],
+        make_hosts: Callable[[], DriverHosts],
         size: int,
     ) -> None:
         sources = {each.path: each.source for plan in plans.values() for each in plan.with_used()}
@@ -60,7 +60,7 @@ class Processes:
         self._size = size
         self._workers: list[_Worker] = []
 
-    def work(self, jobs: Iterator[Job]) -> Iterator[Finished]:
+    def work(self, jobs: Iterator[Job]) -> Iterator[JobResult]:
         try:
             while True:
                 try:
@@ -89,13 +89,13 @@ class Processes:
             for worker in self._workers:
                 worker.process.terminate()
 
-    def _listen(self) -> Iterator[Finished]:
+    def _listen(self) -> Iterator[JobResult]:
         busy = {worker.pipe: worker for worker in self._workers if worker.job}
         for pipe in wait(list(busy)):
             worker = busy[pipe]  # type: ignore[index]
             with interrupts.held():
                 message = self._receive(worker)
-                if isinstance(message, Finished):
+                if isinstance(message, JobResult):
                     worker.job = None
                     yield message
                     continue
@@ -146,7 +146,7 @@ class Processes:
 
 
 @dataclass
-class _ThroughParent:
+class _ParentPrompter:
     """A worker's route and its answers. A question's picture function cannot travel."""
 
     name: str
@@ -176,8 +176,8 @@ def _work(
     route_name: str | None,
     job: Job,
     pipe: Connection,
-    hosts: Hosts,
-) -> Finished:
-    parent = _ThroughParent(route_name or "", pipe)
+    hosts: DriverHosts,
+) -> JobResult:
+    parent = _ParentPrompter(route_name or "", pipe)
     options = replace(options, route=parent if route_name else None, answers_left=parent)
     return do_job(job, compiled_from(job.recipe, sources), options, hosts)

@@ -5,17 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from runner.base.errors import Invalid
+from runner.base.project import Project, new_run_id
+from runner.base.secrets import Secrets
 from runner.batch.jobs import Job
-from runner.batch.rows import Rows
+from runner.batch.rows import InputRows
 from runner.engine.inputs import bind_inputs
-from runner.errors import Invalid
-from runner.guard.secrets import Secrets
 from runner.language.plan import Plan
-from runner.project import Project, new_run_id
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Wanted:
+class BatchRequest:
     # By the path that the user named.
     plans: Mapping[Path, Plan]
     # From `-i`, and from `--inputs` for a given recipe.
@@ -35,7 +35,7 @@ class Batch:
     jobs: Sequence[Job]
 
 
-def plan_batch(wanted: Wanted) -> Batch:
+def plan_batch(wanted: BatchRequest) -> Batch:
     first = next(iter(wanted.plans.values()))
     run_id = new_run_id()
     folder = wanted.out or Project.of(first.path).state / "runs" / run_id
@@ -66,11 +66,11 @@ def plan_batch(wanted: Wanted) -> Batch:
 _Run = tuple[str, Path, Mapping[str, object], Mapping[str, str]]
 
 
-def _row_runs(wanted: Wanted, file: Path) -> list[_Run]:
+def _row_runs(wanted: BatchRequest, file: Path) -> list[_Run]:
     if len(wanted.plans) > 1:
         raise Invalid(f"--each takes one recipe, and was given {len(wanted.plans)}")
     [(path, plan)] = wanted.plans.items()
-    rows = Rows(file, plan, wanted.table_options)
+    rows = InputRows(file, plan, wanted.table_options)
     named_by = next(c for c in rows.table.header if c in rows.columns.values())
     return [
         (f"line {line}: {' '.join(cells[named_by].split())[:60]}", path, given, cells)
@@ -78,7 +78,7 @@ def _row_runs(wanted: Wanted, file: Path) -> list[_Run]:
     ]
 
 
-def _recipe_runs(wanted: Wanted) -> list[_Run]:
+def _recipe_runs(wanted: BatchRequest) -> list[_Run]:
     """An input goes to the recipes that take it, and must be taken by one at least."""
     taken = {name for plan in wanted.plans.values() for name in plan.inputs}
     runs: list[_Run] = []

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from runner.batch.jobs import Finished, Job
-from runner.clock import Deadline, format_duration
-from runner.errors import printable
+from runner.base.clock import Deadline, format_duration
+from runner.base.text import printable
+from runner.batch.jobs import Job, JobResult
 from runner.evidence.console import Console, is_live
-from runner.people.questions import Question, Route
+from runner.human.questions import Prompter, Question
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -54,7 +54,7 @@ class Progress:
         finally:
             end()
 
-    def add(self, job: Job, finished: Finished) -> None:
+    def add(self, job: Job, finished: JobResult) -> None:
         self.counts[finished.status] += 1
         place = f"[{self.counts.total()}/{self._total}]"
         line = f"{place} {finished.status:<9} {job.label}  {format_duration(finished.seconds)}"
@@ -68,10 +68,10 @@ class Progress:
             self._bar.console.out(printable(line), highlight=False)
 
 
-class Unobstructed:
+class ProgressAwarePrompter:
     """Takes the bar off the terminal while a question is on it."""
 
-    def __init__(self, route: Route, progress: Progress) -> None:
+    def __init__(self, route: Prompter, progress: Progress) -> None:
         self.name = route.name
         self._route = route
         self._progress = progress

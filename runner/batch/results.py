@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from runner import clock
-from runner.batch.jobs import Finished, Job
+from runner.base import clock
+from runner.base.errors import Failed, Invalid
+from runner.batch.jobs import Job, JobResult
 from runner.data.reading import read_table
 from runner.data.values import to_json
 from runner.data.writing import check_writable, write_file
-from runner.errors import Failed, Invalid
 
 _FORMATS = (".csv", ".tsv", ".xlsx", ".json")
 # Each save writes the whole file, so a large one is saved less often.
@@ -38,12 +38,12 @@ class ResultsFile:
         try:
             check_writable(path, self._rows[:1] or [blank])
         except Failed as error:
-            raise Invalid(error.message, *error.hints) from None
+            raise Invalid(error.message, *error.hints) from error
         # Until a row ends otherwise, what an earlier run got from it is not thrown away.
         for row in self._rows:
             row |= self._earlier.get(self._identity(row), {})
 
-    def add(self, finished: Finished) -> None:
+    def add(self, finished: JobResult) -> None:
         row, result = self._rows[finished.index], finished.result
         row["status"], row["error"] = finished.status, result.error.message if result.error else ""
         for name, column in self._outputs.items():

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
+from runner.base.errors import Failed, Invalid
+from runner.base.secrets import HIDDEN, Secrets
 from runner.data.reading import read_table
 from runner.data.tables import Table, column_key
 from runner.engine.inputs import bind_inputs
-from runner.errors import Failed, Invalid
-from runner.guard.secrets import HIDDEN, Secrets
 from runner.language.plan import Plan
 
 _MOST_PROBLEMS = 20
 
 
-class Rows:
+class InputRows:
     def __init__(self, path: Path, plan: Plan, options: Mapping[str, str]) -> None:
         self._path = path
         self._plan = plan
@@ -26,7 +26,7 @@ class Rows:
                 key in " ".join(error.hints)
                 for key in ("sheet", "separator", "encoding", "header_row")
             )
-            raise Invalid(error.message, *error.hints, *([advice] if settles else [])) from None
+            raise Invalid(error.message, *error.hints, *([advice] if settles else [])) from error
         self.columns = self._columns()
 
     def checked(

@@ -6,26 +6,26 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from runner.batch.jobs import Crew, Finished, Job, lost
+from runner.base.errors import Failed, Problem, RunnerError, Status, Unavailable
+from runner.base.files import write_atomically
+from runner.base.project import Project
+from runner.batch.jobs import Executor, Job, JobResult, lost
 from runner.batch.planning import Batch
 from runner.batch.progress import Progress
 from runner.batch.results import ResultsFile
 from runner.engine import interrupts
-from runner.errors import Failed, Problem, RunnerError, Status, Unavailable
 from runner.evidence.junit import Case, write_junit
 from runner.evidence.report import SummaryRow, write_summary
 from runner.evidence.result import RESULT_FORMAT, Result
-from runner.files import write_atomically
-from runner.project import Project
 
 # When this many in a row find something missing, so would all the rest.
 _MOST_UNAVAILABLE = 3
 
 
 @dataclass
-class Ending:
+class BatchResult:
     batch: Batch
-    finished: dict[int, Finished] = field(default_factory=dict)
+    finished: dict[int, JobResult] = field(default_factory=dict)
     # What went wrong with the batch itself, as against any one run.
     problems: list[tuple[Status, Problem]] = field(default_factory=list)
 
@@ -49,9 +49,13 @@ class Ending:
 
 
 def run_batch(
-    batch: Batch, crew: Crew, progress: Progress, results: ResultsFile | None, junit: Path | None
-) -> Ending:
-    ending = Ending(batch)
+    batch: Batch,
+    crew: Executor,
+    progress: Progress,
+    results: ResultsFile | None,
+    junit: Path | None,
+) -> BatchResult:
+    ending = BatchResult(batch)
     started: list[Job] = []
     unavailable = 0
 
@@ -62,7 +66,7 @@ def run_batch(
             started.append(job)
             yield job
 
-    def record(finished: Finished) -> None:
+    def record(finished: JobResult) -> None:
         ending.finished[finished.index] = finished
         progress.add(batch.jobs[finished.index], finished)
         if results:
@@ -97,10 +101,10 @@ def _make_folder(batch: Batch) -> None:
     try:
         batch.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise Unavailable(f"cannot make the run folder {batch.folder}: {error.strerror}") from None
+        raise Unavailable(f"cannot make the run folder {batch.folder}: {error.strerror}") from error
 
 
-def _keep_records(ending: Ending, results: ResultsFile | None, junit: Path | None) -> None:
+def _keep_records(ending: BatchResult, results: ResultsFile | None, junit: Path | None) -> None:
     """One record that cannot be written does not cost the others."""
     batch = ending.batch
     runs = [(job, ending.finished.get(job.index)) for job in batch.jobs]
@@ -124,7 +128,7 @@ def _keep_records(ending: Ending, results: ResultsFile | None, junit: Path | Non
             ending.note(Unavailable(f"cannot write {error.filename}: {error.strerror}"))
 
 
-def _case(batch: Batch, job: Job, run: Finished | None) -> Case:
+def _case(batch: Batch, job: Job, run: JobResult | None) -> Case:
     return Case(
         name=job.label,
         group=batch.plans[job.recipe].name,
@@ -134,7 +138,7 @@ def _case(batch: Batch, job: Job, run: Finished | None) -> Case:
     )
 
 
-def _summary_row(job: Job, run: Finished | None) -> SummaryRow:
+def _summary_row(job: Job, run: JobResult | None) -> SummaryRow:
     if run is None:
         return SummaryRow(label=job.label, status="not_run")
     return SummaryRow(

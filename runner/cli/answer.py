@@ -2,9 +2,10 @@
 
 import click
 
+from runner.base.errors import Invalid
+from runner.base.text import printable
 from runner.batch.temporal import require_extra
 from runner.cli.output import print_json
-from runner.errors import Invalid, printable
 
 
 @click.command()

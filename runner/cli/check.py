@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
+from runner.base.errors import Status
+from runner.base.text import printable
 from runner.cli.output import print_json
-from runner.errors import Status, printable
-from runner.language.checking import problems_in, recipes_in
+from runner.language.recipe_discovery import problems_in, recipes_in
 
 
 @click.command()

@@ -4,8 +4,8 @@ import sys
 
 import click
 
+from runner.base.errors import Status, Unavailable
 from runner.cli.output import print_json
-from runner.errors import Status, Unavailable
 
 
 @click.group()
@@ -18,9 +18,9 @@ def command() -> None:
 @command.command()
 def start() -> None:
     """Start the desktop, unless it runs already, and print its display."""
-    from runner.display.lasting import control
+    from runner.display.persistent import client
 
-    desktop, is_new = control.start()
+    desktop, is_new = client.start()
     click.echo(desktop.display)
     state = "started" if is_new else "already running"
     click.echo(f"{state}; to use it: recipe run --display {desktop.display} RECIPE", err=True)
@@ -30,9 +30,9 @@ def start() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print an object.")
 def status(as_json: bool) -> int:
     """Say whether the desktop runs. Exits with 5 if it does not."""
-    from runner.display.lasting import control
+    from runner.display.persistent import client
 
-    desktop = control.status()
+    desktop = client.status()
     facts = ("display", "started", "restarts", "keeper_pid", "server_pid")
     if as_json:
         print_json({"running": bool(desktop)} | {n: getattr(desktop, n, None) for n in facts})
@@ -48,14 +48,14 @@ def status(as_json: bool) -> int:
 @click.argument("argv", nargs=-1, required=True, metavar="-- COMMAND [ARGUMENT]...")
 def execute(argv: tuple[str, ...]) -> int:
     """Run a command on the desktop, and exit with its code."""
-    from runner.display.lasting import control
+    from runner.display.persistent import client
 
-    return control.execute(argv)
+    return client.execute(argv)
 
 
 @command.command()
 def stop() -> None:
     """End the desktop and everything that exec started on it."""
-    from runner.display.lasting import control
+    from runner.display.persistent import client
 
-    click.echo("stopped" if control.stop() else "not running", err=True)
+    click.echo("stopped" if client.stop() else "not running", err=True)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 import click
 
+from runner.base.errors import Status
 from runner.cli.output import print_json
-from runner.errors import Status
 
 if TYPE_CHECKING:
-    from runner.authoring.doctor.findings import Finding
+    from runner.drivers.findings import Finding
 
 _COLOURS = {"ok": "green", "missing": "red", "untried": "yellow", "note": "yellow"}
 
@@ -20,9 +19,8 @@ _COLOURS = {"ok": "green", "missing": "red", "untried": "yellow", "note": "yello
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as an object.")
 def command(as_json: bool) -> int:
     """Try what a run needs, and say how to install what is missing."""
-    from runner.authoring.doctor import examine, install_command
+    from runner.doctor import examine, install_command
 
-    os.environ.setdefault("RECIPE_MODEL_TIMEOUT", "20")
     findings = []
     for finding in examine():
         findings.append(finding)
@@ -45,7 +43,7 @@ def command(as_json: bool) -> int:
 
 
 def _show(finding: Finding) -> None:
-    from runner.errors import printable
+    from runner.base.text import printable
 
     state = click.style(f"{finding.state:<9}", fg=_COLOURS[finding.state])
     first, *rest = printable("\n".join((finding.message, *finding.hints))).splitlines()

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from runner.bundled import bundled
-from runner.errors import Unavailable
-from runner.project import Project
+from runner.base.bundled import bundled
+from runner.base.errors import Unavailable
+from runner.base.project import Project
 
 _LEFT_OUT = {"output", "__pycache__", ".recipe"}
 _SCHEMA = "schemas/recipe.schema.json"
@@ -25,7 +25,7 @@ def command(folder: Path) -> None:
         files = [*_examples(), *_setup(folder)]
         written = [_write_new(folder / path, content) for path, content in files]
     except OSError as error:
-        raise Unavailable(f"cannot write {error.filename}: {error.strerror}") from None
+        raise Unavailable(f"cannot write {error.filename}: {error.strerror}") from error
     Project(folder.resolve()).make_state()
     copied, kept = written.count(True), written.count(False)
     click.echo(f"copied {copied} files" + (f", and left {kept} that were there" if kept else ""))

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from runner.base.errors import Invalid
+from runner.cli.options import FILE, url_or_command
 from runner.cli.output import print_json
-from runner.cli.shared import FILE, url_or_command
-from runner.drivers.roles import ROLES
-from runner.errors import Invalid
+from runner.ui.roles import ROLES
 
 
 @click.command()
@@ -28,16 +28,16 @@ def command(
     display: str,
 ) -> None:
     """Print a screen as an outline, with a target ready to paste for each control."""
-    from runner.authoring.inspecting import inspect, numbered_picture, opened
-    from runner.clock import Deadline
+    from runner.authoring.inspector import inspect, numbered_picture, opened
+    from runner.base.clock import Deadline
+    from runner.base.files import write_atomically
+    from runner.base.text import printable
     from runner.engine import interrupts
-    from runner.engine.hosts import Hosts
-    from runner.errors import printable
-    from runner.evidence.pictures import png
-    from runner.files import write_atomically
+    from runner.engine.hosts import DriverHosts
+    from runner.evidence.screenshots import png
 
     url, argv = url_or_command(what)
-    with interrupts.handled(), Hosts(display) as hosts, opened(url, argv, hosts) as driver:
+    with interrupts.handled(), DriverHosts(display) as hosts, opened(url, argv, hosts) as driver:
         inspection = inspect(driver, text=text, role=role, limit=limit)
         shot = driver.picture(None, Deadline.after(10)) if picture else None
     if as_json:
@@ -48,4 +48,4 @@ def command(
         try:
             write_atomically(picture, png(numbered_picture(shot, inspection)))
         except OSError as error:
-            raise Invalid(f"cannot write {picture}: {error.strerror}") from None
+            raise Invalid(f"cannot write {picture}: {error.strerror}") from error

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from runner.base.project import Project
+from runner.base.text import printable
 from runner.cli.output import print_json
-from runner.engine.ledger import open_ledger
-from runner.errors import printable
-from runner.project import Project
+from runner.ledger import open_ledger
 
 
 @click.command()

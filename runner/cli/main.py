@@ -9,9 +9,9 @@ from importlib import import_module
 
 import click
 
+from runner.base.errors import Invalid, RunnerError, Status
+from runner.base.version import __version__
 from runner.cli.output import discard, print_json
-from runner.errors import Invalid, RunnerError, Status
-from runner.version import __version__
 
 COMMANDS = (
     "run",

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from runner.cli.shared import hosts_from, split_pairs
+from runner.base.errors import Unavailable
+from runner.base.project import Project
+from runner.cli.options import hosts_from, split_pairs
 from runner.engine.options import Options
-from runner.errors import Unavailable
 from runner.guard.policy import MODES
-from runner.people.routes import route_named
-from runner.project import Project
+from runner.human.prompters import route_named
 
 
 @click.command()
@@ -33,9 +33,9 @@ def command(**flags: Any) -> None:
         raise Unavailable(
             "recipe mcp needs the mcp extra", "install it with: pip install 'recipe-runner[mcp]'"
         )
-    from runner.authoring.agent.job import secrets_from
-    from runner.authoring.agent.server import serve
-    from runner.authoring.agent.tools import Tools
+    from runner.mcp_server.agent_session import secrets_from
+    from runner.mcp_server.server import serve
+    from runner.mcp_server.tools import Tools
 
     options = Options(
         answers=tuple(split_pairs(flags["answers"], "--answer", "ID=VALUE")),

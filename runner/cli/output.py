@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from runner.errors import RunnerError
+from runner.base.errors import RunnerError
 
 if TYPE_CHECKING:
     from runner.evidence.console import Console

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from runner.cli.shared import FILE, url_or_command
-from runner.errors import Failed, Invalid
+from runner.base.errors import Failed, Invalid
+from runner.cli.options import FILE, url_or_command
 
 
 @click.command()
@@ -15,8 +15,8 @@ from runner.errors import Failed, Invalid
 @click.option("--display", default="current", metavar="current|:N", help="Where the app appears.")
 def command(what: tuple[str, ...], output: Path | None, display: str) -> None:
     """Watch you work in a page or a program, and write the recipe."""
-    from runner.authoring.recording.sitting import record
     from runner.evidence.console import Console
+    from runner.recorder.session import record
 
     if not re.fullmatch(r"current|:\d{1,5}(\.\d)?", display):
         raise Invalid(f'the display is "{display}", and must be current or like :1')

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from runner import clock
+from runner.base import clock
+from runner.cli.options import FILE, hosts_from, options_from, running_options
 from runner.cli.output import tell_result
-from runner.cli.shared import FILE, hosts_from, options_from, running_options
 from runner.engine import interrupts
 
 
@@ -27,13 +27,13 @@ def command(run_dir: Path, allow: tuple[int, ...], **flags: Any) -> int:
 
     It stops before a commit that was already sent, and before an action whose outcome is unknown.
     """
-    from runner.cli.given import Given
-    from runner.engine.record import Record
-    from runner.engine.replay import replay
+    from runner.cli.input_options import GivenInputs
+    from runner.engine.recorded_run import RecordedRun
     from runner.evidence.console import Console
+    from runner.session.replay import replay
 
     began = clock.now()
-    record, given, console = Record(run_dir, allow), Given(flags), Console()
+    record, given, console = RecordedRun(run_dir, allow), GivenInputs(flags), Console()
     variables = {name: record.start.secret_sources.get(name) for name in record.start.secret_inputs}
     secrets = given.from_file(variables) | given.pairs
     with interrupts.handled(), hosts_from(flags) as hosts:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from runner.errors import Invalid, Unavailable
+from runner.base.errors import Invalid, Unavailable
 
 
 @click.command()
@@ -19,9 +19,9 @@ def command(run_dir: Path) -> None:
         raise Unavailable(
             f"cannot write the report in {run_dir}: {error.strerror}",
             "free some space, or copy the folder to a place that you can write to",
-        ) from None
-    except (TypeError, ValueError, AttributeError, ArithmeticError):
+        ) from error
+    except (TypeError, ValueError, AttributeError, ArithmeticError) as cause:
         raise Invalid(
             f"the trace in {run_dir} has a value of the wrong kind",
             "it was edited or damaged; schemas/trace.schema.json says what each event holds",
-        ) from None
+        ) from cause

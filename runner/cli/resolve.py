@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from runner.engine.ledger import open_ledger
-from runner.errors import Invalid
+from runner.base.errors import Invalid
+from runner.base.project import Project, user_name
 from runner.evidence import audit
-from runner.project import Project, user_name
+from runner.ledger import open_ledger
 
 
 @click.command()

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from runner import clock
+from runner.base import clock
+from runner.base.errors import Invalid
+from runner.cli.options import FILE, hosts_from, options_from, running_options
 from runner.cli.output import tell_result
-from runner.cli.shared import FILE, hosts_from, options_from, running_options
 from runner.engine import interrupts
-from runner.engine.hosts import Hosts
-from runner.engine.launch import compiled, warm_up_for
-from runner.errors import Invalid
+from runner.engine.hosts import DriverHosts
 from runner.evidence.result import Result
-from runner.language.checking import recipes_in
+from runner.language.recipe_discovery import recipes_in
+from runner.session.run_file import compiled, warm_up_for
 
 _BATCH_FLAGS = (
     "each",
@@ -55,17 +55,17 @@ def command(paths: tuple[Path, ...], **flags: Any) -> int:
             raise Invalid("--debug takes one recipe, and no rows")
         if not flags["temporal"] and (flags["jobs"] or 1) == 1:
             warm_up_for(recipes[0], hosts)
-        from runner.cli.many import run_many
+        from runner.cli.run_batch import run_many
 
         return run_many(recipes, flags, hosts)
 
 
-def _run_one(path: Path, flags: dict[str, Any], hosts: Hosts) -> int:
+def _run_one(path: Path, flags: dict[str, Any], hosts: DriverHosts) -> int:
     began, options = clock.now(), options_from(flags)
     warm_up_for(path, hosts)
-    from runner.cli.given import Given
-    from runner.engine.session import execute
+    from runner.cli.input_options import GivenInputs
     from runner.evidence.console import Console
+    from runner.session.lifecycle import execute
 
     console = Console()
     plan = compiled(path)
@@ -73,10 +73,12 @@ def _run_one(path: Path, flags: dict[str, Any], hosts: Hosts) -> int:
         result = plan
     else:
         if flags["debug"] or flags["stop_at"]:
-            from runner.authoring.debugging import Debugger
+            from runner.authoring.debugger import Debugger
 
             Debugger(plan, flags["stop_at"], console).attach()
-        result = execute(plan, Given(flags).for_plan(plan), options, hosts, listeners=[console])
+        result = execute(
+            plan, GivenInputs(flags).for_plan(plan), options, hosts, listeners=[console]
+        )
     with interrupts.held():
         tell_result(result, console, flags, name=str(path), seconds=clock.now() - began)
         hosts.close()

@@ -2,7 +2,7 @@
 
 import click
 
-from runner.bundled import bundled
+from runner.base.bundled import bundled
 
 
 def _names() -> list[str]:

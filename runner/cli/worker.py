@@ -1,11 +1,11 @@
 """recipe worker"""
 
-import os
 from functools import partial
 from pathlib import Path
 
 import click
 
+from runner.base import settings
 from runner.batch.temporal import DEFAULT_QUEUE, QUEUE_VARIABLE, require_extra
 
 
@@ -24,16 +24,16 @@ from runner.batch.temporal import DEFAULT_QUEUE, QUEUE_VARIABLE, require_extra
 def command(temporal: str, queue: str | None, jobs: int, display: str) -> None:
     """Take rows from a Temporal queue, and run them from this checkout's recipes."""
     require_extra()
+    from runner.base.project import Project
     from runner.batch.temporal.worker import serve
-    from runner.engine.hosts import Hosts
-    from runner.engine.ledger import open_ledger
+    from runner.engine.hosts import DriverHosts
     from runner.guard.policy import effective_mode
-    from runner.project import Project
+    from runner.ledger import open_ledger
 
     # A bad setting is told now, and not by refusing someone's batch.
     project = Project.around(Path.cwd())
     effective_mode("auto")
-    Hosts(display).close()
-    if os.environ.get("RECIPE_LEDGER"):
+    DriverHosts(display).close()
+    if settings.ledger():
         open_ledger(project).close()
-    serve(temporal, queue, jobs, project, partial(Hosts, display))
+    serve(temporal, queue, jobs, project, partial(DriverHosts, display))

@@ -5,8 +5,8 @@ import unicodedata
 from contextlib import suppress
 from datetime import date, datetime
 
+from runner.base.errors import Failed
 from runner.data.numbers import quoted
-from runner.errors import Failed
 
 # English, German, French, Spanish and Dutch, without accents. Any clear beginning will do.
 _MONTHS = (

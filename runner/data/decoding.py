@@ -6,7 +6,7 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 
 LIMIT = 200 * 1024 * 1024
 ZIP = b"PK\x03\x04"
@@ -49,10 +49,10 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             # A pipe or a device has no size to go by.
             content = file.read() if facts.st_size else file.read(LIMIT + 1)
-    except FileNotFoundError:
-        raise Failed(f"{path} does not exist", *_neighbours(path)) from None
+    except FileNotFoundError as cause:
+        raise Failed(f"{path} does not exist", *_neighbours(path)) from cause
     except (OSError, ValueError) as error:
-        raise Failed(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        raise Failed(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
     check_size(path, len(content))
     return content
 
@@ -92,9 +92,9 @@ def _decode_as(path: Path, content: bytes, encoding: str) -> Decoded:
         raise Failed(
             f"{path}, line {line_at(before, len(before))}: this is not valid {encoding}",
             "Save the file again as UTF-8, or give its real encoding.",
-        ) from None
-    except (LookupError, ValueError):
-        raise Failed(f'{path}: there is no encoding named "{encoding}"', _NAME_IT) from None
+        ) from error
+    except (LookupError, ValueError) as cause:
+        raise Failed(f'{path}: there is no encoding named "{encoding}"', _NAME_IT) from cause
 
 
 def _unmarked_utf16(content: bytes) -> str | None:

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
+from runner.base.errors import Failed
 from runner.data.numbers import parse_number, quoted
 from runner.data.tables import Table, column_key, column_names
-from runner.errors import Failed
 
 SAMPLE = 200
 _NUMBER = re.compile(r"[-+(]?[$€£¥]? ?\d[\d.,' ]*(?: ?[%$€£¥])?\)?")
@@ -17,7 +17,7 @@ _TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt(?:summe)?|totaa
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[T ][\d:.]+)?")
 
 
-class Record(NamedTuple):
+class SourceRow(NamedTuple):
     """A row that is not empty. `after_gap`: the one before it was."""
 
     line: int
@@ -32,22 +32,22 @@ class Record(NamedTuple):
         return f"row {self.line} ({quoted(', '.join(filter(None, self.cells)))})"
 
 
-def without_empty(rows: Iterable[tuple[int, list[str]]]) -> Iterable[Record]:
+def without_empty(rows: Iterable[tuple[int, list[str]]]) -> Iterable[SourceRow]:
     gap = False
     for line, cells in rows:
         if any(cells):
-            yield Record(line, cells, gap)
+            yield SourceRow(line, cells, gap)
         gap = not any(cells)
 
 
-def matches(records: Sequence[Record], columns: Collection[str]) -> list[int]:
+def matches(records: Sequence[SourceRow], columns: Collection[str]) -> list[int]:
     """How many of the expected columns each of the first records names."""
     wanted = set(map(column_key, columns))
     return [len(wanted & set(map(column_key, row.cells))) for row in records[:30] if wanted]
 
 
 def find_header(
-    place: str, records: Sequence[Record], header_row: str | None, columns: Collection[str]
+    place: str, records: Sequence[SourceRow], header_row: str | None, columns: Collection[str]
 ) -> int:
     """The header's index in `records`, which must not be empty."""
     if header_row is not None:
@@ -74,7 +74,7 @@ def find_header(
     return candidates[0]
 
 
-def table_under(header: Record, records: Sequence[Record]) -> Table:
+def table_under(header: SourceRow, records: Sequence[SourceRow]) -> Table:
     """Left out: columns with neither name nor value, repeats of the header, a row of totals."""
     body = [row for row in records if row.cells != header.cells or len(header.filled) == 1]
     if body and _is_total(body[-1], body[:-1]):
@@ -94,7 +94,7 @@ def table_under(header: Record, records: Sequence[Record]) -> Table:
     return Table(names, rows, [row.line for row in body])
 
 
-def _is_total(row: Record, above: Sequence[Record]) -> bool:
+def _is_total(row: SourceRow, above: Sequence[SourceRow]) -> bool:
     """The word alone proves nothing, since a supplier may be called Total: the sums must agree."""
     label, *rest = row.filled
     if not _TOTAL.fullmatch(row.cells[label]) or not rest:
@@ -113,7 +113,7 @@ def _adds_up(total: str, parts: list[str], mark: str) -> bool:
     return False
 
 
-def _chosen(place: str, records: Sequence[Record], header_row: str) -> int:
+def _chosen(place: str, records: Sequence[SourceRow], header_row: str) -> int:
     for index, record in enumerate(records):
         if str(record.line) == str(header_row).strip():
             return index
@@ -123,7 +123,7 @@ def _chosen(place: str, records: Sequence[Record], header_row: str) -> int:
     )
 
 
-def _candidates(records: Sequence[Record]) -> list[int]:
+def _candidates(records: Sequence[SourceRow]) -> list[int]:
     """The one row that can be the header, or the two that might."""
     usage = Counter(index for row in records for index in row.filled)
     if len(usage) == 1:
@@ -148,7 +148,7 @@ def _candidates(records: Sequence[Record]) -> list[int]:
     return [start]
 
 
-def _single_column(records: Sequence[Record]) -> list[int]:
+def _single_column(records: Sequence[SourceRow]) -> list[int]:
     """Only an empty row can set a title apart, and it might as well follow the header."""
     start = next((i for i, row in enumerate(records) if not re.match(r"# .*:", row.cells[0])), 0)
     if start:
@@ -159,7 +159,7 @@ def _single_column(records: Sequence[Record]) -> list[int]:
     return [0] if re.search(r"[\d@]", "".join(records[1].cells)) else [0, 1]
 
 
-def _is_title(records: Sequence[Record]) -> bool:
+def _is_title(records: Sequence[SourceRow]) -> bool:
     """Whether the first record is a title, a comment or a `Label:` and its value."""
     row, below = records[0], records[1:]
     texts = [cell for cell in row.cells if cell]
@@ -172,24 +172,24 @@ def _is_title(records: Sequence[Record]) -> bool:
     return len(texts) == 2 and texts[0].endswith(":") and not texts[1].endswith(":") and widest > 1
 
 
-def _heads(row: Record, below: Sequence[Record]) -> bool:
+def _heads(row: SourceRow, below: Sequence[SourceRow]) -> bool:
     """Whether `row` holds only names, and one for each column in use below it."""
     used = {index for other in below for index in other.filled}
     return bool(below) and not _has_values(row) and used <= set(row.filled)
 
 
-def _has_values(row: Record) -> bool:
+def _has_values(row: SourceRow) -> bool:
     return any(map(_kind, row.cells))
 
 
-def _has_values_under(row: Record, below: Sequence[Record]) -> bool:
+def _has_values_under(row: SourceRow, below: Sequence[SourceRow]) -> bool:
     return any(
         all(index < len(other.cells) and _kind(other.cells[index]) for other in below[:5])
         for index in row.filled
     )
 
 
-def _continues(row: Record, below: Sequence[Record]) -> bool:
+def _continues(row: SourceRow, below: Sequence[SourceRow]) -> bool:
     """Whether the next row has numbers or dates where this one has. Years may be names."""
     counted = [int(cell) for cell in row.cells if cell.isdecimal() and len(cell) < 5]
     series = len(counted) > 1 and {b - a for a, b in pairwise(counted)} in ({1}, {-1})

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
 
+from runner.base.errors import Failed
 from runner.data.decoding import line_at
 from runner.data.numbers import StoredNumber, quoted
 from runner.data.tables import Table, column_names, rows_by_header
 from runner.data.values import as_text
-from runner.errors import Failed
 
 LINES = (".jsonl", ".ndjson")
 _SPACE = re.compile(r"\s*")
@@ -35,13 +35,13 @@ def parse_json(path: Path, text: str) -> object:
         raise Failed(
             f"{path}, line {line_at(text, error.pos)}: not valid JSON: {_cause(error)}",
             "JSON has double quotes round text, no comments and no comma before ] or }.",
-        ) from None
-    except RecursionError:
-        raise Failed(f"{path}: the JSON is nested too deeply") from None
-    except (ValueError, ArithmeticError):
-        raise Failed(f"{path}: a number in it is out of range") from None
+        ) from error
+    except RecursionError as cause:
+        raise Failed(f"{path}: the JSON is nested too deeply") from cause
+    except (ValueError, ArithmeticError) as cause:
+        raise Failed(f"{path}: a number in it is out of range") from cause
     except Failed as error:
-        raise Failed(f"{path}: {error.message}", *error.hints) from None
+        raise Failed(f"{path}: {error.message}", *error.hints) from error
     if len(values) > 1 or path.suffix.lower() in LINES:
         return values
     if not values:

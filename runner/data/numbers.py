@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 
 # Not any three letters: INV-1042 is no amount.
 _CURRENCY = (

@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from runner.base.errors import Failed
+from runner.data.csv_reader import read_delimited
 from runner.data.decoding import OLD_OFFICE, ZIP, decode, read_bytes
-from runner.data.delimited import read_delimited
 from runner.data.headers import find_header, table_under
 from runner.data.json_files import LINES, json_table, parse_json
 from runner.data.tables import Table
-from runner.errors import Failed
 
 __all__ = ["Table", "read_json", "read_table", "read_text"]
 
@@ -67,7 +67,7 @@ def read_table(
 def _sheet_table(
     path: Path, content: bytes, name: str | None, header_row: str | None, columns: Collection[str]
 ) -> Table:
-    from runner.data.sheets import read_sheet
+    from runner.data.xlsx_reader import read_sheet
 
     sheet = read_sheet(path, content, name, columns)
     if not sheet.records:

@@ -3,23 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from runner.base.errors import Failed
 from runner.data.numbers import quoted
 from runner.data.tables import column_key, column_names
 from runner.data.values import as_text
-from runner.errors import Failed
 
 Cells = list[list[object]]
 
 
 @dataclass(frozen=True, slots=True)
-class Rows:
+class OutputRows:
     """Rows given as lists have no `names`, and go by position."""
 
     names: list[str]
     cells: Cells
 
     @classmethod
-    def of(cls, place: str, value: object) -> "Rows":
+    def of(cls, place: str, value: object) -> "OutputRows":
         """A mapping or a flat list is one row; a list of either is several."""
         if not isinstance(value, Mapping | list | tuple):
             raise Failed(

@@ -6,10 +6,10 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from pathlib import Path
 
+from runner.base.errors import Failed
+from runner.base.files import from_folder
 from runner.data.dates import parse_date
 from runner.data.numbers import parse_integer, parse_number, quoted
-from runner.errors import Failed
-from runner.files import from_folder
 
 __all__ = [
     "as_text",
@@ -115,10 +115,10 @@ def _list(value: object) -> list[object]:
     if text.startswith("["):
         try:
             return list(json.loads(text, parse_int=str, parse_float=str, parse_constant=str))
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as error:
             raise Failed(
                 f"{quoted(text)} is not a list", 'Write it as JSON, ["a", "b"], or as a, b.'
-            ) from None
+            ) from error
     items = text.splitlines() if "\n" in text else text.split(",")
     return [item.strip() for item in items if item.strip()]
 

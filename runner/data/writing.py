@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from runner.base.errors import Failed
+from runner.base.files import write_atomically
+from runner.data.csv_writer import delimited_lines
 from runner.data.decoding import Decoded, check_size, decode, read_bytes
-from runner.data.delimited_writing import delimited_lines
+from runner.data.file_lock import locked
 from runner.data.json_files import LINES, dump_json, parse_json
-from runner.data.locking import locked
-from runner.data.rows import Rows
+from runner.data.rows import OutputRows
 from runner.data.values import as_text
-from runner.errors import Failed
-from runner.files import write_atomically
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 
@@ -45,9 +45,9 @@ def _explained(path: Path) -> Iterator[None]:
         raise Failed(
             f"cannot write {path}: its encoding has no U+{ord(error.object[error.start]):04X}",
             "If the file exists, save it as UTF-8 first.",
-        ) from None
+        ) from error
     except (OSError, ValueError) as error:
-        raise Failed(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+        raise Failed(f"cannot write {path}: {getattr(error, 'strerror', error)}") from error
 
 
 def _check_place(path: Path) -> None:
@@ -70,9 +70,9 @@ def _content(path: Path, value: object, append: bool, sheet: str | None) -> byte
     if suffix in (".xls", ".ods") or (suffix == ".xlsm" and not old):
         raise Failed(f"cannot write {path}: that format is not supported", "Write an .xlsx file.")
     if suffix in _WORKBOOKS:
-        from runner.data.sheet_writing import workbook_with
+        from runner.data.xlsx_writer import workbook_with
 
-        content = workbook_with(path, Rows.of(str(path), value), old, sheet, append)
+        content = workbook_with(path, OutputRows.of(str(path), value), old, sheet, append)
     elif suffix == ".json":
         content = _json(path, _parsed(path, value), old, append)
     else:
@@ -87,7 +87,7 @@ def _text(path: Path, value: object, existing: Decoded) -> str:
     if path.suffix.lower() in LINES:
         return "".join(f"{dump_json(item)}\n" for item in _items(_parsed(path, value)))
     if several and path.suffix.lower() in (".csv", ".tsv"):
-        return delimited_lines(path, Rows.of(str(path), value), existing)
+        return delimited_lines(path, OutputRows.of(str(path), value), existing)
     if several or value is None:
         raise Failed(
             f"{path} takes text, not {'a list or a mapping' if several else 'null'}",

@@ -1,15 +1,15 @@
 """Where desktop applications run: a private X desktop, or a session that exists already."""
 
-import os
 import re
 import sys
 from abc import ABC, abstractmethod
 from typing import Self
 
-from runner.clock import Deadline
-from runner.display.homes import furnish
-from runner.display.processes import Supervisor, child_environment
-from runner.errors import Invalid, Unavailable
+from runner.base import settings
+from runner.base.clock import Deadline
+from runner.base.errors import Invalid, Unavailable
+from runner.display.home_folder import create_home
+from runner.process.supervisor import Supervisor
 
 # What a program needs of the runner's environment to be found and to tell the time.
 _INHERITED = ("PATH", "TZ", "USER", "LOGNAME", "XDG_DATA_DIRS")
@@ -37,7 +37,7 @@ class Desktop(ABC):
     def __init__(self, supervisor: Supervisor) -> None:
         self._supervisor = supervisor
         # All that a program needs to appear on this desktop and be accessible.
-        self.env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        self.env = settings.variables(*_INHERITED)
         self.env |= _ACCESSIBLE_ON_X11 | {"LANG": "C.UTF-8"}
 
     def __enter__(self) -> Self:
@@ -53,8 +53,12 @@ class Desktop(ABC):
     def app_environment(self, home: str = "private") -> dict[str, str]:
         """`private` gives a new home folder each time; `user`, the user's own and its settings."""
         if home == "private":
-            return self.env | furnish(self._supervisor.temp_dir())
-        own = {name: value for name, value in child_environment().items() if name not in _WITHHELD}
+            return self.env | create_home(self._supervisor.temp_dir())
+        own = {
+            name: value
+            for name, value in settings.child_environment().items()
+            if name not in _WITHHELD
+        }
         return own | self.env | {"LANG": own.get("LANG", self.env["LANG"])}
 
     @abstractmethod
@@ -76,9 +80,9 @@ def open_desktop(which: str, supervisor: Supervisor, deadline: Deadline) -> Desk
 
         return PrivateDesktop(supervisor, deadline)
     if which == "watch":
-        from runner.display.watched import WatchedDesktop
+        from runner.display.xephyr import VisibleDesktop
 
-        return WatchedDesktop(supervisor, deadline)
+        return VisibleDesktop(supervisor, deadline)
     from runner.display.existing import ExistingDesktop
 
     return ExistingDesktop(which, supervisor, deadline)

@@ -1,18 +1,17 @@
 """A desktop that someone else started, and that stays as it was found."""
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
-from runner.clock import Deadline
-from runner.display.buses import Buses
+from runner.base import settings
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
+from runner.display.dbus import Buses
 from runner.display.desktop import Desktop
-from runner.display.lasting.channel import Description, describe
-from runner.display.processes import Supervisor
+from runner.display.persistent.protocol import DaemonStatus, describe
 from runner.display.services import Services
 from runner.display.x11.connection import Connection, DisplayLost
-from runner.errors import Unavailable
+from runner.process.supervisor import Supervisor
 
 _USE_PRIVATE = "or leave out --display, and the run starts a private desktop"
 # Time for it to finish a restart. One that hangs must not keep runs from other displays.
@@ -24,7 +23,7 @@ class ExistingDesktop(Desktop):
 
     def __init__(self, which: str, supervisor: Supervisor, deadline: Deadline) -> None:
         super().__init__(supervisor)
-        current = os.environ.get("DISPLAY", "")
+        current = settings.display()
         if which == "current" and not current:
             raise Unavailable(
                 "there is no current display: DISPLAY is not set",
@@ -39,12 +38,11 @@ class ExistingDesktop(Desktop):
             self._x = Connection(self.env, deadline)
             return
         # Spelled out, because applications are given another HOME.
-        self.env["XAUTHORITY"] = os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority")
+        self.env["XAUTHORITY"] = settings.x_authority()
         # The runner's session bus leads to the runner's display alone.
         is_current = self.display.removesuffix(".0") == current.removesuffix(".0")
-        for name in ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR") if is_current else ():
-            if name in os.environ:
-                self.env[name] = os.environ[name]
+        if is_current:
+            self.env |= settings.variables("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR")
         self._x = Connection(self.env, deadline)
         try:
             self.accessibility_bus = self._find_accessibility_bus(deadline)
@@ -66,7 +64,7 @@ class ExistingDesktop(Desktop):
         if self._services:
             self._services.stop()
 
-    def _as_lasting(self, deadline: Deadline) -> Description | None:
+    def _as_lasting(self, deadline: Deadline) -> DaemonStatus | None:
         """The desktop of `recipe desktop start`, if this is its display."""
         with suppress(Unavailable):
             found = describe(deadline.within(_KEEPER_SECONDS))

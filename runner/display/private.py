@@ -7,12 +7,12 @@ import socket
 import struct
 from pathlib import Path
 
-from runner.clock import Deadline
-from runner.display.buses import Buses
+from runner.base.clock import Deadline
+from runner.display.dbus import Buses
 from runner.display.desktop import Desktop
-from runner.display.installing import missing
-from runner.display.processes import Child, Supervisor
 from runner.display.services import DidNotStart, Services
+from runner.process.install_hints import missing
+from runner.process.supervisor import ChildProcess, Supervisor
 
 SIZE = 1440, 900
 _RESOURCES = (
@@ -67,7 +67,7 @@ class PrivateDesktop(Desktop):
         """What gives the server its screen: arguments, and variables."""
         return ["-screen", "0", f"{SIZE[0]}x{SIZE[1]}x24"], {}
 
-    def _start_server(self, deadline: Deadline, wanted: str | None) -> Child:
+    def _start_server(self, deadline: Deadline, wanted: str | None) -> ChildProcess:
         options, env = self._server_options()
 
         def command(fd: int) -> list[str]:
@@ -93,7 +93,7 @@ class PrivateDesktop(Desktop):
                 if deadline.passed or "already running" not in "".join(failure.hints):
                     raise
 
-    def _await_manager(self, manager: Child, deadline: Deadline) -> None:
+    def _await_manager(self, manager: ChildProcess, deadline: Deadline) -> None:
         from runner.display.x11.connection import Connection
 
         x = Connection(self.env, deadline)

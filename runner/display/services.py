@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from runner.clock import Deadline
-from runner.display.homes import furnish
-from runner.display.installing import missing
-from runner.display.processes import Child, Supervisor
-from runner.errors import Unavailable
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
+from runner.display.home_folder import create_home
+from runner.process.install_hints import missing
+from runner.process.supervisor import ChildProcess, Supervisor
 
 _LAUNCHER_FOLDERS = ("/usr/libexec", "/usr/lib/at-spi2-core", "/usr/lib/at-spi2", "/usr/lib")
 # Outside a full session these keep an application waiting, or mount folders that then stay.
@@ -20,7 +20,7 @@ _REFUSED = ("org.freedesktop.portal.Desktop", "org.freedesktop.portal.Documents"
 
 
 class DidNotStart(Unavailable):
-    def __init__(self, program: str, child: Child, deadline: Deadline) -> None:
+    def __init__(self, program: str, child: ChildProcess, deadline: Deadline) -> None:
         code = child.poll()
         what = f"was not ready in {deadline}" if code is None else f"exited with code {code}"
         said = child.errors().strip().splitlines()[-8:]
@@ -30,14 +30,14 @@ class DidNotStart(Unavailable):
 class Services:
     def __init__(self, supervisor: Supervisor) -> None:
         self._supervisor = supervisor
-        self._children: list[Child] = []
+        self._children: list[ChildProcess] = []
         self.folder = supervisor.temp_dir()
         # What leads a program to the session bus.
         self.env = {
             "XDG_RUNTIME_DIR": str(self.folder),
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={quote(str(self.folder))}/bus",
         }
-        self._home = furnish(self.folder / "home")
+        self._home = create_home(self.folder / "home")
 
     def spawn(
         self,
@@ -45,13 +45,13 @@ class Services:
         env: Mapping[str, str],
         pass_fds: Sequence[int] = (),
         leaves: Sequence[Path] = (),
-    ) -> Child:
+    ) -> ChildProcess:
         try:
             child = self._supervisor.spawn(
                 argv, cwd=self.folder, env={**env, **self._home}, pass_fds=pass_fds, leaves=leaves
             )
-        except FileNotFoundError:
-            raise missing(argv[0]) from None
+        except FileNotFoundError as error:
+            raise missing(argv[0]) from error
         self._children.append(child)
         return child
 
@@ -61,7 +61,7 @@ class Services:
         env: Mapping[str, str],
         deadline: Deadline,
         leaves: Sequence[Path] = (),
-    ) -> Child:
+    ) -> ChildProcess:
         """Wait until the program writes a line to the descriptor that `command` is given."""
         reader, writer = os.pipe()
         argv = command(writer)

@@ -1,17 +1,16 @@
 """The window, on the person's own display, in which a watched desktop is shown."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from Xlib import X, Xutil
 from Xlib.ext import shape
 
-from runner.clock import Deadline
+from runner.base import settings
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
 from runner.display.x11.connection import Connection, DisplayLost
-from runner.errors import Unavailable
 
 _TITLE = "Recipe Runner (Ctrl+C in its terminal stops the run)"
 _ORANGE = 0xFF6A00
@@ -27,13 +26,13 @@ class Viewer:
     """Xephyr draws in it. Above that lie the mark, and a pane that keeps the person's input out."""
 
     def __init__(self, largest: tuple[int, int], deadline: Deadline) -> None:
-        if not os.environ.get("DISPLAY"):
+        if not settings.display():
             raise Unavailable(
                 "--watch has no screen to show the run on: DISPLAY is not set",
                 "run this from a desktop session, or leave out --watch",
             )
-        authority = os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority")
-        self.env = {"DISPLAY": os.environ["DISPLAY"], "XAUTHORITY": authority}
+        authority = settings.x_authority()
+        self.env = {"DISPLAY": settings.display(), "XAUTHORITY": authority}
         self._x = x = Connection(self.env, deadline)
         self.size = min(largest[0], x.size[0] - _SPARE[0]), min(largest[1], x.size[1] - _SPARE[1])
         try:

@@ -9,12 +9,12 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from runner.clock import Deadline
-from runner.display.processes import Supervisor
-from runner.drivers.apps import BrowserApp, DesktopApp
-from runner.drivers.port import Driver
-from runner.engine.seat import WATCH, Seat, has_screen
-from runner.errors import Invalid, Unavailable
+from runner.base.clock import Deadline
+from runner.base.errors import Invalid, Unavailable
+from runner.drivers.driver import Driver
+from runner.engine.display_access import WATCH, DisplayAccess, has_screen
+from runner.process.supervisor import Supervisor
+from runner.ui.app_configs import BrowserConfig, DesktopConfig
 
 if TYPE_CHECKING:
     from runner.display.desktop import Desktop
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _DESKTOP_STARTUP = 30
 
 
-class Hosts:
+class DriverHosts:
     def __init__(self, display: str = "private", *, watch: bool = False) -> None:
         if not re.fullmatch(r"private|current|:\d+(\.\d+)?", display):
             raise Invalid(f'the display is "{display}", and must be private, current or like :1')
@@ -32,7 +32,7 @@ class Hosts:
             raise Invalid("--watch shows a private desktop, so it cannot go with --display")
         self._display = WATCH if watch else display
         self.supervisor = Supervisor()
-        self.seat = Seat(self._display, self.supervisor, self._desktop)
+        self.display_access = DisplayAccess(self._display, self.supervisor, self._desktop)
 
     def __enter__(self) -> Self:
         return self
@@ -55,18 +55,18 @@ class Hosts:
         return DesktopHost(self.supervisor, self._display)
 
     def warm_up(self, browser: str = "chromium") -> None:
-        if not self.seat.watched:
+        if not self.display_access.watched:
             self.browser.warm_up(browser)
 
-    def open(self, app: BrowserApp | DesktopApp, deadline: Deadline) -> Driver:
-        if isinstance(app, BrowserApp):
+    def open(self, app: BrowserConfig | DesktopConfig, deadline: Deadline) -> Driver:
+        if isinstance(app, BrowserConfig):
             return self.browser.open(app, deadline)
         return self.desktop.open(app, deadline)
 
     def close(self) -> None:
         with ExitStack() as stack:
             stack.callback(self.supervisor.close)
-            stack.callback(self.seat.close)
+            stack.callback(self.display_access.close)
             for name in ("desktop", "browser"):
                 if host := vars(self).pop(name, None):
                     stack.callback(host.close)

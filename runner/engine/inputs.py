@@ -1,15 +1,14 @@
 """Gives each of a recipe's inputs its value and its type."""
 
-import os
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from runner.base import settings
+from runner.base.errors import Failed, Invalid
+from runner.base.secrets import Secrets, marker_for
 from runner.data.values import convert
-from runner.display.processes import child_environment
-from runner.errors import Failed, Invalid
-from runner.guard.secrets import Secrets, marker_for
 from runner.language.plan import Input, Plan
 
 
@@ -28,9 +27,9 @@ def bind_inputs(
         folder = Path.cwd()
         if name in given:
             raw, folder = given[name], given_in or folder
-        elif declared.env and os.environ.get(declared.env):
+        elif declared.env and settings.variable(declared.env):
             # CI systems set a missing secret to nothing, so an empty variable counts as unset.
-            raw = os.environ[declared.env]
+            raw = settings.variable(declared.env)
         elif declared.default is not None:
             raw, folder = declared.default, plan.path.parent
         else:
@@ -60,7 +59,7 @@ def bind_inputs(
 
 
 def _is_withheld(variable: str) -> bool:
-    return variable in os.environ and variable not in child_environment()
+    return variable in settings.withheld_variables()
 
 
 def _unknown(plan: Plan, name: str) -> Invalid:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from runner.errors import Invalid
-from runner.people.answers import Answers, AnswerSource
-from runner.people.questions import Route
+from runner.base.errors import Invalid
+from runner.human.answers import Answers, AnswerSource
+from runner.human.questions import Prompter
 
 SCREENS = ("key", "all", "none")
 _NOT_MADE = Answers()
@@ -24,7 +24,7 @@ class Options:
     # asking is spent once in a whole batch.
     answers_left: AnswerSource = _NOT_MADE
     # Where questions go. None means that nobody is at hand.
-    route: Route | None = None
+    route: Prompter | None = None
     mode: str = "auto"
     # "client" when an agent wrote the recipe, so that each of its actions passes the guards.
     chosen_by: str = "recipe"

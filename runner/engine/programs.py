@@ -5,18 +5,20 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from runner.display.installing import missing
-from runner.display.processes import Child, Supervisor, child_environment
-from runner.errors import Failed, Unavailable
-from runner.guard import allowed
+from runner.base import settings
+from runner.base.errors import Failed, Unavailable
+from runner.base.text import shorten
+from runner.guard import app_allowlist
 from runner.guard.pause import STARTED_BY_A_RUN
+from runner.process.install_hints import missing
+from runner.process.supervisor import ChildProcess, Supervisor
 
 
 def check_program(argv: Sequence[str], folder: Path) -> None:
     if any("\0" in argument for argument in argv):
         raise Failed("a program's argument cannot hold a NUL character")
     program = argv[0]
-    allowed.check_program(program, folder)
+    app_allowlist.check_program(program, folder)
     if os.sep not in program:
         if not shutil.which(program):
             raise missing(program)
@@ -28,15 +30,15 @@ def check_program(argv: Sequence[str], folder: Path) -> None:
         )
 
 
-def start_program(supervisor: Supervisor, argv: Sequence[str], folder: Path) -> Child:
+def start_program(supervisor: Supervisor, argv: Sequence[str], folder: Path) -> ChildProcess:
     check_program(argv, folder)
-    env = child_environment() | {STARTED_BY_A_RUN: "1"}
+    env = settings.child_environment() | {STARTED_BY_A_RUN: "1"}
     try:
         return supervisor.spawn(list(argv), cwd=folder, env=env)
     except OSError as error:
-        raise Unavailable(f"cannot start {argv[0]}: {error.strerror}") from None
+        raise Unavailable(f"cannot start {argv[0]}: {error.strerror}") from error
 
 
-def last_words(child: Child) -> list[str]:
+def output_tail(child: ChildProcess) -> list[str]:
     lines = (child.errors() or child.output()).strip().splitlines()[-8:]
-    return [f"| {line[:300]}…" if len(line) > 300 else f"| {line}" for line in lines]
+    return [f"| {shorten(line, 300)}" for line in lines]

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from runner.drivers.targets import Target
-from runner.errors import Failed
-from runner.guard.secrets import SHORT, Secrets
+from runner.base.errors import Failed
+from runner.base.secrets import SHORT, Secrets
 from runner.language import templates
 from runner.language.plan import TargetSpec, Template, Value
+from runner.ui.targets import Target
 
 
 class Scope:
@@ -100,4 +100,4 @@ class Scope:
                 "a template that uses a secret failed; the cause is hidden, as it may show it",
                 "to see the cause, try it with a made-up value in an input that is not secret",
                 at=error.at,
-            ) from None
+            ) from error

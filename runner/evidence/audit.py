@@ -10,8 +10,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from runner.data.locking import locked
-from runner.errors import Failed, Unavailable
+from runner.base.errors import Failed, Unavailable
+from runner.base.project import Project, state_folder, user_name
+from runner.data.file_lock import locked
 from runner.evidence.events import (
     Answered,
     Asked,
@@ -23,7 +24,6 @@ from runner.evidence.events import (
     RunEnded,
     RunStarted,
 )
-from runner.project import Project, state_folder, user_name
 
 AUDIT_FILE = "audit.jsonl"
 _USUAL_LINE = 512
@@ -104,7 +104,7 @@ def _append(path: Path, facts: Mapping[str, object]) -> None:
         raise Unavailable(
             f"cannot write the audit log {path}: {getattr(error, 'strerror', error)}",
             "no action is sent without a record; free some space, or make the file writable",
-        ) from None
+        ) from error
 
 
 def _owner_only(path: str, flags: int) -> int:

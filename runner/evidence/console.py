@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from runner.clock import format_duration
-from runner.errors import Status, printable
+from runner.base import settings
+from runner.base.clock import format_duration
+from runner.base.errors import Status
+from runner.base.project import shown
+from runner.base.text import printable, shorten
 from runner.evidence.events import (
     Answered,
     Asked,
@@ -22,7 +24,6 @@ from runner.evidence.events import (
     StepStarted,
 )
 from runner.evidence.result import Result
-from runner.project import shown
 
 if TYPE_CHECKING:
     from rich.status import Status as Spinner
@@ -40,7 +41,7 @@ _FAILED = ("FAIL", "✗", "bold red")
 
 
 def is_live() -> bool:
-    return sys.stderr.isatty() and not os.environ.get("CI") and os.environ.get("TERM") != "dumb"
+    return sys.stderr.isatty() and not settings.in_ci() and settings.variable("TERM") != "dumb"
 
 
 class Console:
@@ -156,4 +157,4 @@ class Console:
 
 def _brief(value: object) -> str:
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return text if len(text) <= 300 else text[:300] + "…"
+    return shorten(text, 300)

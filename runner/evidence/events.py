@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from runner.errors import Position, Problem
+from runner.base.errors import Position, Problem
 
 TRACE_FORMAT = 1
 

@@ -11,7 +11,7 @@ from functools import reduce
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from PIL.PngImagePlugin import PngInfo
 
-from runner.evidence.pictures import Rectangle, blank
+from runner.evidence.screenshots import Rectangle, blank
 
 _CHUNK = "recipe-runner"
 # Smoothing may move a pixel on an edge by this share of the contrast around it. A stroke that
@@ -23,7 +23,7 @@ _HIGHLIGHT = (230, 0, 40)
 
 
 @dataclass(frozen=True, slots=True)
-class Shot:
+class MaskedImage:
     """A picture whose `blanks` are already blanked."""
 
     image: Image.Image
@@ -40,7 +40,7 @@ class Shot:
         return buffer.getvalue()
 
     @classmethod
-    def from_png(cls, content: bytes) -> Shot:
+    def from_png(cls, content: bytes) -> MaskedImage:
         """Raises ValueError. A picture from another program has no blanks and no renderer."""
         try:
             with Image.open(io.BytesIO(content), formats=["PNG"]) as file:
@@ -51,8 +51,14 @@ class Shot:
                 for left, top, right, bottom in facts.get("blanks", ())
             )
             return cls(image, blanks, int(facts.get("masks", 0)), dict(facts.get("renderer", {})))
-        except (OSError, SyntaxError, TypeError, AttributeError, Image.DecompressionBombError):
-            raise ValueError("not a whole PNG picture") from None
+        except (
+            OSError,
+            SyntaxError,
+            TypeError,
+            AttributeError,
+            Image.DecompressionBombError,
+        ) as error:
+            raise ValueError("not a whole PNG picture") from error
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +96,7 @@ class Comparison:
         return image
 
 
-def compare(expected: Shot, actual: Shot) -> Comparison:
+def compare(expected: MaskedImage, actual: MaskedImage) -> Comparison:
     # What a mask covered then is blanked now too, unless the recipe has since dropped a mask.
     blanks = actual.blanks + (expected.blanks if expected.masks <= actual.masks else ())
     one, other = _blanked(expected.image, blanks), _blanked(actual.image, blanks)
@@ -98,7 +104,7 @@ def compare(expected: Shot, actual: Shot) -> Comparison:
     return Comparison(one, other, _differing(_on_canvas(one, size), _on_canvas(other, size)))
 
 
-def renderer_changes(expected: Shot, actual: Shot) -> list[str]:
+def renderer_changes(expected: MaskedImage, actual: MaskedImage) -> list[str]:
     return [
         "the fonts are not the same" if part == "fonts" else f"it was {then}, and is {now} here"
         for part, then in expected.renderer.items()

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from runner.errors import Status
+from runner.base.errors import Status
+from runner.base.files import write_atomically
+from runner.base.project import shown
+from runner.base.text import shorten
 from runner.evidence.result import Result
-from runner.files import write_atomically
-from runner.project import shown
 
 # XML 1.0 has no way to write these, even as references.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -97,5 +98,5 @@ def _attributes(**values: str) -> str:
 
 
 def _text(text: str) -> str:
-    text = text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+    text = shorten(text, _LONGEST)
     return escape(_UNWRITABLE.sub(lambda match: ascii(match[0])[1:-1], text))

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from runner.base.errors import Problem, RunnerError, Status
 from runner.data.values import to_json
-from runner.errors import Problem, RunnerError, Status
 
 RESULT_FORMAT = 1
 

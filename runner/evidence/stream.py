@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
-from runner import clock
-from runner.errors import Position, Problem
+from runner.base import clock
+from runner.base.errors import Position, Problem
+from runner.base.secrets import Secrets
 from runner.evidence.events import Event
-from runner.guard.secrets import Secrets
 
 Listener = Callable[[Event], None]
 T = TypeVar("T")
@@ -26,7 +26,7 @@ _OURS = frozenset(
 _NAMED = frozenset({"inputs", "outputs", "sources"})
 
 
-class Stream:
+class EventStream:
     def __init__(self, secrets: Secrets, listeners: Iterable[Listener]) -> None:
         self._secrets = secrets
         self._listeners = list(listeners)

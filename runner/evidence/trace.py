@@ -10,9 +10,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from runner.errors import Invalid, Position, Problem, Unavailable
+from runner.base.errors import Invalid, Position, Problem, Unavailable
+from runner.base.files import write_atomically
 from runner.evidence.events import EVENTS, TRACE_FORMAT, Event, Intent, RunStarted
-from runner.files import write_atomically
 
 TRACE_FILE = "trace.jsonl"
 
@@ -49,7 +49,7 @@ class TraceWriter:
                 self._open(0)
         except OSError as error:
             self._fault = error.strerror
-            raise self._unwritable() from None
+            raise self._unwritable() from error
 
     def close(self) -> None:
         with suppress(OSError):
@@ -75,15 +75,15 @@ def read_trace(run_dir: Path) -> Iterator[Event]:
         raise Invalid(
             f"cannot read {path}: {error.strerror}",
             "name a run's folder, such as .recipe/runs/20261225-101502-7f3a2c",
-        ) from None
+        ) from error
     whole = 0
     with file:
         for number, line in enumerate(file, 1):
             try:
                 event = _event(json.loads(line), path, first=number == 1)
-            except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as cause:
                 if line.endswith(b"\n") and any(rest.strip() for rest in file):
-                    raise Invalid(f"{path}:{number}: this line of the trace is damaged") from None
+                    raise Invalid(f"{path}:{number}: this line of the trace is damaged") from cause
                 break
             whole += 1
             yield event

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from runner.errors import NeedsHuman, Unavailable
-from runner.project import state_folder
+from runner.base import settings
+from runner.base.errors import NeedsHuman, Unavailable
+from runner.base.project import state_folder
 
 # Set for the programs of `run` and `serve`.
 STARTED_BY_A_RUN = "RECIPE_STARTED_BY_RUN"
@@ -25,11 +26,11 @@ def pause() -> None:
         raise Unavailable(
             f"runs are NOT paused, since {folder} cannot be written: {error.strerror}",
             "stop them with Ctrl+C",
-        ) from None
+        ) from error
 
 
 def resume() -> None:
-    if STARTED_BY_A_RUN in os.environ or any(map(_is_reaper, _ancestors())):
+    if settings.variables(STARTED_BY_A_RUN) or any(map(_is_reaper, _ancestors())):
         raise NeedsHuman(
             "a program that a run started cannot lift a pause",
             "run recipe resume from a terminal of your own",
@@ -37,7 +38,7 @@ def resume() -> None:
     try:
         (state_folder() / "paused").unlink(missing_ok=True)
     except OSError as error:
-        raise Unavailable(f"cannot remove {error.filename}: {error.strerror}") from None
+        raise Unavailable(f"cannot remove {error.filename}: {error.strerror}") from error
 
 
 def _ancestors() -> Iterator[list[str]]:
@@ -51,4 +52,4 @@ def _ancestors() -> Iterator[list[str]]:
 
 def _is_reaper(command: list[str]) -> bool:
     """Whatever a run starts stays below this, even if it detaches and clears its environment."""
-    return "-S" in command and any(word.endswith("runner/display/reaper.py") for word in command)
+    return "-S" in command and any(word.endswith("runner/process/reaper.py") for word in command)

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from Xlib import X, error
 
-from runner.clock import Deadline
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
 from runner.display.desktop import Desktop
-from runner.display.installing import missing
-from runner.display.processes import Child, Supervisor
 from runner.display.x11.connection import Connection
-from runner.errors import Unavailable
+from runner.process.install_hints import missing
+from runner.process.supervisor import ChildProcess, Supervisor
 
 _SECONDS = 5
 
@@ -21,7 +21,7 @@ class ScreenLock:
     def __init__(self, desktop: Desktop, supervisor: Supervisor) -> None:
         self.desktop = desktop
         has_bus = "DBUS_SESSION_BUS_ADDRESS" in desktop.env
-        self._savers = _Savers(desktop, supervisor) if has_bus else None
+        self._savers = _ScreenSaverServices(desktop, supervisor) if has_bus else None
         self._x = Connection(desktop.env, Deadline.after(_SECONDS))
         self._monitor = self._x.call(self._first_monitor, Deadline.after(_SECONDS))
         self._known_frame = 0
@@ -59,7 +59,7 @@ class ScreenLock:
         return False
 
 
-class _Savers:
+class _ScreenSaverServices:
     """Asking the bus takes milliseconds, so it is asked again only after it has signalled."""
 
     def __init__(self, desktop: Desktop, supervisor: Supervisor) -> None:
@@ -91,8 +91,8 @@ class _Savers:
         finally:
             child.stop()
 
-    def _spawn(self, program: str, *arguments: str) -> Child:
+    def _spawn(self, program: str, *arguments: str) -> ChildProcess:
         try:
             return self._supervisor.spawn([program, "--session", *arguments], env=self._env)
-        except FileNotFoundError:
-            raise missing(program, "dbus") from None
+        except FileNotFoundError as error:
+            raise missing(program, "dbus") from error

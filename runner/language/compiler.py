@@ -5,20 +5,20 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from runner.errors import Position
+from runner.base.errors import Position
 from runner.language import limits
 from runner.language.checks.apps import check_apps
-from runner.language.checks.repetition import check_repetition
+from runner.language.checks.at_most_once import check_repetition
 from runner.language.checks.variables import check_variables
 from runner.language.declarations import read_apps, read_inputs
 from runner.language.diagnostics import BadRecipe, Problems, closest
-from runner.language.loading import load
-from runner.language.nodes import Node
 from runner.language.plan import Plan
-from runner.language.reader import Reader
-from runner.language.shape import check_shape
+from runner.language.schema_errors import check_shape
 from runner.language.source import Source, decode, read_bytes, refusal, why_unreadable
-from runner.language.steps.flow import StepReader
+from runner.language.steps.control import StepReader
+from runner.language.value_reader import ValueReader
+from runner.language.yaml_loader import load
+from runner.language.yaml_nodes import YamlNode
 
 _UNREADABLE = (OSError, ValueError, KeyError)
 
@@ -30,7 +30,7 @@ def compile_file(path: Path, *, read: Callable[[Path], bytes] | None = None) -> 
         source = compilation.source(path)
     except _UNREADABLE as error:
         message = f"cannot read the recipe: {why_unreadable(error)}"
-        raise refusal(Position(str(path), 1, 1), message, *_similar_file(path)) from None
+        raise refusal(Position(str(path), 1, 1), message, *_similar_file(path)) from error
     return compilation.run(source, path, ())
 
 
@@ -74,9 +74,9 @@ class _Compilation:
             if recipe:
                 check_apps(recipe, self._problems)
                 check_repetition(recipe, self._problems)
-        except RecursionError:
+        except RecursionError as error:
             message = "the recipe and those that it uses are nested too deeply"
-            raise refusal(start, message, "flatten some of the groups") from None
+            raise refusal(start, message, "flatten some of the groups") from error
         self._problems.raise_any(source.file)
         assert recipe is not None
         return recipe
@@ -92,7 +92,7 @@ class _Compilation:
         check_shape(root, self._problems)
         if root.bad:
             return None
-        reader = Reader(self._problems)
+        reader = ValueReader(self._problems)
         steps = StepReader(reader, partial(self._use, path))
         self._chain.append(_absolute(path))
         recipe = Plan(
@@ -114,7 +114,7 @@ class _Compilation:
             check_variables(recipe, known, self._problems)
         return recipe
 
-    def _use(self, caller: Path, written: Node) -> Plan | None:
+    def _use(self, caller: Path, written: YamlNode) -> Plan | None:
         path = Path(os.path.normpath(caller.parent / written.text))
         used = _absolute(path)
         if used in self._chain:

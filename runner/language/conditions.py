@@ -6,9 +6,9 @@ from types import MappingProxyType
 
 from runner.language import plan
 from runner.language.diagnostics import regex_fault
-from runner.language.nodes import Node
-from runner.language.reader import Reader
 from runner.language.templates import without_strings
+from runner.language.value_reader import ValueReader
+from runner.language.yaml_nodes import YamlNode
 
 _COMPARED = ("name", "label", "text", "id")
 _TARGET_KEYS = ("role", *_COMPARED, "css", "within", "has", "nth", "at")
@@ -18,42 +18,42 @@ _COMPARISONS = ("equals", "contains", "matches")
 _WINDOW: Mapping[str, plan.Value] = MappingProxyType({"role": "window"})
 
 
-def current_window(node: Node) -> plan.TargetSpec:
+def current_window(node: YamlNode) -> plan.TargetSpec:
     return plan.TargetSpec(_WINDOW, node.at)
 
 
-def target(reader: Reader, node: Node) -> plan.TargetSpec:
+def target(reader: ValueReader, node: YamlNode) -> plan.TargetSpec:
     return plan.TargetSpec(_target_data(reader, node), node.at)
 
 
-def target_of(reader: Reader, owner: Node, key: str) -> plan.TargetSpec | None:
+def target_of(reader: ValueReader, owner: YamlNode, key: str) -> plan.TargetSpec | None:
     node = owner.get(key)
     return target(reader, node) if node else None
 
 
-def area(reader: Reader, node: Node) -> plan.TargetSpec:
+def area(reader: ValueReader, node: YamlNode) -> plan.TargetSpec:
     """A target that stands for a whole element."""
     reader.refuse(node, ["at"], "has no meaning here", "only an action's own target takes a point")
     return target(reader, node)
 
 
 def condition_of(
-    reader: Reader, owner: Node, key: str, *, after_action: bool = False
+    reader: ValueReader, owner: YamlNode, key: str, *, after_action: bool = False
 ) -> plan.Condition | None:
     """None only if the key is absent."""
     node = owner.entries.get(key)
     return _condition(reader, node, after_action) if node else None
 
 
-def decision_of(reader: Reader, owner: Node, key: str) -> plan.Condition | None:
+def decision_of(reader: ValueReader, owner: YamlNode, key: str) -> plan.Condition | None:
     """An `if` or `until`, where a plain string is an expression and not a target."""
     node = owner.get(key)
     if node and node.is_scalar:
-        return plan.That(at=node.at, expression=reader.expression(node))
+        return plan.ExpressionCondition(at=node.at, expression=reader.expression(node))
     return condition_of(reader, owner, key)
 
 
-def _target_data(reader: Reader, node: Node) -> plan.Value:
+def _target_data(reader: ValueReader, node: YamlNode) -> plan.Value:
     if node.is_scalar:
         if not node.text.strip() and not node.is_blank:
             reader.problems.add(node.at, "the target is empty", "give the name or text to look for")
@@ -74,7 +74,7 @@ def _target_data(reader: Reader, node: Node) -> plan.Value:
     return MappingProxyType(data)
 
 
-def _match(reader: Reader, node: Node | None) -> plan.Value:
+def _match(reader: ValueReader, node: YamlNode | None) -> plan.Value:
     if node is None or node.is_scalar:
         return reader.value(node)
     if sum(how in node for how in _COMPARISONS) != 1 and not node.damaged:
@@ -86,7 +86,7 @@ def _match(reader: Reader, node: Node | None) -> plan.Value:
     return MappingProxyType(data | ({"ignore_case": True} if node.flag("ignore_case") else {}))
 
 
-def _condition(reader: Reader, node: Node, after_action: bool) -> plan.Condition:
+def _condition(reader: ValueReader, node: YamlNode, after_action: bool) -> plan.Condition:
     at = node.at
     if node.bad:
         return plan.AllOf(at=at, parts=())
@@ -98,7 +98,7 @@ def _condition(reader: Reader, node: Node, after_action: bool) -> plan.Condition
         that = node.get("that")
         if that is None:
             return plan.AllOf(at=at, parts=())
-        return plan.That(at=at, expression=reader.expression(that))
+        return plan.ExpressionCondition(at=at, expression=reader.expression(that))
     if _is_comparison(node.text):
         advice = "a string here is text to look for on the screen; write {that: EXPRESSION}"
         reader.problems.add(at, 'this would look for the word "true" or "false"', advice)
@@ -120,7 +120,9 @@ def _is_comparison(text: str) -> bool:
     return bool(lone and re.search(r"[<>]|[=!]=", lone[1]) and not re.search(r"\bif\b", lone[1]))
 
 
-def _element(reader: Reader, node: Node, exists: bool, after_action: bool) -> plan.Condition:
+def _element(
+    reader: ValueReader, node: YamlNode, exists: bool, after_action: bool
+) -> plan.Condition:
     if not after_action:
         why = "has a meaning only in an action's expect"
         reader.refuse(node, ["changed"], why, "it compares with the text just before sending")
@@ -144,7 +146,7 @@ def _element(reader: Reader, node: Node, exists: bool, after_action: bool) -> pl
     )
 
 
-def _golden(reader: Reader, node: Node) -> plan.Golden | None:
+def _golden(reader: ValueReader, node: YamlNode) -> plan.Golden | None:
     name = reader.picture_name(node, "golden")
     if name is None:
         return None

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 
-from runner.errors import Failed, Position
+from runner.base.errors import Failed, Position
 from runner.language import plan
 from runner.language.conditions import area
 from runner.language.diagnostics import advise
-from runner.language.nodes import Node
-from runner.language.reader import Reader
-from runner.language.shape import report_blank
-from runner.language.steps.observing import TABLE_OPTIONS
+from runner.language.schema_errors import report_blank
+from runner.language.steps.observe import TABLE_OPTIONS
 from runner.language.templates import render, templates_in
+from runner.language.value_reader import ValueReader
+from runner.language.yaml_nodes import YamlNode
 
 _OPTION_TYPES = {"decimal": "number", "format": "date", **dict.fromkeys(TABLE_OPTIONS, "table")}
 _SETTINGS = {
@@ -21,14 +21,14 @@ _SETTINGS = {
 }
 
 
-def read_inputs(reader: Reader, root: Node) -> Mapping[str, plan.Input]:
+def read_inputs(reader: ValueReader, root: YamlNode) -> Mapping[str, plan.Input]:
     declared = root.pairs("inputs").items()
     return MappingProxyType(
         {reader.variable(name, node, is_key=True): _input(reader, node) for name, node in declared}
     )
 
 
-def read_apps(reader: Reader, root: Node) -> Mapping[str, plan.App]:
+def read_apps(reader: ValueReader, root: YamlNode) -> Mapping[str, plan.App]:
     if "apps" in root and not root.get("apps"):
         # A stand-in, so that no step is blamed for having no app.
         return {"": plan.App(at=root.at, name="", kind="", settings={})}
@@ -37,7 +37,7 @@ def read_apps(reader: Reader, root: Node) -> Mapping[str, plan.App]:
 
 
 def check_arguments(
-    reader: Reader, step: Node, used: plan.Plan, given: Mapping[str, plan.Value]
+    reader: ValueReader, step: YamlNode, used: plan.Plan, given: Mapping[str, plan.Value]
 ) -> None:
     """A step's `with` against the inputs of the recipe that it uses."""
     file = step.entries["use"]
@@ -56,7 +56,7 @@ def check_arguments(
             reader.problems.add(file.at, message, f"add with: {{{name}: …}}")
 
 
-def _input(reader: Reader, node: Node) -> plan.Input:
+def _input(reader: ValueReader, node: YamlNode) -> plan.Input:
     kind = node.literal("type") or "string"
     sound = node.get("type") or "type" not in node
     for option, needed in _OPTION_TYPES.items():
@@ -79,7 +79,7 @@ def _input(reader: Reader, node: Node) -> plan.Input:
     return declared
 
 
-def _as_written(reader: Reader, node: Node) -> plan.Value:
+def _as_written(reader: ValueReader, node: YamlNode) -> plan.Value:
     if node.is_mapping:
         return MappingProxyType({k: _as_written(reader, v) for k, v in node.entries.items()})
     if node.is_blank:
@@ -87,7 +87,9 @@ def _as_written(reader: Reader, node: Node) -> plan.Value:
     return tuple(_as_written(reader, item) for item in node.items) if node.is_list else node.text
 
 
-def _check_value(reader: Reader, declared: plan.Input, value: plan.Value, at: Position) -> None:
+def _check_value(
+    reader: ValueReader, declared: plan.Input, value: plan.Value, at: Position
+) -> None:
     if declared.type in ("list", "table"):
         return
     if isinstance(value, tuple | Mapping):
@@ -102,7 +104,7 @@ def _check_value(reader: Reader, declared: plan.Input, value: plan.Value, at: Po
             reader.problems.add(at, error.message, *error.hints)
 
 
-def _app(reader: Reader, name: str, node: Node) -> plan.App:
+def _app(reader: ValueReader, name: str, node: YamlNode) -> plan.App:
     starts = [key for key in node.entries if key in ("url", "launch", "attach")]
     if not starts:
         if not node.bad and not node.damaged:
@@ -127,7 +129,7 @@ def _app(reader: Reader, name: str, node: Node) -> plan.App:
     )
 
 
-def _setting(reader: Reader, app: Node, key: str) -> plan.Value:
+def _setting(reader: ValueReader, app: YamlNode, key: str) -> plan.Value:
     node = app.entries[key]
     if key == "viewport":
         return tuple(reader.whole_number(side) for side in app.each(key))

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from runner.errors import Invalid, Position, describe
+from runner.base.errors import Invalid, Position, describe
 
 # Past this many the file is hardly a recipe, and looking for likely words would take minutes.
 _MOST_PROBLEMS = 200

@@ -1,6 +1,6 @@
 """How big a recipe, and what it computes, may be."""
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 
 RECIPE_BYTES = 2_000_000
 DATA_BYTES = 200_000_000

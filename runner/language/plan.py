@@ -8,7 +8,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from runner.errors import Position
+from runner.base.errors import Position
 
 
 def _empty() -> Any:
@@ -76,7 +76,7 @@ class FileCondition:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class That:
+class ExpressionCondition:
     """`{that: …}`, and also an `if` or `until` written as an expression."""
 
     at: Position
@@ -95,7 +95,9 @@ class AnyOf:
     parts: tuple[Condition, ...]
 
 
-Condition: TypeAlias = ElementCondition | WindowCondition | FileCondition | That | AllOf | AnyOf
+Condition: TypeAlias = (
+    ElementCondition | WindowCondition | FileCondition | ExpressionCondition | AllOf | AnyOf
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -243,7 +245,7 @@ class Use(Step):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Set(Step):
+class SetVariables(Step):
     values: Mapping[str, Value]
 
 

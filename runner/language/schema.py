@@ -8,7 +8,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 
-from runner.bundled import bundled
+from runner.base.bundled import bundled
 
 
 @cache

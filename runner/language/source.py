@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import replace
 from pathlib import Path
 
-from runner.errors import Position
+from runner.base.errors import Position
 from runner.language.diagnostics import BadRecipe, Diagnostic
 
 # UTF-32 comes first, since its mark begins like UTF-16's.
@@ -65,7 +65,7 @@ def decode(content: bytes, file: str, limit: int) -> Source:
         before = Source(content[: error.start].decode(encoding, "replace"), file)
         at = Source(content.decode(encoding, "replace"), file).position(len(before.text))
         message = f"the file is not valid {encoding.upper()} here"
-        raise refusal(at, message, "save it as UTF-8") from None
+        raise refusal(at, message, "save it as UTF-8") from error
 
 
 def pointing_at(word: str, at: Position) -> Position:

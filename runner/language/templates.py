@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
-from runner.errors import Failed, Position
+from runner.base.errors import Failed, Position
 from runner.language.diagnostics import advise
-from runner.language.expressions.objects import NULL_HINT, joined, missing_key, show, to_text
+from runner.language.expressions.values import NULL_HINT, joined, missing_key, show, to_text
 from runner.language.plan import Template, Text, Value
 
 __all__ = [

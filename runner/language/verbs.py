@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Verb:
+class VerbSpec:
     # The keys that it cannot do without, and those that it also takes.
     needs: tuple[str, ...] = ()
     takes: tuple[str, ...] = ()
@@ -30,26 +30,26 @@ _BOTH = ("target", "value")
 _BROWSER = ("browser",)
 
 VERBS = {
-    "open": Verb(needs=_VALUE, takes=("download",), repeatable=True, apps=_BROWSER),
-    "click": Verb(needs=_TARGET, takes=("button", "clicks", "modifiers", "download")),
-    "fill": Verb(needs=_BOTH, takes=("fields",), repeatable=True, labelled=True),
-    "type": Verb(needs=_VALUE, takes=_TARGET, labelled=True),
-    "press": Verb(needs=_VALUE, takes=("target", "download"), value="text or list"),
-    "select": Verb(
+    "open": VerbSpec(needs=_VALUE, takes=("download",), repeatable=True, apps=_BROWSER),
+    "click": VerbSpec(needs=_TARGET, takes=("button", "clicks", "modifiers", "download")),
+    "fill": VerbSpec(needs=_BOTH, takes=("fields",), repeatable=True, labelled=True),
+    "type": VerbSpec(needs=_VALUE, takes=_TARGET, labelled=True),
+    "press": VerbSpec(needs=_VALUE, takes=("target", "download"), value="text or list"),
+    "select": VerbSpec(
         needs=_BOTH, takes=("download",), value="text or list", repeatable=True, labelled=True
     ),
-    "check": Verb(needs=_TARGET, repeatable=True, labelled=True),
-    "uncheck": Verb(needs=_TARGET, repeatable=True, labelled=True),
-    "hover": Verb(needs=_TARGET, repeatable=True),
-    "focus": Verb(needs=_TARGET, repeatable=True),
-    "scroll": Verb(takes=("target", "direction", "amount"), repeatable=True),
-    "drag": Verb(needs=("target", "to")),
-    "menu": Verb(needs=_VALUE, takes=("download",), value="list"),
-    "invoke": Verb(needs=_TARGET, takes=_VALUE, apps=("desktop",)),
-    "upload": Verb(needs=_BOTH, value="text or list", labelled=True, apps=_BROWSER),
-    "close": Verb(takes=_TARGET),
-    "write": Verb(needs=("file", "value"), takes=("append", "sheet"), value="data", apps=()),
-    "run": Verb(needs=_VALUE, takes=("as",), value="list", apps=()),
+    "check": VerbSpec(needs=_TARGET, repeatable=True, labelled=True),
+    "uncheck": VerbSpec(needs=_TARGET, repeatable=True, labelled=True),
+    "hover": VerbSpec(needs=_TARGET, repeatable=True),
+    "focus": VerbSpec(needs=_TARGET, repeatable=True),
+    "scroll": VerbSpec(takes=("target", "direction", "amount"), repeatable=True),
+    "drag": VerbSpec(needs=("target", "to")),
+    "menu": VerbSpec(needs=_VALUE, takes=("download",), value="list"),
+    "invoke": VerbSpec(needs=_TARGET, takes=_VALUE, apps=("desktop",)),
+    "upload": VerbSpec(needs=_BOTH, value="text or list", labelled=True, apps=_BROWSER),
+    "close": VerbSpec(takes=_TARGET),
+    "write": VerbSpec(needs=("file", "value"), takes=("append", "sheet"), value="data", apps=()),
+    "run": VerbSpec(needs=_VALUE, takes=("as",), value="list", apps=()),
 }
 # The keys that some verbs take and others refuse.
 VERB_KEYS = frozenset(key for verb in VERBS.values() for key in verb.keys)

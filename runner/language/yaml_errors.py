@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from runner.errors import Position
+from runner.base.errors import Position
 from runner.language.diagnostics import Diagnostic
 from runner.language.source import Source
 

@@ -4,14 +4,14 @@ from contextlib import closing
 import pytest
 from PIL import Image
 
-from runner.authoring.inspecting import inspect
-from runner.clock import Deadline
-from runner.drivers.apps import BrowserApp, DesktopApp
-from runner.drivers.naming import flow
-from runner.drivers.roles import CONTROLS
-from runner.drivers.targets import Target
+from runner.authoring.inspector import inspect
+from runner.base.clock import Deadline
+from runner.drivers.target_generation import to_inline_yaml
 from runner.language.compiler import compile_text
 from runner.language.templates import render_texts
+from runner.ui.app_configs import BrowserConfig, DesktopConfig
+from runner.ui.roles import CONTROLS
+from runner.ui.targets import Target
 from tests.conformance.order_form import _FORMS, TOOLKITS, OrderForm
 
 PAGE = """
@@ -24,7 +24,7 @@ PAGE = """
 
 
 def as_pasted(target, tmp_path):
-    pasted = f"steps:\n- as: x\n  observe: {flow(target.to_data())}"
+    pasted = f"steps:\n- as: x\n  observe: {to_inline_yaml(target.to_data())}"
     text = f"version: 1\napps: {{a: {{url: 'about:blank'}}}}\n{pasted}"
     [step] = compile_text(text, tmp_path / "pasted.yaml").steps
     return Target.from_data(render_texts(step.target.data, {}))
@@ -33,10 +33,10 @@ def as_pasted(target, tmp_path):
 @pytest.mark.parametrize("toolkit", TOOLKITS)
 def test_every_printed_target_matches_exactly_its_own_element(toolkit, hosts, tmp_path):
     if toolkit == "html":
-        app = BrowserApp(name="form", url=(_FORMS / "form.html").as_uri())
+        app = BrowserConfig(name="form", url=(_FORMS / "form.html").as_uri())
     else:
         launch = tuple(json.loads(OrderForm(toolkit, tmp_path).app)["launch"])
-        app = DesktopApp(name="form", folder=tmp_path, launch=launch)
+        app = DesktopConfig(name="form", folder=tmp_path, launch=launch)
     with closing(hosts.open(app, Deadline.after(60))) as driver:
         controls = [line for line in inspect(driver).lines if line.element.role in CONTROLS]
         assert len(controls) > 20

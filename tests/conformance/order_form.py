@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from runner.drivers.desktop.link import pythons
+from runner.drivers.desktop.bridge_client import pythons
 
 TOOLKITS = ("html", "gtk3", "gtk4", "qt")
 # What a click on Save records while nothing has been touched.

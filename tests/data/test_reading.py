@@ -5,10 +5,10 @@ from decimal import Decimal
 import pytest
 from pypdf import PdfWriter
 
-from runner.bundled import bundled
-from runner.data.inputs_file import read_env_file
+from runner.base.bundled import bundled
+from runner.base.errors import Failed
+from runner.data.dotenv import read_env_file
 from runner.data.reading import read_json, read_table, read_text
-from runner.errors import Failed
 
 INVOICE = bundled("recipes") / "data" / "inbox" / "KL-88213.pdf"
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from runner.base.errors import Failed
 from runner.data.values import convert, parse_boolean, parse_date, parse_number, to_json
-from runner.errors import Failed
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,9 @@ from openpyxl import load_workbook
 from openpyxl.chart import BarChart, Reference
 from openpyxl.worksheet.table import Table
 
+from runner.base.errors import Failed
 from runner.data.reading import read_json, read_table
 from runner.data.writing import check_writable, write_file
-from runner.errors import Failed
 
 FORMATS = ["csv", "tsv", "xlsx", "json", "jsonl"]
 FORMULAS = ["=SUM(A1)", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1"]

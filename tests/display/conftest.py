@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from runner.display.desktop import open_desktop
-from runner.display.processes import Supervisor
 from runner.display.x11 import XSession
-from runner.drivers.keys import Chord
+from runner.process.supervisor import Supervisor
+from runner.ui.keys import Chord
 from tests.conformance.order_form import toolkit_python
-from tests.display.watching import eventually, soon
+from tests.support.waiting import eventually, soon
 
 
 class Pad:

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from runner.clock import Deadline
+from runner.base.clock import Deadline
+from runner.base.errors import Invalid, Unavailable
 from runner.display import services
 from runner.display.desktop import open_desktop
 from runner.display.x11 import XSession
-from runner.errors import Invalid, Unavailable
-from tests.display.watching import assert_all_end, descendants, eventually, soon
+from tests.support.waiting import assert_all_end, descendants, eventually, soon
 
 RUNNER = """
 import sys
-from runner.clock import Deadline
+from runner.base.clock import Deadline
 from runner.display.desktop import open_desktop
-from runner.display.processes import Supervisor
+from runner.process.supervisor import Supervisor
 
 desktop = open_desktop("private", Supervisor(), Deadline.after(30))
 print(desktop.display, desktop.env["XDG_RUNTIME_DIR"], flush=True)

@@ -4,13 +4,13 @@ import subprocess
 
 import pytest
 
-from runner.clock import Deadline
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
 from runner.display.x11 import XSession
 from runner.display.x11.connection import Connection
-from runner.display.x11.xkb import Locks, State
-from runner.drivers.keys import parse_chord
-from runner.errors import Failed
-from tests.display.watching import soon
+from runner.display.x11.xkb import KeyboardLocks, State
+from runner.ui.keys import parse_chord
+from tests.support.waiting import soon
 
 ASCII = "".join(map(chr, range(32, 127)))
 TEXT = f"ÉÑß żółć 東京 😀 Привет\n\t{ASCII}"
@@ -28,7 +28,7 @@ def test_typing_is_exact_under_any_layout_and_lock(desktop, x, open_pad, layout)
     subprocess.run(["setxkbmap", layout], env=desktop.env, check=True)
     pad = open_pad()
     other = Connection(desktop.env, soon())
-    locks = other.call(lambda: Locks(other), soon())
+    locks = other.call(lambda: KeyboardLocks(other), soon())
     groups = range(layout.count(",") + 1)
     for state in (State(0, lock, group) for lock in (0, CAPS_LOCK) for group in groups):
         other.call(lambda state=state: (locks.set(*state[1:]), other.display.sync()), soon())

@@ -3,11 +3,11 @@ import signal
 
 import pytest
 
-from runner.clock import Deadline
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
 from runner.display.desktop import open_desktop
 from runner.display.x11 import DisplayLost, XSession
-from runner.errors import Failed
-from tests.display.watching import eventually, soon
+from tests.support.waiting import eventually, soon
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 

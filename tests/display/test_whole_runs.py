@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.conformance.order_form import OrderForm, toolkit_python
-from tests.display.watching import assert_all_end, descendants, eventually
+from tests.support.waiting import assert_all_end, descendants, eventually
 
 _BOTH_KINDS = """
 apps:

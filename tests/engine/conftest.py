@@ -2,10 +2,10 @@ from textwrap import dedent
 
 import pytest
 
-from runner.engine.launch import run_file
 from runner.engine.options import Options
-from runner.engine.record import Record
-from runner.engine.replay import replay
+from runner.engine.recorded_run import RecordedRun
+from runner.session.replay import replay
+from runner.session.run_file import run_file
 from tests.support.fake import FakeApp, FakeClock
 
 APP = 'apps: {shop: {url: "http://fake.test/"}}\n'
@@ -31,7 +31,7 @@ def play(app, write):
         return result
 
     def again(result, inputs=None, allow=(), **options):
-        return replay(Record(result.run_dir, allow), inputs or {}, Options(**options), app)
+        return replay(RecordedRun(result.run_dir, allow), inputs or {}, Options(**options), app)
 
     play.again = again
     return play

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from runner.drivers.actions import Receipt
-from runner.drivers.port import NoAnswer
+from runner.drivers.driver import NoAnswer
+from runner.ui.actions import ActionResult
 
 UNKNOWN = ("hang", "silence", "interrupt")
 FAULTS = (*UNKNOWN, "refuse", "refuse", "bounce", *["none"] * 14)
@@ -100,7 +100,7 @@ def test_no_mix_of_steps_reruns_and_replays_repeats_an_unknown_action(seed, play
         if fault == "interrupt":
             raise KeyboardInterrupt
         if fault == "bounce":
-            return Receipt(rejected="it bounced")
+            return ActionResult(rejected="it bounced")
         if fault != "silence":
             app.show(f"{'no' if fault == 'refuse' else 'ok'} {name}", "status")
         return None

@@ -2,11 +2,11 @@ import sqlite3
 
 import pytest
 
-from runner.drivers.port import NoAnswer
-from runner.engine.launch import run_file
-from runner.engine.ledger import open_ledger
+from runner.base.project import Project
+from runner.drivers.driver import NoAnswer
 from runner.engine.options import Options
-from runner.project import Project
+from runner.ledger import open_ledger
+from runner.session.run_file import run_file
 
 PAY = """
     inputs: {number: {default: A1}}

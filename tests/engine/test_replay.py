@@ -1,4 +1,4 @@
-from runner.drivers.port import NoAnswer
+from runner.drivers.driver import NoAnswer
 from runner.evidence.events import Notice
 from runner.evidence.trace import read_trace
 

@@ -1,7 +1,7 @@
 import pytest
 
-from runner.drivers.browser.launching import launch_options
-from runner.errors import Position
+from runner.base.errors import Position
+from runner.drivers.browser.launcher import launch_options
 from runner.evidence.events import GoldenCompared, RunStarted
 from runner.evidence.trace import TraceWriter, read_trace
 

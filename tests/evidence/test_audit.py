@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from runner.base.project import Project
 from runner.evidence import audit
-from runner.project import Project
 from tests.engine.conftest import app, play  # noqa: F401
 
 WRITER = """
 import pathlib, sys
 from runner.evidence import audit
-from runner.project import Project
+from runner.base.project import Project
 for number in range(200):
     audit.append(Project(pathlib.Path.cwd()), {"event": sys.argv[1], "number": number})
 """

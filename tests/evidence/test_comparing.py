@@ -3,8 +3,8 @@ from itertools import combinations
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from runner.evidence.goldens import Shot, compare, renderer_changes
-from runner.evidence.pictures import blank
+from runner.evidence.goldens import MaskedImage, compare, renderer_changes
+from runner.evidence.screenshots import blank
 
 INKS = [("black", "white"), ("#ccc", "#222"), ("#aaa", "#bbb"), ("#c00", "#0a0")]
 
@@ -20,7 +20,7 @@ def drawn(text, size=14, ink="black", paper="white", font="DejaVuSans.ttf", gamm
 
 def shot(image, *blanks, masks=1, renderer=None):
     blank(image, blanks)
-    return Shot(image, blanks, masks, renderer or {})
+    return MaskedImage(image, blanks, masks, renderer or {})
 
 
 def fault(expected, actual, tolerance=0):
@@ -65,7 +65,7 @@ def test_no_tolerance_covers_another_size():
 
 
 def test_a_mask_that_moved_or_grew_is_blanked_in_both_places_on_both_sides():
-    stored = Shot.from_png(shot(drawn("1"), (0, 0, 20, 30)).to_png())
+    stored = MaskedImage.from_png(shot(drawn("1"), (0, 0, 20, 30)).to_png())
     assert fault(stored, shot(drawn("    222"), (18, 0, 60, 30))) is None
 
 
@@ -76,7 +76,7 @@ def test_a_mask_that_the_recipe_dropped_hides_nothing():
 def test_a_golden_remembers_what_drew_it():
     then = shot(drawn("1"), renderer={"browser": "chromium 150", "fonts": "a"})
     now = shot(drawn("1"), renderer={"browser": "chromium 156", "fonts": "b"})
-    assert renderer_changes(Shot.from_png(then.to_png()), now) == [
+    assert renderer_changes(MaskedImage.from_png(then.to_png()), now) == [
         "it was chromium 150, and is chromium 156 here",
         "the fonts are not the same",
     ]

@@ -6,11 +6,11 @@ from itertools import cycle
 import pytest
 from PIL import Image
 
-from runner.drivers.elements import Box, Picture
-from runner.engine.launch import run_file
 from runner.engine.options import Options
-from runner.engine.record import Record
-from runner.engine.replay import replay
+from runner.engine.recorded_run import RecordedRun
+from runner.session.replay import replay
+from runner.session.run_file import run_file
+from runner.ui.elements import Box, Picture
 from tests.evidence.conftest import goldens_of, stored
 from tests.support.fake import FakeApp, FakeClock
 
@@ -163,7 +163,7 @@ def test_a_damaged_golden_is_named_and_can_be_made_again(play, tmp_path):
 
 def test_a_replay_compares_with_the_copy_in_the_recorded_run(play, app, tmp_path):
     def again(result):
-        return replay(Record(result.run_dir), {}, Options(update_golden=True), app)
+        return replay(RecordedRun(result.run_dir), {}, Options(update_golden=True), app)
 
     play(EXPECT, update_golden=True)
     recorded = play(EXPECT)

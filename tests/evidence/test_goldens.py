@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from runner.bundled import bundled
-from runner.evidence.goldens import Shot
+from runner.base.bundled import bundled
+from runner.evidence.goldens import MaskedImage
 from tests.conformance.order_form import toolkit_python
 from tests.evidence.conftest import goldens_of, stored
 
@@ -78,7 +78,9 @@ def test_a_golden_holds_no_secret_in_its_name_or_its_pixels(run, site, tmp_path)
     )
     assert "shows a secret" in result.error.message
     (content,) = stored(tmp_path).values()
-    assert [colour for _, colour in Shot.from_png(content).image.getcolors()] == [(255, 0, 255)]
+    assert [colour for _, colour in MaskedImage.from_png(content).image.getcolors()] == [
+        (255, 0, 255)
+    ]
 
 
 def test_the_example_matches_its_committed_goldens(run, tmp_path):

@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from runner.errors import Position, Problem, Status
+from runner.base.errors import Position, Problem, Status
 from runner.evidence.junit import Case, write_junit
 from runner.evidence.result import Result
 

@@ -6,8 +6,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 import pytest
 from jsonschema import Draft202012Validator
 
-from runner.bundled import bundled
-from runner.errors import Position, Problem, Status
+from runner.base.bundled import bundled
+from runner.base.errors import Position, Problem, Status
 from runner.evidence.events import EVENTS
 from runner.evidence.result import Result
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runner.errors import Invalid
+from runner.base.errors import Invalid
 from runner.evidence.trace import pack, read_trace, unpack
 
 

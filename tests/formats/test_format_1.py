@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from runner.engine.launch import run_file
 from runner.engine.options import Options
-from runner.engine.record import Record
-from runner.engine.replay import replay
-from runner.evidence.goldens import Shot
+from runner.engine.recorded_run import RecordedRun
+from runner.evidence.goldens import MaskedImage
 from runner.evidence.trace import read_trace
+from runner.session.replay import replay
+from runner.session.run_file import run_file
 from tests.support.fake import FakeApp, FakeClock
 
 KEPT = Path(__file__).with_name("1")
@@ -51,7 +51,7 @@ def test_the_trace_replays_up_to_its_first_commit(office, shop):
     trace.write_text(trace.read_text().replace("/srv/office", str(office)))
     for name in ("pay.yaml", "pay.lock.yaml", "invoices.csv"):
         (office / name).unlink()
-    result = replay(Record(office), {}, APPROVING, shop)
+    result = replay(RecordedRun(office), {}, APPROVING, shop)
     assert "is a commit that was sent" in result.error.message
     assert [name for _, name, _ in shop.received] == ["PIN", "New payment"]
 
@@ -70,6 +70,6 @@ def test_the_ledger_still_holds_back_what_it_held(office, shop, cli):
 
 
 def test_the_golden_still_tells_its_masks_and_what_drew_it():
-    shot = Shot.from_png((KEPT / "golden.png").read_bytes())
+    shot = MaskedImage.from_png((KEPT / "golden.png").read_bytes())
     assert len(shot.blanks) == 1
     assert shot.renderer["browser"].startswith("chromium")

@@ -4,25 +4,25 @@ from pathlib import Path
 
 import pytest
 
+from runner.base.errors import NeedsHuman
+from runner.base.secrets import Secrets
 from runner.display.desktop import open_desktop
-from runner.display.processes import Supervisor
-from runner.drivers.actions import Action
-from runner.drivers.keys import parse_chord
-from runner.drivers.targets import Target
-from runner.engine.apps import apps_of
+from runner.engine.actions import send
+from runner.engine.actions.requests import ActionRequest, TargetCandidate
+from runner.engine.app_instances import apps_of
+from runner.engine.context import StepContext
 from runner.engine.options import Options
-from runner.engine.run import Frame
 from runner.engine.scope import Scope
-from runner.engine.sending import door
-from runner.engine.sending.requests import Candidate, Request
-from runner.engine.session import announce, open_run
-from runner.errors import NeedsHuman
 from runner.evidence.events import GuardDecided
-from runner.guard.secrets import Secrets
 from runner.language.compiler import compile_file
+from runner.process.supervisor import Supervisor
+from runner.session.lifecycle import emit_run_started, open_run
+from runner.ui.actions import Action
+from runner.ui.keys import parse_chord
+from runner.ui.targets import Target
 from tests.conformance.order_form import toolkit_python
-from tests.display.watching import soon
 from tests.engine.conftest import app, play  # noqa: F401
+from tests.support.waiting import soon
 
 # `tell` returns once the server has the text.
 TELL = """<script>function tell(text) {
@@ -91,31 +91,33 @@ def desk(supervisor, monkeypatch):
 class Model:
     """Sends what a model might choose through the door, as a goal does."""
 
-    def __init__(self, frame, events):
-        self.frame, self._events = frame, events
+    def __init__(self, context, events):
+        self.context, self._events = context, events
 
     def find(self, target):
-        frame = self.frame
-        [element] = frame.driver.find(Target.from_data(target), frame.deadline()).elements
+        context = self.context
+        [element] = context.driver.find(Target.from_data(target), context.deadline()).elements
         return element
 
     def ref(self, target):
-        return Candidate(element=self.find(target), chosen_by="model")
+        return TargetCandidate(element=self.find(target), chosen_by="model")
 
     def point(self, target):
         """The same element, by a coordinate in the window."""
         box, window = self.find(target).box, self.find({"role": "window"})
         x, y, width, height = window.box
         at = (box.x + box.width / 2 - x) / width, (box.y + box.height / 2 - y) / height
-        return Candidate(element=window, at=at, chosen_by="model")
+        return TargetCandidate(element=window, at=at, chosen_by="model")
 
     def tries(self, verb, aim=None, *, to=None, keys=(), by="model", **action):
         """The rule that refused it, or None if it was sent."""
         action = Action(verb=verb, chords=tuple(map(parse_chord, keys)), **action)
         aims = (aim,) if aim else ()
-        request = Request(verb=verb, shape=lambda _: action, candidates=aims, to=to, chosen_by=by)
+        request = ActionRequest(
+            verb=verb, shape=lambda _: action, candidates=aims, to=to, chosen_by=by
+        )
         try:
-            door.send(self.frame, request)
+            send.send(self.context, request)
         except NeedsHuman:
             return [event for event in self._events if isinstance(event, GuardDecided)][-1].rule
         return None
@@ -127,10 +129,12 @@ def model_on(write, hosts):
         plan = compile_file(write(f"apps: {{it: {entry}}}\nsteps: [{{set: {{a: b}}}}]"))
         events, options = [], Options(screens="none", **options)
         run = stack.enter_context(open_run(plan, options, hosts, Secrets(), [events.append]))
-        announce(run, plan, {})
+        emit_run_started(run, plan, {})
         scope = Scope(run.secrets)
         apps = stack.enter_context(apps_of(plan, scope, run, {}))
-        return Model(Frame(run=run, plan=plan, scope=scope, apps=apps, app=apps["it"]), events)
+        return Model(
+            StepContext(run=run, plan=plan, scope=scope, apps=apps, app=apps["it"]), events
+        )
 
     with ExitStack() as stack:
         yield start

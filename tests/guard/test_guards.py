@@ -2,10 +2,10 @@
 
 import pytest
 
-from runner.drivers.targets import Target
-from runner.engine.sending.requests import Candidate
-from tests.display.watching import eventually
-from tests.people.person import Person
+from runner.engine.actions.requests import TargetCandidate
+from runner.ui.targets import Target
+from tests.human.person import Person
+from tests.support.waiting import eventually
 
 
 def told(site):
@@ -64,7 +64,7 @@ def test_a_harmless_name_does_not_cover_for_what_the_action_reaches(model_on_pag
     assert model.tries("press", ref("card"), keys=["Delete"]) == "irreversible"
     assert model.tries("type", model.ref("Amount"), text="5\n") == "irreversible"
     assert model.tries("type", model.ref("Search"), text="delete me\n") is None
-    far = Candidate(element=model.find({"id": "far"}), at=(0.5, 0.5), chosen_by="model")
+    far = TargetCandidate(element=model.find({"id": "far"}), at=(0.5, 0.5), chosen_by="model")
     assert model.tries("click", far) == "irreversible"
     assert model.tries("click", ref("far")) == "irreversible"
     assert told(site) == ["searched"]
@@ -109,7 +109,7 @@ def test_no_approval_lets_a_model_leave_the_apps_origin(model_on_page, site, tmp
 
     assert model.tries("click", model.ref("More")) is None
     assert model.tries("click", model.ref("Next")) is None
-    hello = Candidate(Target.from_data("Hello"), "model")
+    hello = TargetCandidate(Target.from_data("Hello"), "model")
     assert model.tries("click", hello) == "origin"
     assert model.tries("open", text=f"{site.url}/") is None
     assert told(site) == ["script"]

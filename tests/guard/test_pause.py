@@ -3,10 +3,10 @@ import shlex
 
 import pytest
 
-from runner import clock
+from runner.base import clock
 from runner.guard import pause
 from tests.conftest import RECIPE
-from tests.people.person import Person
+from tests.human.person import Person
 
 TWO_CLICKS = """
 steps:

@@ -1,8 +1,8 @@
 import pytest
 
+from runner.guard.irreversible_words import irreversible_word
 from runner.guard.origins import belongs, origin
-from runner.guard.words import irreversible_word
-from tests.people.person import Person
+from tests.human.person import Person
 
 PAY = """
 steps:

@@ -10,13 +10,13 @@ from urllib.parse import quote, quote_plus
 import pytest
 from PIL import Image, ImageChops
 
-from runner.engine.launch import run_file
+from runner.base.secrets import Secrets
 from runner.engine.options import Options
 from runner.evidence.events import Intent
-from runner.evidence.pictures import MASK_COLOUR
+from runner.evidence.screenshots import MASK_COLOUR
 from runner.evidence.trace import read_trace
-from runner.guard.secrets import Secrets
-from tests.display.watching import descendants
+from runner.session.run_file import run_file
+from tests.support.waiting import descendants
 
 # Every spelling but base64 keeps the letters and digits, so a search for those finds them all.
 CORE = "Zq81mark"

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from Xlib import X
 
-from runner import clock
+from runner.base import clock
 from runner.display.x11.connection import Connection
-from runner.engine import seat
-from runner.engine.hosts import Hosts
-from runner.engine.launch import run_file
+from runner.engine import display_access
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.guard.screen_lock import ScreenLock
+from runner.session.run_file import run_file
 from tests.conformance.order_form import toolkit_python
-from tests.display.watching import eventually, soon
-from tests.people.person import Person
+from tests.human.person import Person
+from tests.support.waiting import eventually, soon
 
 CLICKS = """
 apps: {it: %s}
@@ -56,7 +56,7 @@ def test_an_interrupt_in_the_countdown_starts_nothing(write, desk, tmp_path, mon
 
     monkeypatch.setattr(clock, "sleep", sleep)
     recipe = write("apps: {it: {launch: [touch, started]}}\nsteps: [{act: press, value: a}]")
-    with Hosts("current") as hosts:
+    with DriverHosts("current") as hosts:
         result = run_file(recipe, {}, Options(), hosts)
     assert (result.exit_code, (tmp_path / "started").exists()) == (130, False)
     assert "Ctrl+C aborts" in (result.run_dir / "trace.jsonl").read_text()
@@ -72,9 +72,9 @@ def test_a_screen_that_is_locked_in_mid_run_gets_no_input(write, desk, account, 
         x.call(cover, soon())
         return "yes"
 
-    monkeypatch.setattr(seat, "COUNTDOWN_SECONDS", 0)
+    monkeypatch.setattr(display_access, "COUNTDOWN_SECONDS", 0)
     recipe = write(CLICKS % (account.entry, "Dropbox", "Sendgrid"))
-    with closing(Connection(desk.env, soon())) as x, Hosts("current") as hosts:
+    with closing(Connection(desk.env, soon())) as x, DriverHosts("current") as hosts:
         result = run_file(recipe, {}, Options(route=Person(lock)), hosts)
         again = run_file(recipe, {}, Options(), hosts)
     assert result.error.message == "click was refused: the screen is locked"

@@ -2,13 +2,13 @@ import pytest
 from PIL import Image, ImageChops
 
 from runner.display.x11 import XSession
-from runner.drivers.keys import Chord
-from runner.engine.hosts import Hosts
-from runner.engine.launch import run_file
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
+from runner.session.run_file import run_file
+from runner.ui.keys import Chord
 from tests.display.conftest import Pad
-from tests.display.watching import eventually, soon
-from tests.people.person import Person
+from tests.human.person import Person
+from tests.support.waiting import eventually, soon
 
 ORANGE = (0xFF, 0x6A, 0x00)
 
@@ -60,7 +60,7 @@ def test_a_watched_run_shows_where_it_acts_and_leaves_the_person_alone(
           - {{act: click, target: Sendgrid}}
           - {{ask_human: Your turn, takeover: true}}
         """)
-    with XSession(desk) as x, Hosts(watch=True) as hosts:
+    with XSession(desk) as x, DriverHosts(watch=True) as hosts:
         own_window, own_pointer = Pad(supervisor, desk, x).window.id, pointer()
         person = Person(click_while_it_runs, click_in_the_takeover)
         result = run_file(recipe, {}, Options(route=person, screens="all"), hosts)

@@ -8,12 +8,12 @@ import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from runner.drivers.roles import ROLES, SYNONYMS
 from runner.language.compiler import compile_file, compile_text
 from runner.language.expressions.filters import FILTERS
-from runner.language.loading import load_data
 from runner.language.schema import recipe_schema, schema_errors, step_kinds
 from runner.language.verbs import VERB_KEYS, VERBS
+from runner.language.yaml_loader import load_data
+from runner.ui.roles import ROLES, SYNONYMS
 
 SAMPLE = Path(__file__).with_name("everything.yaml")
 DOCS = (Path(__file__).parents[2] / "docs" / "language.md").read_text()

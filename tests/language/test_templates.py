@@ -5,7 +5,7 @@ from decimal import Decimal
 import pyotp
 import pytest
 
-from runner.errors import Failed, Position
+from runner.base.errors import Failed, Position
 from runner.language import templates
 
 AT = Position("recipe.yaml", 3, 12)

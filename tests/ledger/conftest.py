@@ -2,8 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from runner.engine.ledger import open_ledger
-from runner.project import Project
+from runner.base.project import Project
+from runner.ledger import open_ledger
 from tests.support.postgres import Postgres
 
 

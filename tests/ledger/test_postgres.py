@@ -4,8 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from runner.engine.ledger.postgres import PostgresStore
-from runner.errors import Invalid, RunnerError, Unavailable
+from runner.base.errors import Invalid, RunnerError, Unavailable
+from runner.ledger.postgres import PostgresStore
 from tests.support.postgres import PASSWORD
 
 PAY = """

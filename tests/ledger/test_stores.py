@@ -5,15 +5,15 @@ import sys
 
 import pytest
 
-from runner.clock import Deadline
-from runner.errors import Invalid, NeedsHuman, Unavailable
+from runner.base.clock import Deadline
+from runner.base.errors import Invalid, NeedsHuman, Unavailable
 
 # Waits for a line, opens the ledger, tries each key, prints those it got, and lives on.
 TAKER = """
 import pathlib, sys
-import runner.engine.ledger.postgres
-from runner.engine.ledger import open_ledger
-from runner.project import Project
+import runner.ledger.postgres
+from runner.ledger import open_ledger
+from runner.base.project import Project
 print("ready", flush=True)
 input()
 ledger = open_ledger(Project(pathlib.Path.cwd()))
@@ -126,7 +126,7 @@ def test_a_ledger_has_one_identity_which_no_other_has(connect, monkeypatch, tmp_
 
 def test_a_newer_format_is_refused(connect, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr("runner.engine.ledger.keys.LEDGER_FORMAT", 99)
+        later.setattr("runner.ledger.ledger.LEDGER_FORMAT", 99)
         connect()
     with pytest.raises(Unavailable, match="has format 99"):
         connect()

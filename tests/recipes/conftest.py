@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from runner.bundled import bundled
+from runner.base.bundled import bundled
 
 
 @pytest.fixture

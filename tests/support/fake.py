@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from PIL import Image
 
-from runner import clock
-from runner.display.processes import Supervisor
-from runner.drivers.actions import Receipt
-from runner.drivers.elements import Box, Element, Found, Node, Picture, Snapshot, Window
-from runner.engine.seat import Seat
+from runner.base import clock
+from runner.engine.display_access import DisplayAccess
+from runner.process.supervisor import Supervisor
+from runner.ui.actions import ActionResult
+from runner.ui.elements import Box, Element, Matches, Picture, Snapshot, SnapshotNode, Window
 
 
 class FakeClock:
@@ -35,7 +35,7 @@ class FakeApp:
         self.dialog = None
         self.opened = self.closed = 0
         self.supervisor = Supervisor()
-        self.seat = Seat("private", self.supervisor, None)
+        self.display_access = DisplayAccess("private", self.supervisor, None)
         self._made = 0
 
     def show(self, name, role="button", **states):
@@ -68,7 +68,7 @@ class FakeApp:
             for element in self.elements.values()
             if target.role in (None, element.role) and all(m.holds(element.name) for m in texts)
         ]
-        return Found(tuple(matches[:limit]), len(matches), self.cut)
+        return Matches(tuple(matches[:limit]), len(matches), self.cut)
 
     def prepare(self, action, deadline):
         pass
@@ -78,7 +78,7 @@ class FakeApp:
         self.received.append((action.verb, name, action.text))
         if action.verb == "fill":
             self.elements[name] = replace(action.element, value=action.text)
-        return self.on.get(name, lambda: None)() or Receipt()
+        return self.on.get(name, lambda: None)() or ActionResult()
 
     def stray_dialog(self):
         text, self.dialog = self.dialog, None
@@ -95,7 +95,7 @@ class FakeApp:
         return False
 
     def snapshot(self, scope, deadline, *, limit):
-        return Snapshot(tuple(map(Node, self.elements.values())))
+        return Snapshot(tuple(map(SnapshotNode, self.elements.values())))
 
     def element_at(self, x, y, deadline):
         return None

@@ -8,11 +8,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from runner.errors import Unavailable
-from runner.guard.secrets import HIDDEN
+from runner.base.errors import Unavailable
+from runner.base.secrets import HIDDEN
 
 if TYPE_CHECKING:
-    from runner.batch.jobs import Crew
+    from runner.batch.jobs import Executor
     from runner.batch.planning import Batch
     from runner.engine.options import Options
     from runner.language.plan import Plan
@@ -28,12 +28,12 @@ def temporal_crew(
     *,
     queue: str | None = None,
     jobs: int | None = None,
-) -> Crew:
+) -> Executor:
     """Raises before any row is sent. With `jobs`, at most that many rows are out at once."""
     require_extra()
-    from runner.batch.temporal.crew import Sender
+    from runner.batch.temporal.executor import TemporalExecutor
 
-    return Sender(address, batch, options, queue, jobs)
+    return TemporalExecutor(address, batch, options, queue, jobs)
 
 
 def secrets_left_to_workers(plan: Plan) -> Plan:
@@ -48,8 +48,8 @@ def secrets_left_to_workers(plan: Plan) -> Plan:
 def require_extra() -> None:
     try:
         import temporalio  # noqa: F401
-    except ImportError:
+    except ImportError as error:
         raise Unavailable(
             "--temporal needs the temporal extra",
             "install it with: pip install 'recipe-runner[temporal]'",
-        ) from None
+        ) from error

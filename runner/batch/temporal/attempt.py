@@ -8,15 +8,15 @@ from temporalio import activity
 from temporalio.client import Client, WorkflowUpdateFailedError
 from temporalio.service import RPCError
 
-from runner import clock
-from runner.batch.children import GRACE_SECONDS
-from runner.batch.jobs import Finished, Job, lost
+from runner.base import clock
+from runner.base.errors import Status
+from runner.batch.jobs import Job, JobResult, lost
 from runner.batch.temporal.connection import own_name, persistently
 from runner.batch.temporal.lease import Lease
-from runner.batch.temporal.messages import Asking, Reply, Taken
-from runner.batch.temporal.slot import Assignment, Intention, Slot
-from runner.batch.temporal.workflow import Row
-from runner.errors import Status
+from runner.batch.temporal.messages import QuestionAnswer, QuestionAsked, RowClaimed
+from runner.batch.temporal.row_process import Assignment, RowProcess, SendPermissionRequest
+from runner.batch.temporal.workflow import RowWorkflow
+from runner.batch.worker_process import GRACE_SECONDS
 
 
 class Attempt:
@@ -28,23 +28,23 @@ class Attempt:
 
     async def take(self, job: Job) -> bool:
         """Tells the history who has the row. If that fails, the row must not be run."""
-        taken = Taken(own_name(), str(job.out))
+        taken = RowClaimed(own_name(), str(job.out))
         with suppress(RPCError):
             if await self._lease.permits(""):
-                await self._row.signal(Row.taken, taken)
+                await self._row.signal(RowWorkflow.taken, taken)
                 return True
         return False
 
-    async def run(self, assignment: Assignment, slot: Slot) -> Finished:
+    async def run(self, assignment: Assignment, slot: RowProcess) -> JobResult:
         began = clock.now()
         helpers = [asyncio.create_task(self._stop_when_ended(slot))]
         try:
             await asyncio.to_thread(slot.send, assignment)
             while message := await asyncio.to_thread(slot.receive):
-                if isinstance(message, Intention):
+                if isinstance(message, SendPermissionRequest):
                     await self._lease.permits(message.summary)
                     slot.send(self._lease.why)
-                elif isinstance(message, Asking):
+                elif isinstance(message, QuestionAsked):
                     # Aside, since the slot may end while its question is open.
                     helpers.append(asyncio.create_task(self._relay(message, slot)))
                 else:
@@ -56,17 +56,17 @@ class Attempt:
         cause = f"the process that ran it ended with code {slot.process.exitcode}"
         return self._explained(lost(assignment.job, cause, clock.now() - began))
 
-    async def _stop_when_ended(self, slot: Slot) -> None:
+    async def _stop_when_ended(self, slot: RowProcess) -> None:
         await self._lease.ended.wait()
         slot.process.terminate()
         await asyncio.sleep(GRACE_SECONDS)
         slot.process.kill()
 
-    async def _relay(self, asking: Asking, slot: Slot) -> None:
-        async def ask() -> Reply:
+    async def _relay(self, asking: QuestionAsked, slot: RowProcess) -> None:
+        async def ask() -> QuestionAnswer:
             # Under one ID, a second call waits on the first and does not ask again.
-            reply: Reply = await self._row.execute_update(
-                "ask", asking, id=f"ask-{asking.number}", result_type=Reply
+            reply: QuestionAnswer = await self._row.execute_update(
+                "ask", asking, id=f"ask-{asking.number}", result_type=QuestionAnswer
             )
             return reply
 
@@ -74,10 +74,10 @@ class Attempt:
             reply = await persistently(ask)
         except (RPCError, WorkflowUpdateFailedError) as error:
             complaint = f"Temporal did not keep the question: {error}"
-            reply = Reply(number=asking.number, complaint=complaint)
+            reply = QuestionAnswer(number=asking.number, complaint=complaint)
         slot.send(reply)
 
-    def _explained(self, finished: Finished) -> Finished:
+    def _explained(self, finished: JobResult) -> JobResult:
         result, why = finished.result, self._lease.why
         if not (why and result.error and result.status in (Status.INTERRUPTED, Status.UNCERTAIN)):
             return finished

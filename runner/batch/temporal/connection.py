@@ -15,8 +15,9 @@ from temporalio.envconfig import ClientConfig
 from temporalio.runtime import Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
+from runner.base import settings
+from runner.base.errors import Invalid, Unavailable
 from runner.batch.temporal import DEFAULT_QUEUE, QUEUE_VARIABLE
-from runner.errors import Invalid, Unavailable
 
 T = TypeVar("T")
 
@@ -39,14 +40,14 @@ async def connect(address: str) -> Client:
     try:
         settings = ClientConfig.load_client_connect_config()
     except (RuntimeError, ValueError, OSError) as error:
-        raise Invalid(f"Temporal's settings cannot be read: {_gist(error)}") from None
+        raise Invalid(f"Temporal's settings cannot be read: {_gist(error)}") from error
     settings["target_host"] = address
     try:
         async with asyncio.timeout(CALL_SECONDS):
             client = await Client.connect(**settings, identity=own_name(), runtime=_runtime())
             await ping(client)
     except (RuntimeError, ValueError, RPCError, TimeoutError) as error:
-        raise unreachable(address, error) from None
+        raise unreachable(address, error) from error
     return client
 
 
@@ -70,15 +71,15 @@ async def persistently(call: Callable[[], Awaitable[T]]) -> T:
         except RPCError as error:
             if error.status not in _PASSING:
                 raise
-        except WorkflowUpdateRPCTimeoutOrCancelledError:
+        except WorkflowUpdateRPCTimeoutOrCancelledError as cause:
             # The SDK raises this in place of our own cancellation, too.
             if (task := asyncio.current_task()) and task.cancelling():
-                raise asyncio.CancelledError from None
+                raise asyncio.CancelledError from cause
         await asyncio.sleep(0.5)
 
 
 def queue_named(name: str | None) -> str:
-    return name or os.environ.get(QUEUE_VARIABLE) or DEFAULT_QUEUE
+    return name or settings.variable(QUEUE_VARIABLE) or DEFAULT_QUEUE
 
 
 def own_name() -> str:

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from temporalio.client import Client
 from temporalio.service import RPCError
 
-from runner import clock
-from runner.batch.jobs import Finished, Job
+from runner.base import clock
+from runner.base.errors import Invalid, RunnerError, Status, Unavailable
+from runner.batch.jobs import Job, JobResult
 from runner.batch.temporal.connection import ping, unreachable
-from runner.batch.temporal.offers import Offer
-from runner.batch.temporal.orders import Orders
-from runner.batch.temporal.questions import Waiting
+from runner.batch.temporal.questions import OpenQuestion
+from runner.batch.temporal.requests import RowRequestBuilder
+from runner.batch.temporal.submission import RowSubmission
 from runner.batch.temporal.workflow import workflow_host
 from runner.engine import interrupts
-from runner.errors import Invalid, RunnerError, Status, Unavailable
 
 # Few, since these are what can still start after the sender has been killed.
 _ON_OFFER = 2
@@ -40,13 +40,13 @@ class Dispatch:
     def __init__(
         self,
         to: Destination,
-        orders: Orders,
+        orders: RowRequestBuilder,
         most: int | None,
-        tell: Callable[[Finished | str | list[Waiting]], None],
+        tell: Callable[[JobResult | str | list[OpenQuestion]], None],
     ) -> None:
         self._to, self._orders, self._most, self._tell = to, orders, most, tell
-        self._out: dict[Offer, asyncio.Task[Finished | None]] = {}
-        self._cancelled: set[Offer] = set()
+        self._out: dict[RowSubmission, asyncio.Task[JobResult | None]] = {}
+        self._cancelled: set[RowSubmission] = set()
         self._errands: set[asyncio.Task[None]] = set()
         self._changed = asyncio.Event()
         self._heard = self._busy = clock.now()
@@ -107,11 +107,11 @@ class Dispatch:
         return sum(1 for offer in self._out if not offer.taken) < _ON_OFFER
 
     def _offer(self, job: Job, number: int) -> None:
-        offer = Offer(self._to.client, job, self._orders.of(job), number)
+        offer = RowSubmission(self._to.client, job, self._orders.of(job), number)
         self._out[offer] = asyncio.create_task(offer.make(self._to.queue, self._changed.set))
         self._out[offer].add_done_callback(lambda _: self._changed.set())
 
-    def _close(self, offer: Offer) -> None:
+    def _close(self, offer: RowSubmission) -> None:
         try:
             finished = self._out.pop(offer).result()
         except RPCError as error:

@@ -6,7 +6,7 @@ from temporalio import activity
 from temporalio.client import AsyncActivityCancelledError, Client
 from temporalio.service import RPCError, RPCStatusCode
 
-from runner import clock
+from runner.base import clock
 from runner.batch.temporal.connection import persistently
 
 CANCELLED = "its row was cancelled"

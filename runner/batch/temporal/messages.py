@@ -5,18 +5,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from runner.batch.jobs import Finished
-from runner.errors import Problem, Status
+from runner.base.errors import Problem, Status
+from runner.batch.jobs import JobResult
 from runner.evidence.result import Result
 from runner.evidence.trace import pack, unpack
-from runner.people.questions import Question
+from runner.human.questions import Question
 
 # Half of what Temporal takes in one message.
 MOST_BYTES = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
+class RowRequest:
     """One row, as the sender wants it run."""
 
     version: str
@@ -39,7 +39,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Taken:
+class RowClaimed:
     """A worker does not act until the history holds this. So a row without it has not acted."""
 
     worker: str
@@ -47,7 +47,7 @@ class Taken:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Asking:
+class QuestionAsked:
     number: int
     label: str
     text: str
@@ -62,7 +62,7 @@ class Asking:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reply:
+class QuestionAnswer:
     number: int
     answer: str | None = None
     by: str = ""
@@ -71,7 +71,7 @@ class Reply:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report:
+class RowReport:
     status: Status
     run_dir: str | None
     outputs: Any
@@ -82,7 +82,7 @@ class Report:
     skipped: bool
 
     @classmethod
-    def of(cls, finished: Finished) -> "Report":
+    def of(cls, finished: JobResult) -> "RowReport":
         result = finished.result
         outputs, keys, error = pack(result.outputs), result.skipped, result.error
         if size_of([outputs, keys, error and asdict(error)]) > MOST_BYTES:
@@ -100,7 +100,7 @@ class Report:
             skipped=finished.skipped,
         )
 
-    def finished(self, index: int) -> Finished:
+    def finished(self, index: int) -> JobResult:
         result = Result(
             status=self.status,
             run_dir=Path(self.run_dir) if self.run_dir else None,
@@ -109,14 +109,14 @@ class Report:
             model_calls=self.model_calls,
             error=self.error,
         )
-        return Finished(index=index, result=result, seconds=self.seconds, skipped=self.skipped)
+        return JobResult(index=index, result=result, seconds=self.seconds, skipped=self.skipped)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Closing:
+class WorkflowResult:
     """How a row's workflow ended. With no report, no worker took it or its worker fell silent."""
 
-    report: Report | None = None
+    report: RowReport | None = None
     # The last action that the worker was about to send.
     last_action: str = ""
     # The activity itself broke, as when the worker could not read the order.

@@ -9,50 +9,58 @@ from temporalio import activity
 from temporalio.client import Client
 from temporalio.worker import Worker
 
-from runner.batch.children import GRACE_SECONDS
-from runner.batch.jobs import Finished, Job
-from runner.batch.temporal.admission import Admission
+from runner.base.clock import format_duration
+from runner.base.errors import RunnerError
+from runner.base.project import Project, new_run_id, shown
+from runner.batch.jobs import Job, JobResult
 from runner.batch.temporal.attempt import Attempt
 from runner.batch.temporal.connection import connect, own_name, queue_named, unreachable
 from runner.batch.temporal.lease import CANCELLED, Lease
-from runner.batch.temporal.messages import Order, Report
-from runner.batch.temporal.slot import Assignment, Slot
+from runner.batch.temporal.messages import RowReport, RowRequest
+from runner.batch.temporal.request_validation import RequestValidator
+from runner.batch.temporal.row_process import Assignment, RowProcess
 from runner.batch.temporal.workflow import ACTIVITY, WORKFLOW, workflow_host
-from runner.clock import format_duration
+from runner.batch.worker_process import GRACE_SECONDS
 from runner.engine import interrupts
-from runner.engine.hosts import Hosts
+from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
-from runner.errors import RunnerError
 from runner.evidence.console import Console
 from runner.evidence.result import refused
-from runner.project import Project, new_run_id, shown
 
 _STOPPING = "it was told to stop"
 
 
 def serve(
-    address: str, queue: str | None, jobs: int, project: Project, make_hosts: Callable[[], Hosts]
+    address: str,
+    queue: str | None,
+    jobs: int,
+    project: Project,
+    make_hosts: Callable[[], DriverHosts],
 ) -> None:
     with interrupts.handled():
         client = asyncio.run(connect(address))
         with interrupts.held():
-            asyncio.run(_Rows(client, project, make_hosts).serve(address, queue_named(queue), jobs))
+            asyncio.run(
+                _RowActivities(client, project, make_hosts).serve(address, queue_named(queue), jobs)
+            )
 
 
-class _Rows:
-    def __init__(self, client: Client, project: Project, make_hosts: Callable[[], Hosts]) -> None:
+class _RowActivities:
+    def __init__(
+        self, client: Client, project: Project, make_hosts: Callable[[], DriverHosts]
+    ) -> None:
         self._client = client
         self._project = project
         self._make_hosts = make_hosts
-        self._admission = Admission(project)
-        self._idle: list[Slot] = []
-        self._in_hand: set[asyncio.Task[Report | None]] = set()
+        self._admission = RequestValidator(project)
+        self._idle: list[RowProcess] = []
+        self._in_hand: set[asyncio.Task[RowReport | None]] = set()
         self._say = Console().say
 
     async def serve(self, address: str, queue: str, jobs: int) -> None:
         # Each row in hand keeps a thread waiting on its slot.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(jobs + 2))
-        self._idle = [Slot(self._make_hosts) for _ in range(jobs)]
+        self._idle = [RowProcess(self._make_hosts) for _ in range(jobs)]
         taker = Worker(
             self._client,
             task_queue=queue,
@@ -78,7 +86,7 @@ class _Rows:
             await asyncio.gather(*(asyncio.to_thread(slot.close) for slot in self._idle))
 
     @activity.defn(name=ACTIVITY)
-    async def run(self, order: Order) -> Report | None:
+    async def run(self, order: RowRequest) -> RowReport | None:
         """None if the row was not started, so that the sender may offer it again."""
         if interrupts.received.is_set():
             return None
@@ -95,12 +103,12 @@ class _Rows:
         self._in_hand.remove(work)
         return work.result()
 
-    async def _report(self, order: Order, lease: Lease) -> Report | None:
+    async def _report(self, order: RowRequest, lease: Lease) -> RowReport | None:
         try:
             assignment = await asyncio.to_thread(self._assignment, order)
         except RunnerError as error:
             error.message = f"the worker {own_name()} refused it: {error.message}"
-            finished = Finished(index=0, result=refused(error), seconds=0)
+            finished = JobResult(index=0, result=refused(error), seconds=0)
         else:
             attempt = Attempt(self._client, lease)
             if not await attempt.take(assignment.job):
@@ -112,9 +120,9 @@ class _Rows:
             else:
                 self._idle.append(slot)
         self._tell(order, finished)
-        return Report.of(finished)
+        return RowReport.of(finished)
 
-    def _assignment(self, order: Order) -> Assignment:
+    def _assignment(self, order: RowRequest) -> Assignment:
         plan = self._admission.plan_for(order)
         job = Job(
             index=0,
@@ -133,14 +141,14 @@ class _Rows:
         )
         return Assignment(job, options, {each.path: each.source for each in plan.with_used()})
 
-    def _free_slot(self) -> Slot:
+    def _free_slot(self) -> RowProcess:
         while self._idle:
             if (slot := self._idle.pop()).process.is_alive():
                 return slot
             slot.close()
-        return Slot(self._make_hosts)
+        return RowProcess(self._make_hosts)
 
-    def _tell(self, order: Order, finished: Finished) -> None:
+    def _tell(self, order: RowRequest, finished: JobResult) -> None:
         result, took = finished.result, format_duration(finished.seconds)
         lines = [f"{finished.status:<11} {order.recipe}  {order.label}  {took}"]
         lines += str(result.error).splitlines() if result.error else []

@@ -9,7 +9,14 @@ from temporalio.client import Client
 from temporalio.common import RetryPolicy
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
-from runner.batch.temporal.messages import Asking, Closing, Order, Reply, Report, Taken
+from runner.batch.temporal.messages import (
+    QuestionAnswer,
+    QuestionAsked,
+    RowClaimed,
+    RowReport,
+    RowRequest,
+    WorkflowResult,
+)
 
 WORKFLOW = "RecipeRow"
 ACTIVITY = "RunRecipe"
@@ -20,23 +27,23 @@ _LONGEST_RUN = timedelta(days=365)
 
 
 @workflow.defn(name=WORKFLOW)
-class Row:
+class RowWorkflow:
     def __init__(self) -> None:
         self._open: int | None = None
-        self._reply: Reply | None = None
+        self._reply: QuestionAnswer | None = None
 
     @workflow.run
-    async def run(self, order: Order) -> Closing:
+    async def run(self, order: RowRequest) -> WorkflowResult:
         patience = timedelta(seconds=order.patience)
         # An offer lapses, so that the row of a sender that was killed does not run days later.
         left = patience - (workflow.now() - workflow.info().workflow_start_time)
         if left < timedelta(seconds=1):
-            return Closing()
+            return WorkflowResult()
         try:
             report = await workflow.execute_activity(
                 ACTIVITY,
                 order,
-                result_type=Report | None,  # type: ignore[arg-type]
+                result_type=RowReport | None,  # type: ignore[arg-type]
                 retry_policy=RetryPolicy(maximum_attempts=1),
                 schedule_to_start_timeout=left,
                 start_to_close_timeout=_LONGEST_RUN,
@@ -46,26 +53,26 @@ class Row:
         except exceptions.ActivityError as error:
             cause = error.cause
             if isinstance(cause, exceptions.TimeoutError):
-                return Closing(last_action="".join(cause.last_heartbeat_details))
-            return Closing(broke=isinstance(cause, exceptions.ApplicationError))
-        return Closing(report=report)
+                return WorkflowResult(last_action="".join(cause.last_heartbeat_details))
+            return WorkflowResult(broke=isinstance(cause, exceptions.ApplicationError))
+        return WorkflowResult(report=report)
 
     @workflow.signal
-    def taken(self, _: Taken) -> None:
+    def taken(self, _: RowClaimed) -> None:
         """The sender reads it in the history."""
 
     @workflow.update(unfinished_policy=workflow.HandlerUnfinishedPolicy.ABANDON)
-    async def ask(self, asking: Asking) -> Reply:
+    async def ask(self, asking: QuestionAsked) -> QuestionAnswer:
         self._open, self._reply = asking.number, None
         workflow.upsert_memo({QUESTION: asking})
         with suppress(asyncio.TimeoutError):
             await workflow.wait_condition(lambda: self._open is None, timeout=asking.seconds)
         self._open = None
         workflow.upsert_memo({QUESTION: None})
-        return self._reply or Reply(number=asking.number)
+        return self._reply or QuestionAnswer(number=asking.number)
 
     @workflow.update
-    def answer(self, reply: Reply) -> bool:
+    def answer(self, reply: QuestionAnswer) -> bool:
         """The first answer counts. False if that question is no longer open."""
         if reply.number != self._open:
             return False
@@ -78,7 +85,7 @@ def workflow_host(client: Client, queue: str) -> Worker:
     return Worker(
         client,
         task_queue=queue,
-        workflows=[Row],
+        workflows=[RowWorkflow],
         workflow_runner=UnsandboxedWorkflowRunner(),
         # A cached workflow would be tied to this process, and wait for it after its death.
         max_cached_workflows=0,

@@ -1,7 +1,6 @@
 """A connection to an X server that cannot hang its caller."""
 
 import contextlib
-import os
 import queue
 import select
 import socket
@@ -13,8 +12,9 @@ from typing import Any, TypeVar
 from Xlib import X, error
 from Xlib.display import Display
 
-from runner.clock import Deadline
-from runner.errors import Unavailable
+from runner.base import settings
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
 
 T = TypeVar("T")
 
@@ -66,16 +66,8 @@ class Connection:
     @contextlib.contextmanager
     def authorized(self) -> Iterator[None]:
         """Both libraries take the cookie from the process's environment as they connect."""
-        with _authority_lock:
-            before = os.environ.get("XAUTHORITY")
-            os.environ["XAUTHORITY"] = self._authority
-            try:
-                yield
-            finally:
-                if before is None:
-                    del os.environ["XAUTHORITY"]
-                else:
-                    os.environ["XAUTHORITY"] = before
+        with _authority_lock, settings.overridden("XAUTHORITY", self._authority):
+            yield
 
     def close(self) -> None:
         self._hang_up("was closed")
@@ -116,7 +108,7 @@ class Connection:
             raise Unavailable(
                 f"cannot open display {self.name}: {reason.strip()}",
                 "check that its X server runs, and that XAUTHORITY names the file with its cookie",
-            ) from None
+            ) from cause
         # These concern requests without a reply, sent to windows that have since closed.
         self.display.set_error_handler(lambda *_: None)
         screen = self.display.screen()

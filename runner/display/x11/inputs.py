@@ -24,7 +24,7 @@ _UNICODE = 0x01000000
 _MUTE = (range(XK.XK_Shift_L, XK.XK_Hyper_R + 1), range(0xFE00, 0xFE14), range(0xFF7E, 0xFF80))
 
 
-class Stroke(NamedTuple):
+class RawInput(NamedTuple):
     """As a device reports it."""
 
     kind: int
@@ -35,7 +35,7 @@ class Stroke(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Input:
+class InputEvent:
     # `move` is a turn of the wheel, or a window that has come, gone or moved.
     kind: Literal["key", "press", "release", "move", "close"]
     window: int = 0
@@ -47,23 +47,23 @@ class Input:
     time: int = 0
 
 
-def read_input(x: Connection, stroke: Stroke, window: int) -> Input | None:
+def read_input(x: Connection, stroke: RawInput, window: int) -> InputEvent | None:
     """None for what does nothing by itself. For use inside a job of the connection."""
     held = tuple(name for name, mask in _MODIFIERS.items() if stroke.state & mask)
     if stroke.kind != X.KeyPress:
         if stroke.code not in _BUTTONS:
-            return Input("move")
+            return InputEvent("move")
         kind: Literal["press", "release"] = "press" if stroke.kind == X.ButtonPress else "release"
-        return Input(kind, window, _BUTTONS[stroke.code], held, stroke.point, stroke.time)
+        return InputEvent(kind, window, _BUTTONS[stroke.code], held, stroke.point, stroke.time)
     symbol = _symbol(list(x.display.get_keyboard_mapping(stroke.code, 1)[0]), stroke.state)
     if any(symbol in keys for keys in _MUTE):
         return None
     if symbol in _NAMES:
-        return Input("key", window, _NAMES[symbol], held)
+        return InputEvent("key", window, _NAMES[symbol], held)
     key = _character(symbol)
     if set(held) - {"Shift"}:
-        return Input("key", window, key.lower(), held)
-    return Input("key", window, key.swapcase() if stroke.state & X.LockMask else key)
+        return InputEvent("key", window, key.lower(), held)
+    return InputEvent("key", window, key.swapcase() if stroke.state & X.LockMask else key)
 
 
 def _symbol(row: list[int], state: int) -> int:

@@ -10,21 +10,21 @@ from typing import Protocol
 
 from Xlib import X
 
-from runner import clock
-from runner.clock import Deadline
+from runner.base import clock
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
 from runner.display.x11.connection import Connection
 from runner.display.x11.keymap import Keymap
 from runner.display.x11.keysyms import keysym
 from runner.display.x11.windows import Windows
-from runner.display.x11.xkb import Locks, State
-from runner.errors import Failed
+from runner.display.x11.xkb import KeyboardLocks, State
 
 # Keys sent between two looks at the deadline and the focus.
 _BURST = 64
 _NUM_LOCK = X.Mod2Mask
 
 
-class Chord(Protocol):
+class KeysymChord(Protocol):
     @property
     def key(self) -> str: ...
     @property
@@ -36,7 +36,7 @@ class Keyboard:
 
     def __init__(self, x: Connection, windows: Windows) -> None:
         self._x, self._windows = x, windows
-        self._locks: Locks | None = None
+        self._locks: KeyboardLocks | None = None
         self._has_borrowed = False
         self._readers: set[int] = set()
 
@@ -50,7 +50,7 @@ class Keyboard:
         symbols = [keysym(character) for character in text.replace("\r\n", "\n")]
         self._send(symbols, (), deadline, window)
 
-    def press(self, chord: Chord, deadline: Deadline, window: int | None = None) -> None:
+    def press(self, chord: KeysymChord, deadline: Deadline, window: int | None = None) -> None:
         self._send([keysym(chord.key)], chord.modifiers, deadline, window)
 
     def modifier_codes(self, names: Sequence[str], deadline: Deadline) -> list[int]:
@@ -140,7 +140,7 @@ class Keyboard:
     def _unlocked(self, deadline: Deadline) -> Iterator[None]:
         """With the first layout active and Caps Lock off, for the time being."""
         x = self._x
-        locks = self._locks = self._locks or x.call(lambda: Locks(x), deadline)
+        locks = self._locks = self._locks or x.call(lambda: KeyboardLocks(x), deadline)
         while (found := x.call(locks.read, deadline)).held:
             if deadline.passed:
                 raise Failed("a key such as Shift or Ctrl is being held down on this display")

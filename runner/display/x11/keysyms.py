@@ -4,7 +4,7 @@ import unicodedata
 
 from Xlib import XK
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 
 # Where X's name is not the DOM's.
 _NAMES = {

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from Xlib import X
 
-from runner import clock
-from runner.clock import Deadline
+from runner.base import clock
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
 from runner.display.x11.connection import Connection
 from runner.display.x11.keyboard import Keyboard
 from runner.display.x11.windows import Windows
-from runner.errors import Failed
 
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}

@@ -6,14 +6,14 @@ import contextlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
-from runner.clock import Deadline
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
 from runner.display.desktop import Desktop
-from runner.display.x11.camera import Camera
+from runner.display.x11.capture import ScreenCapture
 from runner.display.x11.connection import Connection, DisplayLost
 from runner.display.x11.keyboard import Keyboard
 from runner.display.x11.pointer import Pointer
 from runner.display.x11.windows import Windows
-from runner.errors import Unavailable
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,7 +34,7 @@ class XSession:
         self.windows = Windows(x)
         self.keyboard = Keyboard(x, self.windows)
         self.pointer = Pointer(x, self.windows, self.keyboard)
-        self._camera = Camera(x)
+        self._camera = ScreenCapture(x)
 
     def __enter__(self) -> Self:
         return self

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from Xlib import X, error
 from Xlib.protocol.event import ClientMessage
 
-from runner import clock
-from runner.clock import Deadline
+from runner.base import clock
+from runner.base.clock import Deadline
 from runner.display.x11.connection import Connection
 
 T = TypeVar("T")

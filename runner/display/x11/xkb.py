@@ -49,7 +49,7 @@ class _LatchLockState(rq.Request):
     )
 
 
-class Locks:
+class KeyboardLocks:
     """For use inside a job of the connection."""
 
     def __init__(self, x: Connection) -> None:

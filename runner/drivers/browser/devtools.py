@@ -14,14 +14,14 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Frame, Page
 
-from runner.drivers.browser.loop import in_background
-from runner.drivers.browser.script import page_script
-from runner.drivers.browser.worlds import Stale, World
+from runner.drivers.browser.event_loop import in_background
+from runner.drivers.browser.page_script import page_script
+from runner.drivers.browser.script_contexts import ScriptContext, StaleDocument
 
 
 @dataclass(frozen=True, slots=True)
-class IsolatedWorld:
-    link: DevToolsLink
+class IsolatedScriptContext:
+    link: DevToolsConnection
     session: CDPSession
     frame: str
     script: str
@@ -29,12 +29,12 @@ class IsolatedWorld:
     async def call(self, message: str) -> str:
         return str((await self._invoke("call", message, returnByValue=True))["value"])
 
-    async def enter(self, number: int) -> World:
+    async def enter(self, number: int) -> ScriptContext:
         element = await self._invoke("elementOf", number)
         described = await self.session.send("DOM.describeNode", {"objectId": element["objectId"]})
         frame = described["node"].get("frameId")
         if frame is None:
-            raise Stale
+            raise StaleDocument
         try:
             return await self.link.install(self.session, frame)
         except Error:
@@ -58,11 +58,11 @@ class IsolatedWorld:
             },
         )
         if "exceptionDetails" in reply:
-            raise Stale
+            raise StaleDocument
         return reply["result"]
 
 
-class DevToolsLink:
+class DevToolsConnection:
     def __init__(self, page: Page, on_event: Callable[[], None]) -> None:
         self.leaving: set[object] = set()
         self.windows_asked = 0
@@ -75,7 +75,7 @@ class DevToolsLink:
     async def connect(self) -> None:
         await self._attach(self._page.main_frame)
 
-    async def top(self) -> World:
+    async def top(self) -> ScriptContext:
         return await self.install(*await self._attach(self._page.main_frame))
 
     async def capture(self) -> bytes:
@@ -88,7 +88,7 @@ class DevToolsLink:
         for event in ({"type": "keyDown", "text": character}, {"type": "keyUp"}):
             await session.send("Input.dispatchKeyEvent", {"key": character, **event})
 
-    async def install(self, session: CDPSession, frame: str) -> World:
+    async def install(self, session: CDPSession, frame: str) -> ScriptContext:
         world = await session.send(
             "Page.createIsolatedWorld", {"frameId": frame, "worldName": "recipe-runner"}
         )
@@ -97,8 +97,8 @@ class DevToolsLink:
             {"expression": page_script(), "contextId": world["executionContextId"]},
         )
         if "exceptionDetails" in reply:
-            raise Stale
-        return IsolatedWorld(self, session, frame, reply["result"]["objectId"])
+            raise StaleDocument
+        return IsolatedScriptContext(self, session, frame, reply["result"]["objectId"])
 
     async def session_of(self, wanted: str) -> CDPSession:
         """The session of a frame that lives in another process than its parent."""
@@ -110,7 +110,7 @@ class DevToolsLink:
                 session, frame_id = await self._attach(frame)
                 if frame_id == wanted:
                     return session
-        raise Stale
+        raise StaleDocument
 
     async def _attach(self, frame: Frame) -> tuple[CDPSession, str]:
         async with self._attaching:

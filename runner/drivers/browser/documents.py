@@ -10,13 +10,18 @@ from typing import Any, NamedTuple
 
 from playwright.async_api import Error, Page
 
-from runner.clock import Deadline
-from runner.drivers.browser.devtools import DevToolsLink
-from runner.drivers.browser.loop import Signal, in_background
-from runner.drivers.browser.worlds import Link, PortableLink, Stale, World
-from runner.drivers.elements import Box, Element
-from runner.drivers.port import NotReady, Unsupported
-from runner.errors import Failed
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
+from runner.drivers.browser.devtools import DevToolsConnection
+from runner.drivers.browser.event_loop import Signal, in_background
+from runner.drivers.browser.script_contexts import (
+    PlaywrightConnection,
+    ScriptContext,
+    StaleDocument,
+    TabConnection,
+)
+from runner.drivers.driver import NotReady, Unsupported
+from runner.ui.elements import Box, Element
 
 _REFUSALS = {"not_ready": NotReady, "unsupported": Unsupported}
 # A request to leave may come to nothing without a word. Once one is under way, the browser
@@ -25,7 +30,7 @@ _LEAVING_SECONDS = 1.0
 _serial = itertools.count(1)
 
 
-class Origin(NamedTuple):
+class FrameOffset(NamedTuple):
     """Where a frame's coordinates start in the viewport, and their scale."""
 
     x: float = 0
@@ -36,13 +41,13 @@ class Origin(NamedTuple):
         x, y, width, height = (side * self.scale for side in inner)
         return Box(self.x + x, self.y + y, width, height)
 
-    def enter(self, inner: list[float]) -> Origin:
+    def enter(self, inner: list[float]) -> FrameOffset:
         x, y, scale = (part * self.scale for part in inner)
-        return Origin(self.x + x, self.y + y, scale)
+        return FrameOffset(self.x + x, self.y + y, scale)
 
 
 class Document:
-    def __init__(self, tab: Tab, world: World, holder: Spot | None = None) -> None:
+    def __init__(self, tab: Tab, world: ScriptContext, holder: ElementRef | None = None) -> None:
         self.tab = tab
         self.world = world
         # The frame element that shows it.
@@ -58,9 +63,9 @@ class Document:
         """Call a function of page/calls.js once. Its refusals lack a subject: "is disabled"."""
         try:
             reply = json.loads(await self.world.call(json.dumps([name, *parameters])))
-        except (Error, Stale):
+        except (Error, StaleDocument) as error:
             self.stale = True
-            raise Stale from None
+            raise StaleDocument from error
         if reply.get("kind") == "fault":
             raise Failed(f"the page could not be read ({reply['message']})")
         if "kind" in reply:
@@ -84,9 +89,9 @@ class Document:
         if number not in self.children:
             try:
                 world = await self.world.enter(number)
-            except Error:
-                raise Stale from None
-            self.children[number] = Document(self.tab, world, Spot(self, number))
+            except Error as error:
+                raise StaleDocument from error
+            self.children[number] = Document(self.tab, world, ElementRef(self, number))
         return self.children[number]
 
     def family(self) -> Iterator[Document]:
@@ -95,13 +100,13 @@ class Document:
             for child in list(self.children.values()):
                 yield from child.family()
 
-    async def origin(self) -> Origin:
+    async def origin(self) -> FrameOffset:
         if self.holder is None:
-            return Origin()
+            return FrameOffset()
         outer = self.holder.document
         return (await outer.origin()).enter(await outer.call("originOf", self.holder.number))
 
-    def element(self, described: dict[str, Any], origin: Origin) -> Element:
+    def element(self, described: dict[str, Any], origin: FrameOffset) -> Element:
         handle = f"{self.key}:{described.pop('number')}"
         box = origin.box(described.pop("box"))
         return Element(handle=handle, box=box, **described)
@@ -120,7 +125,7 @@ class Document:
             self._watcher = in_background(next_change())
 
 
-class Spot(NamedTuple):
+class ElementRef(NamedTuple):
     """An element, by its number in its document. Number 0 is the document itself."""
 
     document: Document
@@ -139,14 +144,16 @@ class Tab:
         self.events = Signal()
         self._on_change = on_change
         self._top: Document | None = None
-        self.link: Link = (DevToolsLink if devtools else PortableLink)(page, self.notify)
+        self.link: TabConnection = (DevToolsConnection if devtools else PlaywrightConnection)(
+            page, self.notify
+        )
 
     async def top(self) -> Document:
         if self._top is None or self._top.stale:
             try:
                 self._top = Document(self, await self.link.top())
-            except Error:
-                raise Stale from None
+            except Error as error:
+                raise StaleDocument from error
         return self._top
 
     def documents(self) -> Iterator[Document]:

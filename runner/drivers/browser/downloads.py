@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.async_api import Browser, Download, Error
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 
 _LONGEST_STEM_BYTES = 200
 
@@ -19,7 +19,7 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise Failed(f"the folder {folder} cannot be made: {error.strerror}") from None
+        raise Failed(f"the folder {folder} cannot be made: {error.strerror}") from error
     if not os.access(folder, os.W_OK):
         raise Failed(f"the folder {folder} cannot be written to")
 

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from playwright.async_api import Error
 
-from runner.clock import Deadline
-from runner.drivers.actions import Action, Reading, Receipt
-from runner.drivers.browser import finding, outline, pictures, sending
-from runner.drivers.browser.documents import Origin, Spot
-from runner.drivers.browser.loop import Loop
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
+from runner.drivers.browser import dispatch, screenshots, search, snapshot
+from runner.drivers.browser.documents import ElementRef, FrameOffset
+from runner.drivers.browser.event_loop import BrowserThread
+from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.tabs import Tabs
-from runner.drivers.browser.verbs.acting import Act
-from runner.drivers.browser.worlds import Stale
-from runner.drivers.elements import Element, Found, Picture, Snapshot, Window
-from runner.drivers.port import AppGone, NoAnswer, NotReady, Unsupported
-from runner.drivers.targets import Target
-from runner.errors import Failed
+from runner.drivers.browser.verbs.base import ActionContext
+from runner.drivers.driver import AppGone, NoAnswer, NotReady, Unsupported
+from runner.ui.actions import Action, ActionResult, Reading
+from runner.ui.elements import Element, Matches, Picture, Snapshot, Window
+from runner.ui.targets import Target
 
 if TYPE_CHECKING:
-    from runner.drivers.watching import Watcher
+    from runner.drivers.input_events import InputRecorder
 
 T = TypeVar("T")
 
@@ -32,18 +32,20 @@ _MARGIN_SECONDS = 0.1
 
 
 class BrowserDriver:
-    def __init__(self, loop: Loop, tabs: Tabs, version: str, release: Callable[[], None]) -> None:
+    def __init__(
+        self, loop: BrowserThread, tabs: Tabs, version: str, release: Callable[[], None]
+    ) -> None:
         self._loop = loop
         self._tabs = tabs
         self._version = version
         self._release: Callable[[], None] | None = release
-        self._prepared: Act | None = None
+        self._prepared: ActionContext | None = None
         self._found_by: deque[tuple[str, Target]] = deque(maxlen=8)
 
     def find(
         self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
-    ) -> Found:
-        found = self._look(lambda: finding.find(self._tabs, target, limit, hidden), deadline)
+    ) -> Matches:
+        found = self._look(lambda: search.find(self._tabs, target, limit, hidden), deadline)
         if found.count == 1 and found.elements:
             self._found_by.append((found.elements[0].handle, target))
         return found
@@ -51,18 +53,18 @@ class BrowserDriver:
     def prepare(self, action: Action, deadline: Deadline) -> None:
         self._prepared = None
         target = dict(self._found_by).get(action.element.handle) if action.element else None
-        work = sending.prepare(self._tabs, action, deadline, target)
+        work = dispatch.prepare(self._tabs, action, deadline, target)
         self._prepared = self._run(work, deadline, _SHORTEST_LOOK_SECONDS)
 
-    def send(self, action: Action, deadline: Deadline) -> Receipt:
+    def send(self, action: Action, deadline: Deadline) -> ActionResult:
         prepared, self._prepared = self._prepared, None
 
-        async def send() -> Receipt:
+        async def send() -> ActionResult:
             act = prepared
             if act is None or _without_boxes(act.action) != _without_boxes(action):
-                act = await sending.prepare(self._tabs, action, deadline, None)
+                act = await dispatch.prepare(self._tabs, action, deadline, None)
             act.deadline = deadline
-            return await sending.send(act)
+            return await dispatch.send(act)
 
         return self._run(send(), deadline)
 
@@ -88,12 +90,12 @@ class BrowserDriver:
 
     def snapshot(self, scope: Element | None, deadline: Deadline, *, limit: int) -> Snapshot:
         return self._look_at(
-            scope, lambda spot: outline.snapshot(self._tabs, spot, limit), deadline
+            scope, lambda spot: snapshot.snapshot(self._tabs, spot, limit), deadline
         )
 
     def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
         return self._look_at(
-            None, lambda spot: outline.element_at(spot.document, x, y, Origin()), deadline
+            None, lambda spot: snapshot.element_at(spot.document, x, y, FrameOffset()), deadline
         )
 
     def picture(
@@ -105,13 +107,13 @@ class BrowserDriver:
         still: bool = False,
     ) -> Picture:
         return self._look_at(
-            scope, lambda spot: pictures.picture(spot, is_secret, still, self._version), deadline
+            scope, lambda spot: screenshots.picture(spot, is_secret, still, self._version), deadline
         )
 
-    def watch(self) -> "Watcher":
-        from runner.drivers.browser.watcher import BrowserWatcher
+    def watch(self) -> "InputRecorder":
+        from runner.drivers.browser.input_recorder import BrowserInputRecorder
 
-        return BrowserWatcher(self._loop, self._tabs)
+        return BrowserInputRecorder(self._loop, self._tabs)
 
     def close(self) -> None:
         release, self._release = self._release, None
@@ -122,19 +124,22 @@ class BrowserDriver:
         return self._run(self._tabs.afresh(look), deadline, _SHORTEST_LOOK_SECONDS)
 
     def _look_at(
-        self, element: Element | None, look: Callable[[Spot], Awaitable[T]], deadline: Deadline
+        self,
+        element: Element | None,
+        look: Callable[[ElementRef], Awaitable[T]],
+        deadline: Deadline,
     ) -> T:
         """Look at an element; with none, at whatever the current tab shows by then."""
 
         async def attempt() -> T:
             try:
                 return await look(await self._tabs.locate(element))
-            except Stale:
+            except StaleDocument as error:
                 if element is None or element.role == "window":
                     raise
-                raise NotReady(f"{element} is no longer on the page") from None
+                raise NotReady(f"{element} is no longer on the page") from error
             except (NotReady, Unsupported) as refusal:
-                raise type(refusal)(f"{element or 'the page'} {refusal}") from None
+                raise type(refusal)(f"{element or 'the page'} {refusal}") from refusal
 
         return self._look(attempt, deadline)
 
@@ -146,7 +151,7 @@ class BrowserDriver:
                 f"the page did not answer in {deadline}",
                 "it is waiting for its server, or one of its scripts does not end",
             )
-        except (Error, Stale):
+        except (Error, StaleDocument):
             # Playwright's own words may quote what was typed.
             problem = Failed("the page was replaced or closed in the middle of the step")
         except OSError as error:

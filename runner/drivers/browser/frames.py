@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from runner.drivers.browser.documents import Document
-from runner.drivers.browser.worlds import Stale
+from runner.drivers.browser.script_contexts import StaleDocument
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ async def in_frame(
         return await look(inner)
     except TimeoutError:
         outer.silent.add(number)
-    except Stale:
+    except StaleDocument:
         outer.tab.notify()
     return None
 
@@ -38,7 +38,7 @@ async def _answering(outer: Document, number: int) -> Document:
     try:
         inner = await outer.child(number)
         await inner.look("ping")
-    except Stale:
+    except StaleDocument:
         if not known:
             raise
         # The frame has moved on to another document since the last look.

@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from runner.clock import Deadline
-from runner.drivers.apps import BrowserApp
-from runner.errors import Unavailable
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
+from runner.ui.app_configs import BrowserConfig
 
 if TYPE_CHECKING:
-    from runner.drivers.browser.loop import Loop
-    from runner.drivers.browser.pool import Lease, Pool, Screen
-    from runner.drivers.port import Driver
+    from runner.drivers.browser.event_loop import BrowserThread
+    from runner.drivers.browser.pool import ContextLease, Pool, Screen
+    from runner.drivers.driver import Driver
 
 _CLOSING_SECONDS = 10
 
@@ -25,7 +25,7 @@ class BrowserHost:
     def __init__(self, screen: Callable[[], Mapping[str, str]]) -> None:
         self._screen = screen
         self._lock = threading.Lock()
-        self._loop: Loop | None = None
+        self._loop: BrowserThread | None = None
         self._pool: Pool | None = None
         self._opened = 0
 
@@ -33,20 +33,20 @@ class BrowserHost:
         """Start a headless browser in the background, with a page ready for the first app."""
 
         async def warm_up() -> None:
-            self._started_pool().prepare(BrowserApp(name="", url="", browser=browser))
+            self._started_pool().prepare(BrowserConfig(name="", url="", browser=browser))
 
         self._started_loop().start(warm_up())
 
-    def open(self, app: BrowserApp, deadline: Deadline) -> Driver:
+    def open(self, app: BrowserConfig, deadline: Deadline) -> Driver:
         screen = dict(self._screen()) if app.headed and not app.cdp else None
         loop = self._started_loop()
         progress = [f"{app.browser} did not start"]
         try:
             lease = loop.run(self._open(app, screen, progress), deadline.remaining)
-        except TimeoutError:
+        except TimeoutError as error:
             raise Unavailable(
                 f"{progress[-1]} in {deadline}", "if it needs longer, raise the app's `startup`"
-            ) from None
+            ) from error
         from runner.drivers.browser.driver import BrowserDriver
 
         def release() -> None:
@@ -71,20 +71,20 @@ class BrowserHost:
                 loop.run(close(), _CLOSING_SECONDS)
             loop.stop()
 
-    async def _open(self, app: BrowserApp, screen: Screen, progress: list[str]) -> Lease:
+    async def _open(self, app: BrowserConfig, screen: Screen, progress: list[str]) -> ContextLease:
         from playwright.async_api import Error
 
-        from runner.drivers.browser.loop import in_background
+        from runner.drivers.browser.event_loop import in_background
         from runner.drivers.browser.verbs.windows import NotLoaded, load
 
         pool = self._started_pool()
         try:
             lease = await pool.lease(app, screen)
-        except Error:
+        except Error as cause:
             raise Unavailable(
                 f"{app.browser} could not open a page for app {app.name}",
                 "check the app's `locale` and `viewport`",
-            ) from None
+            ) from cause
         progress.append(f"the url of app {app.name} did not answer")
         try:
             await load(lease.tabs.current, app.url)
@@ -92,7 +92,7 @@ class BrowserHost:
             in_background(lease.close())
             if isinstance(error, NotLoaded):
                 hint = f"check the `url` of app {app.name}, and that its server is running"
-                raise Unavailable(str(error), hint) from None
+                raise Unavailable(str(error), hint) from error
             raise
         self._opened += 1
         # A single run would pay for a spare that it never uses.
@@ -100,11 +100,11 @@ class BrowserHost:
             pool.prepare(app)
         return lease
 
-    def _started_loop(self) -> Loop:
-        from runner.drivers.browser.loop import Loop
+    def _started_loop(self) -> BrowserThread:
+        from runner.drivers.browser.event_loop import BrowserThread
 
         with self._lock:
-            self._loop = self._loop or Loop()
+            self._loop = self._loop or BrowserThread()
             return self._loop
 
     def _started_pool(self) -> Pool:

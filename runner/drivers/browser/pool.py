@@ -16,17 +16,17 @@ from playwright.async_api import (
     async_playwright,
 )
 
-from runner.drivers.apps import BrowserApp
-from runner.drivers.browser import launching
-from runner.drivers.browser.loop import in_background
+from runner.base.errors import Unavailable
+from runner.drivers.browser import launcher
+from runner.drivers.browser.event_loop import in_background
 from runner.drivers.browser.tabs import Tabs
-from runner.errors import Unavailable
+from runner.ui.app_configs import BrowserConfig
 
 Screen = Mapping[str, str] | None
 
 
 @dataclass(frozen=True, slots=True)
-class Lease:
+class ContextLease:
     tabs: Tabs
     version: str
     close: Callable[[], Coroutine[Any, Any, None]]
@@ -39,15 +39,15 @@ class Pool:
     def _start(self) -> None:
         self._playwright = in_background(_start_playwright())
         self._browsers: dict[object, asyncio.Task[Browser]] = {}
-        self._spare: tuple[object, asyncio.Task[Lease]] | None = None
+        self._spare: tuple[object, asyncio.Task[ContextLease]] | None = None
         self._profiles: set[BrowserContext] = set()
 
-    def prepare(self, app: BrowserApp, screen: Screen = None) -> None:
+    def prepare(self, app: BrowserConfig, screen: Screen = None) -> None:
         """Get a context ready for the next app like this one."""
         if self._spare is None:
             self._spare = _kind(app, screen), in_background(self._isolated(app, screen))
 
-    async def lease(self, app: BrowserApp, screen: Screen) -> Lease:
+    async def lease(self, app: BrowserConfig, screen: Screen) -> ContextLease:
         try:
             return await self._new_lease(app, screen)
         except (Error, Unavailable):
@@ -65,7 +65,7 @@ class Pool:
             return False
         return True
 
-    async def _new_lease(self, app: BrowserApp, screen: Screen) -> Lease:
+    async def _new_lease(self, app: BrowserConfig, screen: Screen) -> ContextLease:
         if app.cdp:
             return await self._attached(app, app.cdp)
         if app.profile:
@@ -101,13 +101,13 @@ class Pool:
 
     async def _launch(self, name: str, screen: Screen) -> Browser:
         playwright = await asyncio.shield(self._playwright)
-        options = launching.launch_options(playwright, name, screen)
+        options = launcher.launch_options(playwright, name, screen)
         try:
-            return await launching.engine(playwright, name).launch(**options)
+            return await launcher.engine(playwright, name).launch(**options)
         except Error as error:
-            raise launching.why_not_started(name, error) from None
+            raise launcher.why_not_started(name, error) from error
 
-    async def _isolated(self, app: BrowserApp, screen: Screen) -> Lease:
+    async def _isolated(self, app: BrowserConfig, screen: Screen) -> ContextLease:
         browser = await self._browser(app.browser, screen)
         context = await browser.new_context(viewport=_size(app), locale=app.locale)
         try:
@@ -116,29 +116,29 @@ class Pool:
             in_background(context.close())
             raise
 
-    async def _with_profile(self, app: BrowserApp, screen: Screen) -> Lease:
+    async def _with_profile(self, app: BrowserConfig, screen: Screen) -> ContextLease:
         playwright = await asyncio.shield(self._playwright)
-        options = launching.launch_options(playwright, app.browser, screen)
+        options = launcher.launch_options(playwright, app.browser, screen)
         try:
-            context = await launching.engine(playwright, app.browser).launch_persistent_context(
+            context = await launcher.engine(playwright, app.browser).launch_persistent_context(
                 _profile_folder(app), viewport=_size(app), locale=app.locale, **options
             )
         except Error as error:
-            raise launching.why_not_started(app.browser, error) from None
+            raise launcher.why_not_started(app.browser, error) from error
         self._profiles.add(context)
         context.on("close", lambda _: self._profiles.discard(context))
         page = context.pages[0] if context.pages else await context.new_page()
         return await _lease(app, page, context.close)
 
-    async def _attached(self, app: BrowserApp, endpoint: str) -> Lease:
+    async def _attached(self, app: BrowserConfig, endpoint: str) -> ContextLease:
         playwright = await asyncio.shield(self._playwright)
         try:
             browser = await playwright.chromium.connect_over_cdp(endpoint, timeout=0)
-        except Error:
+        except Error as error:
             raise Unavailable(
                 f"no browser answers at the `cdp` address of app {app.name}",
                 "start Chromium with --remote-debugging-port=PORT and --user-data-dir=FOLDER",
-            ) from None
+            ) from error
 
         async def leave() -> None:
             for tab in list(lease.tabs.open):
@@ -151,12 +151,12 @@ class Pool:
 
 
 async def _lease(
-    app: BrowserApp,
+    app: BrowserConfig,
     page: Page,
     close: Callable[[], Coroutine[Any, Any, None]],
     *,
     shared: bool = False,
-) -> Lease:
+) -> ContextLease:
     """In a `shared` context, the tabs that the app did not open are somebody else's."""
     context = page.context
     tabs = Tabs(page, devtools=app.browser not in ("firefox", "webkit"))
@@ -175,33 +175,35 @@ async def _lease(
         context.on("page", tabs.adopt)
     await tabs.current.link.connect()
     major = context.browser.version.partition(".")[0] if context.browser else ""
-    return Lease(tabs, f"{app.browser} {major}".strip(), close)
+    return ContextLease(tabs, f"{app.browser} {major}".strip(), close)
 
 
 async def _start_playwright() -> Playwright:
     try:
         return await async_playwright().start()
-    except Exception:
-        raise Unavailable("Playwright did not start", "recipe doctor names what it lacks") from None
+    except Exception as error:
+        raise Unavailable(
+            "Playwright did not start", "recipe doctor names what it lacks"
+        ) from error
 
 
-async def _discard(spare: Awaitable[Lease]) -> None:
+async def _discard(spare: Awaitable[ContextLease]) -> None:
     await (await spare).close()
 
 
-def _kind(app: BrowserApp, screen: Screen) -> object:
+def _kind(app: BrowserConfig, screen: Screen) -> object:
     return app.browser, app.locale, screen
 
 
-def _size(app: BrowserApp) -> Any:
+def _size(app: BrowserConfig) -> Any:
     return {"width": app.viewport[0], "height": app.viewport[1]}
 
 
-def _profile_folder(app: BrowserApp) -> str:
+def _profile_folder(app: BrowserConfig) -> str:
     assert app.profile
     try:
         # It will hold logins.
         app.profile.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise Unavailable(f"the profile {app.profile} cannot be made: {error.strerror}") from None
+        raise Unavailable(f"the profile {app.profile} cannot be made: {error.strerror}") from error
     return str(app.profile)

@@ -7,13 +7,13 @@ from typing import TypeVar
 
 from playwright.async_api import Dialog, Download, Error, Page
 
-from runner.clock import Deadline
-from runner.drivers.actions import DialogAnswer
-from runner.drivers.browser.documents import Spot, Tab
-from runner.drivers.browser.loop import Signal
-from runner.drivers.browser.worlds import Stale
-from runner.drivers.elements import Element
-from runner.drivers.port import AppGone
+from runner.base.clock import Deadline
+from runner.drivers.browser.documents import ElementRef, Tab
+from runner.drivers.browser.event_loop import Signal
+from runner.drivers.browser.script_contexts import StaleDocument
+from runner.drivers.driver import AppGone
+from runner.ui.actions import DialogAnswer
+from runner.ui.elements import Element
 
 T = TypeVar("T")
 
@@ -65,18 +65,18 @@ class Tabs:
         page.on("crash", lambda _: self._crashed(tab))
         self.make_current(tab)
 
-    async def locate(self, element: Element | None) -> Spot:
+    async def locate(self, element: Element | None) -> ElementRef:
         """Where an element is; with none, the current tab. Raises Stale if its document is gone."""
         if element is None:
-            return Spot(await self.current.top(), 0)
+            return ElementRef(await self.current.top(), 0)
         key, _, number = element.handle.partition(":")
         for tab in self.open:
             if tab.key == key:
-                return Spot(await tab.top(), 0)
+                return ElementRef(await tab.top(), 0)
             for document in tab.documents():
                 if document.key == key:
-                    return Spot(document, int(number))
-        raise Stale
+                    return ElementRef(document, int(number))
+        raise StaleDocument
 
     async def afresh(self, look: Callable[[], Awaitable[T]]) -> T:
         """Repeat a look for as long as documents are replaced under it."""
@@ -84,7 +84,7 @@ class Tabs:
         while True:
             try:
                 return await look()
-            except Stale:
+            except StaleDocument:
                 await self.events.wait(pause)
                 pause = min(0.1, pause * 2 + 0.002)
 

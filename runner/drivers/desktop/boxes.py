@@ -1,6 +1,6 @@
 """Arithmetic on rectangles, for both sides of the bridge."""
 
-from runner.drivers.elements import Box
+from runner.ui.elements import Box
 
 
 def intersection(one: Box, other: Box) -> Box | None:

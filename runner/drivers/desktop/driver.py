@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from runner.clock import Deadline
-from runner.drivers.actions import Action, Reading, Receipt
-from runner.drivers.desktop.pictures import take_picture
-from runner.drivers.desktop.program import Program
-from runner.drivers.desktop.stage import BARE, Stage, bare_element
+from runner.base.clock import Deadline
+from runner.drivers.desktop.actionability import BARE, InputPreparer, bare_element
+from runner.drivers.desktop.app_process import AppProcess
+from runner.drivers.desktop.bridge_protocol import element_from_wire, target_to_wire
+from runner.drivers.desktop.screenshots import take_picture
 from runner.drivers.desktop.verbs import VERBS
-from runner.drivers.desktop.verbs.common import Send
-from runner.drivers.desktop.wire import element_from_wire, target_to_wire
-from runner.drivers.elements import Element, Found, Node, Picture, Snapshot, Window
-from runner.drivers.port import AppGone, Unsupported
-from runner.drivers.targets import WINDOW, Target
+from runner.drivers.desktop.verbs.base import Send
+from runner.drivers.driver import AppGone, Unsupported
+from runner.ui.actions import Action, ActionResult, Reading
+from runner.ui.elements import Element, Matches, Picture, Snapshot, SnapshotNode, Window
+from runner.ui.targets import WINDOW, Target
 
 if TYPE_CHECKING:
-    from runner.drivers.watching import Watcher
+    from runner.drivers.input_events import InputRecorder
 
 _NO_TREE = (
     "the app shows no accessible tree, so only {role: window} and at can be used "
@@ -27,15 +27,15 @@ _NO_TREE = (
 
 
 class DesktopDriver:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: AppProcess) -> None:
         self._program = program
-        self._stage = Stage(program)
+        self._stage = InputPreparer(program)
         self._prepared: tuple[Action, Send] | None = None
         self._acting = Deadline.after(0)
 
     def find(
         self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
-    ) -> Found:
+    ) -> Matches:
         if target.css:
             raise Unsupported("a desktop app has no CSS", "name the element by role, name or label")
         if not self._is_accessible(deadline):
@@ -45,9 +45,11 @@ class DesktopDriver:
         except AppGone:
             # An action may end the app, and then expect its window to be gone.
             if target.role in ("window", "dialog") and not self._acting.passed and self._has_quit():
-                return Found((), 0)
+                return Matches((), 0)
             raise
-        return Found(tuple(map(element_from_wire, found["elements"])), found["count"], found["cut"])
+        return Matches(
+            tuple(map(element_from_wire, found["elements"])), found["count"], found["cut"]
+        )
 
     def prepare(self, action: Action, deadline: Deadline) -> None:
         self._prepared = None
@@ -60,7 +62,7 @@ class DesktopDriver:
             raise Unsupported(_NO_TREE)
         self._prepared = action, VERBS[action.verb](self._stage, action, deadline)
 
-    def send(self, action: Action, deadline: Deadline) -> Receipt:
+    def send(self, action: Action, deadline: Deadline) -> ActionResult:
         prepared, self._prepared = self._prepared, None
         if prepared and _aimed(prepared[0]) == _aimed(action):
             send = prepared[1]
@@ -71,7 +73,7 @@ class DesktopDriver:
             return send(deadline)
         except AppGone:
             if self._has_quit():
-                return Receipt()
+                return ActionResult()
             raise
 
     def stray_dialog(self) -> str | None:
@@ -94,13 +96,13 @@ class DesktopDriver:
 
     def snapshot(self, scope: Element | None, deadline: Deadline, *, limit: int) -> Snapshot:
         if not self._is_accessible(deadline) or (scope and scope.handle.startswith(BARE)):
-            return Snapshot((Node(bare_element(self._stage.current(deadline))),), _NO_TREE)
+            return Snapshot((SnapshotNode(bare_element(self._stage.current(deadline))),), _NO_TREE)
         reply = self._program.ask("snapshot", deadline, scope=scope and scope.handle, limit=limit)
         # Read backwards, each node comes right after its children.
-        waiting: dict[int, list[Node]] = {}
+        waiting: dict[int, list[SnapshotNode]] = {}
         for element, depth in zip(reply["elements"][::-1], reply["depths"][::-1], strict=True):
             children = tuple(reversed(waiting.pop(depth + 1, [])))
-            waiting.setdefault(depth, []).append(Node(element_from_wire(element), children))
+            waiting.setdefault(depth, []).append(SnapshotNode(element_from_wire(element), children))
         return Snapshot(tuple(reversed(waiting.get(0, []))), reply["cut"])
 
     def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
@@ -123,10 +125,10 @@ class DesktopDriver:
     ) -> Picture:
         return take_picture(self._stage, scope, deadline, is_secret, still)
 
-    def watch(self) -> "Watcher":
-        from runner.drivers.desktop.watcher import DesktopWatcher
+    def watch(self) -> "InputRecorder":
+        from runner.drivers.desktop.input_recorder import DesktopInputRecorder
 
-        return DesktopWatcher(self, self._program, self._program.link.desktop.env)
+        return DesktopInputRecorder(self, self._program, self._program.link.desktop.env)
 
     def close(self) -> None:
         if child := self._program.child:
@@ -141,14 +143,14 @@ class DesktopDriver:
         child = self._program.child
         return child is None or child.wait(Deadline.after(2)) in (0, None)
 
-    def _find_bare(self, target: Target, deadline: Deadline) -> Found:
+    def _find_bare(self, target: Target, deadline: Deadline) -> Matches:
         current = self._stage.current(deadline)
         if replace(target, at=None) == WINDOW:
-            return Found((bare_element(current),), 1)
+            return Matches((bare_element(current),), 1)
         if not target.name or replace(target, at=None, name=None) != WINDOW:
-            return Found((), 0, _NO_TREE)
+            return Matches((), 0, _NO_TREE)
         named = [w for w in self._program.windows(deadline) if target.name.holds(w.title)]
-        return Found(tuple(map(bare_element, named)), len(named))
+        return Matches(tuple(map(bare_element, named)), len(named))
 
 
 def _aimed(action: Action) -> tuple[object, ...]:

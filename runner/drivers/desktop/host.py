@@ -6,15 +6,15 @@ import threading
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from runner.clock import Deadline
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
 from runner.display.desktop import Desktop, open_desktop
-from runner.display.installing import missing
-from runner.display.processes import Child, Supervisor
-from runner.drivers.apps import DesktopApp
-from runner.drivers.desktop.entries import command_of
-from runner.drivers.desktop.link import Link
-from runner.drivers.port import Driver
-from runner.errors import Unavailable
+from runner.display.desktop_entries import command_of
+from runner.drivers.desktop.bridge_client import BridgeClient
+from runner.drivers.driver import Driver
+from runner.process.install_hints import missing
+from runner.process.supervisor import ChildProcess, Supervisor
+from runner.ui.app_configs import DesktopConfig
 
 if TYPE_CHECKING:
     from runner.display.x11 import XSession
@@ -26,7 +26,7 @@ class DesktopHost:
         self._lock = threading.RLock()
         self._started = ExitStack()
         self._desktop: Desktop | None = None
-        self._tools: tuple[Link, XSession] | None = None
+        self._tools: tuple[BridgeClient, XSession] | None = None
 
     def desktop(self, deadline: Deadline) -> Desktop:
         with self._lock:
@@ -37,17 +37,17 @@ class DesktopHost:
                 self._started.callback(self._desktop.close)
             return self._desktop
 
-    def open(self, app: DesktopApp, deadline: Deadline) -> Driver:
+    def open(self, app: DesktopConfig, deadline: Deadline) -> Driver:
         """Returns once the app shows a window."""
         desktop = self.desktop(deadline)
         # The app starts first, and loads while the rest of this does.
         child = None if app.attach else self._launch(app, desktop)
         try:
+            from runner.drivers.desktop.app_process import AppProcess
             from runner.drivers.desktop.driver import DesktopDriver
-            from runner.drivers.desktop.program import Program
-            from runner.drivers.desktop.starting import await_window
+            from runner.drivers.desktop.startup import await_window
 
-            program = Program(app, child, *self._connect(desktop, deadline))
+            program = AppProcess(app, child, *self._connect(desktop, deadline))
             await_window(program, deadline)
         except BaseException:
             if child:
@@ -60,25 +60,25 @@ class DesktopHost:
             self._desktop = self._tools = None
             self._started.close()
 
-    def _launch(self, app: DesktopApp, desktop: Desktop) -> Child:
+    def _launch(self, app: DesktopConfig, desktop: Desktop) -> ChildProcess:
         launch = app.launch or ()
         argv = command_of(launch, app.folder) if isinstance(launch, str) else list(launch)
         env = desktop.app_environment(app.home) | dict(app.env)
         try:
             return self._supervisor.spawn(argv, cwd=app.folder, env=env)
-        except FileNotFoundError:
-            raise missing(argv[0]) from None
+        except FileNotFoundError as cause:
+            raise missing(argv[0]) from cause
         except OSError as error:
             raise Unavailable(
                 f"cannot start {argv[0]}: {error.strerror}", "see that it is an executable program"
-            ) from None
+            ) from error
 
-    def _connect(self, desktop: Desktop, deadline: Deadline) -> tuple[Link, XSession]:
+    def _connect(self, desktop: Desktop, deadline: Deadline) -> tuple[BridgeClient, XSession]:
         from runner.display.x11 import XSession
 
         with self._lock:
             if not self._tools:
-                link = Link(self._supervisor, desktop)
+                link = BridgeClient(self._supervisor, desktop)
                 self._started.callback(link.close)
                 link.start()
                 self._tools = link, self._started.enter_context(XSession(desktop, deadline))

@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 from typing import TypeAlias
 
-from runner.clock import format_duration
-from runner.errors import printable
-from runner.files import write_atomically
+from runner.base.clock import format_duration
+from runner.base.files import write_atomically
+from runner.base.text import printable
 
 # No script runs and nothing is fetched, even if some text were to get past `tag`.
 _POLICY = (

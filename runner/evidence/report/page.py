@@ -3,26 +3,26 @@
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
-from runner.evidence.report.gallery import Gallery
+from runner.base.secrets import HIDDEN
+from runner.evidence.report.failure_summary import find_trouble, trouble_card
+from runner.evidence.report.images import ImageEmbedder
 from runner.evidence.report.markup import Content, Html, banner, counted, duration, tag, write_page
-from runner.evidence.report.notes import change, chip, note
-from runner.evidence.report.steps import Rows
+from runner.evidence.report.step_details import change, chip, note
+from runner.evidence.report.steps import TimelineRenderer
 from runner.evidence.report.timeline import Timeline
-from runner.evidence.report.trouble import find_trouble, trouble_card
 from runner.evidence.report.values import value_block
 from runner.evidence.trace import read_trace, unpack
-from runner.guard.secrets import HIDDEN
 
 
 def write_report(run_dir: Path) -> Path:
     """From the folder alone. Raises Invalid if it holds no readable trace, and OSError."""
-    timeline, gallery = Timeline(read_trace(run_dir)), Gallery(run_dir)
+    timeline, gallery = Timeline(read_trace(run_dir)), ImageEmbedder(run_dir)
     start, end = timeline.start, timeline.end
     problem, culprit = find_trouble(timeline)
     # Made in order of importance, since the gallery may run out of room.
     trouble = trouble_card(timeline, problem, culprit, gallery) if problem else None
     last_pictures = gallery.screens(timeline.last_pictures)
-    rows = Rows(timeline, gallery, culprit).of(timeline.steps)
+    rows = TimelineRenderer(timeline, gallery, culprit).of(timeline.steps)
     inputs = {name: unpack(value) for name, value in start.inputs.items()}
     path = run_dir / "report.html"
     write_page(
@@ -71,7 +71,7 @@ def _figures(timeline: Timeline) -> dict[str, str]:
     return figures
 
 
-def _notices(timeline: Timeline, gallery: Gallery) -> list[Html | None]:
+def _notices(timeline: Timeline, gallery: ImageEmbedder) -> list[Html | None]:
     lines = [note(notice, gallery) for notice in timeline.notices]
     if more := timeline.counts["notices"] - len(lines):
         lines.append(tag("small", f"The trace has {more:,} more."))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import takewhile
 from pathlib import PurePath
 
-from runner.errors import Position
+from runner.base.errors import Position
 from runner.evidence.report.markup import Html, tag
 
 _LONGEST_STEP = 12

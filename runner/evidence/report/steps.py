@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from runner.errors import Position
+from runner.base.errors import Position
 from runner.evidence.events import Asked, GoldenCompared, KeyChanged, PictureKept, Repaired
-from runner.evidence.report.gallery import Gallery
+from runner.evidence.report.images import ImageEmbedder
 from runner.evidence.report.markup import Content, Html, counted, duration, sign, tag, tone, word
-from runner.evidence.report.notes import chip, note
 from runner.evidence.report.source import Sources
-from runner.evidence.report.timeline import Gap, Step, Timeline
+from runner.evidence.report.step_details import chip, note
+from runner.evidence.report.timeline import OmittedSteps, Timeline, TimelineStep
 
 # A group of more steps than this starts closed, unless something in it needs a look.
 _OPEN_UP_TO = 25
@@ -17,8 +17,10 @@ _OPEN_UP_TO = 25
 _OPEN_FAILURES = 10
 
 
-class Rows:
-    def __init__(self, timeline: Timeline, gallery: Gallery, culprit: Step | None) -> None:
+class TimelineRenderer:
+    def __init__(
+        self, timeline: Timeline, gallery: ImageEmbedder, culprit: TimelineStep | None
+    ) -> None:
         self._timeline = timeline
         self._gallery = gallery
         self._sources = Sources(timeline.start.sources)
@@ -26,10 +28,12 @@ class Rows:
         self._path = set(culprit.lineage() if culprit else ())
         self._few_failures = len(timeline.failures) <= _OPEN_FAILURES
 
-    def of(self, items: Iterable[Step | Gap]) -> list[Html]:
-        return [self._step(item) if isinstance(item, Step) else _gap(item) for item in items]
+    def of(self, items: Iterable[TimelineStep | OmittedSteps]) -> list[Html]:
+        return [
+            self._step(item) if isinstance(item, TimelineStep) else _gap(item) for item in items
+        ]
 
-    def _step(self, step: Step) -> Html:
+    def _step(self, step: TimelineStep) -> Html:
         start = step.start
         inside: list[Content] = []
         if not step.children and start.kind != "round":
@@ -58,7 +62,7 @@ class Rows:
             open=self._starts_open(step) and "",
         )
 
-    def _starts_open(self, step: Step) -> bool:
+    def _starts_open(self, step: TimelineStep) -> bool:
         if step in self._path:
             return step is not self._culprit
         if step.notable and self._few_failures:
@@ -72,19 +76,19 @@ class Rows:
             for each in step.notes
         )
 
-    def _span(self, step: Step) -> str:
+    def _span(self, step: TimelineStep) -> str:
         whole = self._timeline.seconds or 1
         left = min(step.start.time / whole, 0.97)
         return f"margin-left:{left:.1%};width:{min(step.seconds / whole, 1 - left):.1%}"
 
 
-def happenings(step: Step, gallery: Gallery) -> list[Html]:
+def happenings(step: TimelineStep, gallery: ImageEmbedder) -> list[Html]:
     pictures = [each for each in step.notes if isinstance(each, PictureKept)]
     parts = [*(note(each, gallery) for each in step.notes), gallery.screens(pictures)]
     return [part for part in parts if part]
 
 
-def _chips(step: Step) -> list[Html]:
+def _chips(step: TimelineStep) -> list[Html]:
     chips = []
     if actions := step.own_actions:
         numbers = range(actions[0].intent.action, actions[-1].intent.action + 1)
@@ -113,7 +117,7 @@ def _numbered(actions: range) -> str:
     return f"action {actions[0]}" if len(actions) == 1 else f"actions {actions[0]}–{actions[-1]}"
 
 
-def _gap(gap: Gap) -> Html:
+def _gap(gap: OmittedSteps) -> Html:
     facts = [f"{count:,} {word(status).lower()}" for status, count in gap.statuses.items()]
     if gap.actions:
         facts.append(_numbered(gap.actions))

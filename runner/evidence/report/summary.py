@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from runner.errors import Status
+from runner.base.errors import Status
 from runner.evidence.report.markup import (
     Html,
     banner,

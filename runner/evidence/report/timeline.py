@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from runner.errors import Problem
+from runner.base.errors import Problem
 from runner.evidence.events import (
     Event,
     GuardDecided,
@@ -32,13 +32,13 @@ _LISTED = 100
 
 
 @dataclass(slots=True)
-class Action:
+class TimelineAction:
     intent: Intent
     outcome: str = "unknown"
 
 
 @dataclass(slots=True)
-class Gap:
+class OmittedSteps:
     """Neighbouring steps that were left out."""
 
     noun: str
@@ -48,24 +48,24 @@ class Gap:
 
 
 @dataclass(slots=True, eq=False)
-class Step:
+class TimelineStep:
     start: StepStarted
-    parent: Step | None
+    parent: TimelineStep | None
     status: str = "unfinished"
     seconds: float = 0
     error: Problem | None = None
-    notes: list[Event | Action] = field(default_factory=list)
-    children: list[Step | Gap] = field(default_factory=list)
+    notes: list[Event | TimelineAction] = field(default_factory=list)
+    children: list[TimelineStep | OmittedSteps] = field(default_factory=list)
     # These three cover the steps inside it too.
     size: int = 1
     notable: bool = False
     actions: range = range(0)
 
     @property
-    def own_actions(self) -> list[Action]:
-        return [note for note in self.notes if isinstance(note, Action)]
+    def own_actions(self) -> list[TimelineAction]:
+        return [note for note in self.notes if isinstance(note, TimelineAction)]
 
-    def lineage(self) -> list[Step]:
+    def lineage(self) -> list[TimelineStep]:
         """The groups around it, outermost first, and then itself."""
         return [*(self.parent.lineage() if self.parent else ()), self]
 
@@ -76,7 +76,7 @@ class Timeline:
     def __init__(self, events: Iterable[Event]) -> None:
         self.end: RunEnded | None = None
         self.seconds = 0.0
-        self.steps: list[Step | Gap] = []
+        self.steps: list[TimelineStep | OmittedSteps] = []
         self.counts: Counter[str] = Counter()
         # What belongs to no step, or is worth reading before the steps.
         self.notices: list[Notice] = []
@@ -84,8 +84,8 @@ class Timeline:
         self.last_pictures: list[PictureKept] = []
         self.repairs: dict[int, tuple[StepStarted, Repaired]] = {}
         # The steps in which errors arose: the first ones, and the last.
-        self.failures: list[Step] = []
-        self._open: dict[int | None, Step] = {}
+        self.failures: list[TimelineStep] = []
+        self._open: dict[int | None, TimelineStep] = {}
         self._size = 0
         for event in events:
             self.seconds = event.time
@@ -125,7 +125,7 @@ class Timeline:
                 self._finish(step, event)
             case Intent() if step:
                 self.counts.update(actions=1, commits=event.commit, unknown=1)
-                step.notes.append(Action(event))
+                step.notes.append(TimelineAction(event))
                 step.actions = _spanning(step.actions, range(event.action, event.action + 1))
             case Outcome() if step and event.action is not None:
                 self._settle(step, event)
@@ -135,7 +135,7 @@ class Timeline:
                     step.notes.append(event)
                     step.notable |= isinstance(event, ModelCalled | GuardDecided | Notice)
 
-    def _gather(self, event: Event, step: Step | None) -> None:
+    def _gather(self, event: Event, step: TimelineStep | None) -> None:
         match event:
             case Notice():
                 self.counts["notices"] += 1
@@ -156,7 +156,7 @@ class Timeline:
             case Repaired() if step and event.state != "reused" and len(self.repairs) < _LISTED:
                 self.repairs[event.step] = step.start, event
 
-    def _settle(self, step: Step, event: Outcome) -> None:
+    def _settle(self, step: TimelineStep, event: Outcome) -> None:
         for action in step.own_actions:
             if action.intent.action == event.action:
                 self.counts[action.outcome] -= 1
@@ -164,11 +164,11 @@ class Timeline:
                 action.outcome = event.outcome
 
     def _begin(self, event: StepStarted) -> None:
-        step = self._open[event.step] = Step(event, self._open.get(event.parent))
+        step = self._open[event.step] = TimelineStep(event, self._open.get(event.parent))
         (step.parent.children if step.parent else self.steps).append(step)
         self._size += 1
 
-    def _finish(self, step: Step, event: StepEnded) -> None:
+    def _finish(self, step: TimelineStep, event: StepEnded) -> None:
         del self._open[event.step]
         step.status, step.seconds, step.error = event.status, event.seconds, event.error
         step.notable |= event.status not in ("passed", "skipped")
@@ -181,19 +181,19 @@ class Timeline:
             parent.actions = _spanning(parent.actions, step.actions)
         self._make_room(parent.children if parent else self.steps)
 
-    def _make_room(self, siblings: list[Step | Gap]) -> None:
+    def _make_room(self, siblings: list[TimelineStep | OmittedSteps]) -> None:
         index = len(siblings) - 1 - _TAIL
-        if index < 1 or not isinstance(step := siblings[index], Step):
+        if index < 1 or not isinstance(step := siblings[index], TimelineStep):
             return
         is_round = step.start.kind == "round"
         room = _ROOM_FOR_ROUNDS if is_round else _ROOM_FOR_STEPS
         if self._size <= (_ROOM_FOR_TROUBLE if step.notable else room):
             return
         gap = siblings[index - 1]
-        if isinstance(gap, Gap):
+        if isinstance(gap, OmittedSteps):
             del siblings[index]
         else:
-            gap = siblings[index] = Gap("round" if is_round else "step")
+            gap = siblings[index] = OmittedSteps("round" if is_round else "step")
         gap.statuses[step.status] += 1
         gap.seconds += step.seconds
         gap.actions = _spanning(gap.actions, step.actions)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from runner.errors import Position
+from runner.base.errors import Position
 from runner.language import plan
-from runner.language.checks.parts import parts_of
+from runner.language.checks.traversal import parts_of
 from runner.language.diagnostics import Problems, advise
 from runner.language.source import pointing_at
 from runner.language.verbs import VERBS
@@ -23,10 +23,10 @@ _ON_SCREEN = (plan.Observe, plan.TargetSpec, plan.WindowCondition)
 
 
 def check_apps(recipe: plan.Plan, problems: Problems) -> None:
-    _Checker(problems).recipe(recipe, {}, None)
+    _AppChecker(problems).recipe(recipe, {}, None)
 
 
-class _Checker:
+class _AppChecker:
     def __init__(self, problems: Problems) -> None:
         self._problems = problems
         self._seen: set[object] = set()

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from runner.language import plan
-from runner.language.checks.parts import parts_of
+from runner.language.checks.traversal import parts_of
 from runner.language.diagnostics import Problems, advise, closest
 from runner.language.source import pointing_at
 from runner.language.templates import expressions_in, without_strings
@@ -25,7 +25,7 @@ _BUILT_IN = {
 
 
 def check_variables(recipe: plan.Plan, known: Collection[str], problems: Problems) -> None:
-    checker = _Checker(recipe, known, problems)
+    checker = _VariableChecker(recipe, known, problems)
     scope = {"run", *known, *recipe.inputs}
     for app in recipe.apps.values():
         for key, setting in app.settings.items():
@@ -40,7 +40,7 @@ def check_variables(recipe: plan.Plan, known: Collection[str], problems: Problem
 def _stored_by(step: plan.Step) -> Iterator[str]:
     if step.store:
         yield step.store
-    if isinstance(step, plan.Set):
+    if isinstance(step, plan.SetVariables):
         yield from step.values
 
 
@@ -57,7 +57,7 @@ def _shapes(recipe: plan.Plan, known: Collection[str]) -> dict[str, Collection[s
     return {name: keys for name, keys in shapes.items() if sources[name] == 1}
 
 
-class _Checker:
+class _VariableChecker:
     def __init__(self, recipe: plan.Plan, known: Collection[str], problems: Problems) -> None:
         self._problems = problems
         self._shapes = _shapes(recipe, known)
@@ -70,7 +70,7 @@ class _Checker:
         for step in steps:
             if isinstance(step, plan.Block):
                 self._block(step, scope)
-            elif isinstance(step, plan.Set):
+            elif isinstance(step, plan.SetVariables):
                 self.check(step.when, scope)
                 for name, value in step.values.items():
                     self.check(value, scope)

@@ -7,11 +7,11 @@ from typing import Any
 
 from jinja2 import TemplateError, nodes
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 from runner.language.expressions import syntax
 from runner.language.expressions.filters import defined
-from runner.language.expressions.objects import exact, joined, kind_of, show
 from runner.language.expressions.sandbox import SANDBOX
+from runner.language.expressions.values import exact, joined, kind_of, show
 
 _RESULT = "_value_"
 _MISUSE = (
@@ -25,7 +25,7 @@ def evaluate(source: str, variables: Mapping[str, object]) -> object:
         return _compiled(source)(variables)
     except _MISUSE as error:
         reason = f"there is no {error}" if isinstance(error, KeyError) else str(error)
-        raise Failed(f"the template cannot be worked out: {reason}") from None
+        raise Failed(f"the template cannot be worked out: {reason}") from error
 
 
 @lru_cache(maxsize=4096)

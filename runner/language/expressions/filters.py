@@ -15,9 +15,10 @@ from jinja2 import Environment, Undefined, pass_environment
 from jinja2.filters import FILTERS as JINJA
 from jinja2.filters import make_attrgetter
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 from runner.language.expressions.formatting import percent_format
-from runner.language.expressions.objects import (
+from runner.language.expressions.operators import calculate
+from runner.language.expressions.values import (
     NULL_HINT,
     exact,
     joined,
@@ -26,7 +27,6 @@ from runner.language.expressions.objects import (
     size_of,
     to_text,
 )
-from runner.language.expressions.operators import calculate
 from runner.language.limits import DIGITS, check_size
 
 Filter = Callable[..., Any]
@@ -47,7 +47,7 @@ def extract(value: object, pattern: str) -> str | list[str | None] | None:
     try:
         found = re.search(pattern, to_text(value))
     except re.error as error:
-        raise Failed(f"{show(pattern)} is no regular expression: {error}") from None
+        raise Failed(f"{show(pattern)} is no regular expression: {error}") from error
     if not found:
         raise Failed(f"extract found no match for {pattern} in {show(value)}")
     groups = found.groups() or (found[0],)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from runner.errors import Failed
-from runner.language.expressions.objects import exact, joined, kind_of, show, to_text
+from runner.base.errors import Failed
+from runner.language.expressions.values import exact, joined, kind_of, show, to_text
 from runner.language.limits import check_size
 
 _PERCENT = re.compile(r"%(?:\(([^)]*)\))?([-+ 0]*)(\d*)(\.\d+)?(.?)", re.DOTALL)

@@ -8,9 +8,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 from runner.language.expressions.formatting import percent_format
-from runner.language.expressions.objects import NULL_HINT, exact, kind_of, show, size_of
+from runner.language.expressions.values import NULL_HINT, exact, kind_of, show, size_of
 from runner.language.limits import DIGITS, check_size, too_many_digits
 
 _TRAPS = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow]
@@ -122,10 +122,10 @@ def _arithmetic(sign: str, left: Decimal, right: Decimal) -> Decimal:
                 raise Failed("cannot divide by zero")
             return result
         return {"+": _EXACT.add, "-": _EXACT.subtract, "*": _EXACT.multiply}[sign](left, right)
-    except decimal.Inexact:
-        raise too_many_digits() from None
-    except decimal.InvalidOperation:
-        raise Failed(f"{show(left)} {sign} {show(right)} has no answer") from None
+    except decimal.Inexact as error:
+        raise too_many_digits() from error
+    except decimal.InvalidOperation as error:
+        raise Failed(f"{show(left)} {sign} {show(right)} has no answer") from error
 
 
 def _both_amounts(left: str, right: str) -> bool:

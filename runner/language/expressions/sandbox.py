@@ -12,12 +12,12 @@ from jinja2.lexer import Lexer
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment, safe_range
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 from runner.language.diagnostics import advise
 from runner.language.expressions import operators
 from runner.language.expressions.filters import FILTERS, defined, replace
 from runner.language.expressions.formatting import brace_format
-from runner.language.expressions.objects import (
+from runner.language.expressions.values import (
     NULL_HINT,
     exact,
     joined,
@@ -188,8 +188,8 @@ def _whole(value: Any) -> int:
 def _range(*bounds: Any) -> list[int]:
     try:
         return list(safe_range(*map(_whole, bounds)))
-    except OverflowError:
-        raise Failed("range would be longer than the limit of 100,000 numbers") from None
+    except OverflowError as error:
+        raise Failed("range would be longer than the limit of 100,000 numbers") from error
 
 
 # What `syntax` rewrites operators and calls into.

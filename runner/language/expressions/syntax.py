@@ -8,7 +8,7 @@ from jinja2 import TemplateSyntaxError, meta, nodes
 from jinja2.lexer import get_lexer
 from jinja2.visitor import NodeTransformer
 
-from runner.errors import Failed
+from runner.base.errors import Failed
 from runner.language.diagnostics import advise, regex_fault
 from runner.language.expressions.filters import FILTERS
 from runner.language.expressions.sandbox import SANDBOX
@@ -28,11 +28,11 @@ def parse(source: str) -> tuple[nodes.Template, frozenset[str], list[Failed]]:
             tree.set_environment(SANDBOX)
             names = set() if rewriter.faults else meta.find_undeclared_variables(tree)
     except TemplateSyntaxError as error:
-        raise _syntax_error(source, error.message or "") from None
-    except RecursionError:
-        raise Failed("the template is nested too deeply") from None
-    except ValueError:
-        raise Failed("a number in the template is too long") from None
+        raise _syntax_error(source, error.message or "") from error
+    except RecursionError as cause:
+        raise Failed("the template is nested too deeply") from cause
+    except ValueError as cause:
+        raise Failed("a number in the template is too long") from cause
     return tree, frozenset(names), rewriter.faults
 
 

@@ -2,9 +2,9 @@ from textwrap import dedent, indent
 
 import pytest
 
-from runner.clock import Deadline
-from runner.drivers.apps import BrowserApp
-from runner.drivers.targets import Target
+from runner.base.clock import Deadline
+from runner.ui.app_configs import BrowserConfig
+from runner.ui.targets import Target
 
 # `tell(x)` reaches the server before the handler that calls it goes on.
 PRELUDE = """<!doctype html><script>
@@ -82,7 +82,7 @@ def opened(hosts, site, page):
 
     def opened(html):
         page(html)
-        drivers.append(hosts.open(BrowserApp(name="web", url=site.url), Deadline.after(60)))
+        drivers.append(hosts.open(BrowserConfig(name="web", url=site.url), Deadline.after(60)))
         return Opened(drivers[-1])
 
     yield opened

@@ -1,6 +1,6 @@
 import pytest
 
-from runner.drivers.port import Unsupported
+from runner.drivers.driver import Unsupported
 from tests.support.site import Reply
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from runner.clock import Deadline
-from runner.drivers.apps import BrowserApp
+from runner.base.clock import Deadline
 from runner.drivers.browser import documents
 from runner.drivers.browser.host import BrowserHost
-from runner.drivers.browser.worlds import PortableLink
+from runner.drivers.browser.script_contexts import PlaywrightConnection
+from runner.ui.app_configs import BrowserConfig
 from tests.support.site import Reply
 
 LOGIN = Reply("In", headers={"Set-Cookie": "user=acme; Max-Age=3600"})
@@ -103,7 +103,7 @@ def test_a_missing_browser_names_the_command_that_installs_it(
 
 
 def test_the_way_that_other_browsers_are_driven_works_too(play, page, site, told, monkeypatch):
-    monkeypatch.setattr(documents, "DevToolsLink", PortableLink)
+    monkeypatch.setattr(documents, "DevToolsLink", PlaywrightConnection)
     page("""<button onclick="tell('inner')">Inner</button>""", "/inner")
     play(
         """<iframe src="OTHER/inner"></iframe>
@@ -121,12 +121,12 @@ def test_the_way_that_other_browsers_are_driven_works_too(play, page, site, told
 
 HOLDER = """
 import signal, sys
-from runner.clock import Deadline
-from runner.drivers.apps import BrowserApp
+from runner.base.clock import Deadline
+from runner.ui.app_configs import BrowserConfig
 from runner.drivers.browser.host import BrowserHost
 
 signal.signal(signal.SIGINT, lambda *_: None)
-driver = BrowserHost(dict).open(BrowserApp(name="web", url=sys.argv[1]), Deadline.after(60))
+driver = BrowserHost(dict).open(BrowserConfig(name="web", url=sys.argv[1]), Deadline.after(60))
 for _ in sys.stdin:
     print(driver.window(Deadline.after(20)).title, flush=True)
 """
@@ -180,7 +180,7 @@ def test_the_browser_gets_no_model_key_outlives_ctrl_c_and_ends_with_the_runner(
 def test_the_next_app_opens_after_playwright_has_died(page, site, hosts, monkeypatch):
     page("<title>Alive</title>")
     monkeypatch.setenv("TMPDIR", str(hosts.supervisor.temp_dir()))
-    app = BrowserApp(name="web", url=site.url)
+    app = BrowserConfig(name="web", url=site.url)
     others = set(children(os.getpid()))
     with closing(BrowserHost(dict)) as host:
         # From the second app on, a spare page is kept ready.

@@ -1,6 +1,6 @@
 import threading
 
-from runner.drivers.actions import Action
+from runner.ui.actions import Action
 
 
 def test_a_covered_button_gets_one_click_after_the_overlay_lifts(play, told):

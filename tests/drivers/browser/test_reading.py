@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from runner.clock import Deadline
-from runner.drivers.actions import Action
-from runner.drivers.port import NoAnswer, NotReady, Unsupported
+from runner.base.clock import Deadline
+from runner.drivers.driver import NoAnswer, NotReady, Unsupported
+from runner.ui.actions import Action
 
 FORM = """
     <h1>Order <span>17</span></h1>

@@ -6,8 +6,8 @@ from textwrap import dedent, indent
 
 import pytest
 
-from runner.clock import Deadline
-from runner.drivers.apps import DesktopApp
+from runner.base.clock import Deadline
+from runner.ui.app_configs import DesktopConfig
 from tests.conformance.order_form import toolkit_python
 
 _APPS = Path(__file__).with_name("apps")
@@ -60,7 +60,7 @@ def start(hosts, tmp_path):
     """Opens a program on the shared desktop, and gives its driver."""
 
     def start(launch, **settings):
-        app = DesktopApp(name="app", folder=tmp_path, launch=tuple(launch), **settings)
+        app = DesktopConfig(name="app", folder=tmp_path, launch=tuple(launch), **settings)
         driver = hosts.desktop.open(app, Deadline.after(60))
         opened.callback(driver.close)
         return driver

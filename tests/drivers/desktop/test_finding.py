@@ -2,8 +2,8 @@
 
 import random
 
-from runner.clock import Deadline
-from runner.drivers.targets import Target
+from runner.base.clock import Deadline
+from runner.ui.targets import Target
 
 
 def find(driver, target):

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from runner.clock import Deadline
-from runner.drivers.actions import Action
+from runner.base.clock import Deadline
 from runner.drivers.desktop.boxes import contains, point_in
-from runner.drivers.targets import Target, TextMatch
+from runner.ui.actions import Action
+from runner.ui.targets import Target, TextMatch
 from tests.conformance.order_form import OrderForm
 
 

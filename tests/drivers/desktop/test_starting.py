@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from runner.clock import Deadline
-from runner.display.processes import Supervisor
-from runner.drivers.apps import DesktopApp
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
 from runner.drivers.desktop.host import DesktopHost
-from runner.drivers.port import AppGone
-from runner.drivers.targets import Target
-from runner.errors import Unavailable
+from runner.drivers.driver import AppGone
+from runner.process.supervisor import Supervisor
+from runner.ui.app_configs import DesktopConfig
+from runner.ui.targets import Target
 
 BOOK = "- {act: click, target: Book}"
 
@@ -22,7 +22,7 @@ def launching(launch, **settings):
 
 
 def test_a_qt_app_appears_on_each_of_twenty_new_desktops(tmp_path):
-    app = DesktopApp(name="pad", folder=tmp_path, launch=("featherpad", "--standalone"))
+    app = DesktopConfig(name="pad", folder=tmp_path, launch=("featherpad", "--standalone"))
     for _ in range(20):
         with Supervisor() as supervisor:
             host = DesktopHost(supervisor)
@@ -113,7 +113,7 @@ def test_without_pyatspi_the_install_command_is_named(ledger, tmp_path, monkeypa
     without_packages.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -S "$@"\n')
     without_packages.chmod(0o700)
     monkeypatch.setenv("RECIPE_ATSPI_PYTHON", str(without_packages))
-    app = DesktopApp(name="it", folder=tmp_path, launch=tuple(ledger.launch))
+    app = DesktopConfig(name="it", folder=tmp_path, launch=tuple(ledger.launch))
     with Supervisor() as supervisor, pytest.raises(Unavailable) as raised:
         host = DesktopHost(supervisor)
         try:

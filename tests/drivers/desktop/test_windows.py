@@ -4,9 +4,9 @@ import json
 import shutil
 import subprocess
 
-from runner.clock import Deadline
-from runner.drivers.actions import Action
-from runner.drivers.targets import Target
+from runner.base.clock import Deadline
+from runner.ui.actions import Action
+from runner.ui.targets import Target
 from tests.conformance.order_form import OrderForm
 
 

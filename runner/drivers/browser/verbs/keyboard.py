@@ -3,48 +3,50 @@
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
-from runner.drivers.actions import Receipt
-from runner.drivers.browser.verbs import choosing
-from runner.drivers.browser.verbs.acting import Act, Rejected, Verb, holding
-from runner.drivers.browser.worlds import Stale
-from runner.drivers.keys import Chord
-from runner.drivers.port import NotReady, Unsupported
-from runner.drivers.targets import quote
+from runner.drivers.browser.script_contexts import StaleDocument
+from runner.drivers.browser.verbs import select
+from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler, holding
+from runner.drivers.driver import NotReady, Unsupported
+from runner.ui.actions import ActionResult
+from runner.ui.keys import Chord
+from runner.ui.targets import quote
 
 
-async def _prepare_fill(act: Act) -> object:
+async def _prepare_fill(act: ActionContext) -> object:
     how = await act.ask("planFill", act.action.text)
     if how == "select":
-        return how, await choosing.prepare(_as_select(act, None))
+        return how, await select.prepare(_as_select(act, None))
     if how == "step" and _number(act.action.text) is None:
         raise Unsupported("takes a number")
     return how, None
 
 
-async def _fill(act: Act) -> Receipt | None:
+async def _fill(act: ActionContext) -> ActionResult | None:
     (how, select_plan), text = act.plan, act.action.text
     if how == "select":
-        return await choosing.select(_as_select(act, select_plan))
+        return await select.select(_as_select(act, select_plan))
     if how == "set":
         await act.patiently(lambda: act.spot.call("setWhole", text))
     elif how == "step":
         await _step_to(act, Decimal(text))
     else:
-        await choosing.replace_text(act, text)
+        await select.replace_text(act, text)
     try:
         difference = await act.spot.call("misread", text)
-    except (Stale, NotReady):
+    except (StaleDocument, NotReady):
         # A field that submits or redraws itself leaves nothing to read back.
         return None
     if difference is None:
         return None
     if difference["actual"] is None:
-        return Receipt(misread=f"{act.action.element} does not hold the password that was entered")
+        return ActionResult(
+            misread=f"{act.action.element} does not hold the password that was entered"
+        )
     held = quote(difference["actual"])
-    return Receipt(misread=f"{act.action.element} holds {held} instead of {quote(text)}")
+    return ActionResult(misread=f"{act.action.element} holds {held} instead of {quote(text)}")
 
 
-def _as_select(act: Act, plan: object) -> Act:
+def _as_select(act: ActionContext, plan: object) -> ActionContext:
     return replace(act, action=replace(act.action, items=(act.action.text,)), plan=plan)
 
 
@@ -56,13 +58,13 @@ def _number(text: str | None) -> Decimal | None:
     return number if number.is_finite() else None
 
 
-async def _step_to(act: Act, wanted: Decimal) -> None:
+async def _step_to(act: ActionContext, wanted: Decimal) -> None:
     """Move a scripted slider with its keys, for as long as that brings it closer."""
 
     async def gap() -> Decimal:
         value = _number((await act.spot.call("stateOf"))["value"])
         if value is None:
-            raise Rejected("does not say what its value is; use act: press or act: drag")
+            raise ActionFailed("does not say what its value is; use act: press or act: drag")
         return wanted - value
 
     await act.spot.call("focus", None)
@@ -75,18 +77,20 @@ async def _step_to(act: Act, wanted: Decimal) -> None:
                 break
 
 
-async def _prepare_keys(act: Act) -> None:
+async def _prepare_keys(act: ActionContext) -> None:
     await act.ask("forKeys")
 
 
-async def _focus_for_keys(act: Act, selection: str | None) -> None:
+async def _focus_for_keys(act: ActionContext, selection: str | None) -> None:
     if act.spot.number and not await act.patiently(lambda: act.spot.call("focus", selection)):
         if act.action.verb == "press":
-            raise Rejected("cannot take the keyboard's focus; click it, then press with no target")
+            raise ActionFailed(
+                "cannot take the keyboard's focus; click it, then press with no target"
+            )
         await act.click()
 
 
-async def _type(act: Act) -> None:
+async def _type(act: ActionContext) -> None:
     await _focus_for_keys(act, "end")
     for character in act.action.text.replace("\r\n", "\n"):
         if character == "\t":
@@ -97,7 +101,7 @@ async def _type(act: Act) -> None:
             await act.spot.document.tab.link.press_character(character)
 
 
-async def _press(act: Act) -> None:
+async def _press(act: ActionContext) -> None:
     await _focus_for_keys(act, None)
     for chord in act.action.chords:
         async with holding(act.page, chord.modifiers):
@@ -113,7 +117,7 @@ def _key(chord: Chord) -> str:
 
 
 VERBS = {
-    "fill": Verb(_prepare_fill, _fill),
-    "type": Verb(_prepare_keys, _type),
-    "press": Verb(_prepare_keys, _press),
+    "fill": VerbHandler(_prepare_fill, _fill),
+    "type": VerbHandler(_prepare_keys, _type),
+    "press": VerbHandler(_prepare_keys, _press),
 }

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from runner.drivers.browser.documents import Spot
-from runner.drivers.browser.finding import find_in
-from runner.drivers.browser.verbs.acting import Act, Rejected, Verb, aim
-from runner.drivers.elements import Element
-from runner.drivers.port import NotReady
-from runner.drivers.targets import Target, TextMatch, quote
+from runner.drivers.browser.documents import ElementRef
+from runner.drivers.browser.search import find_in
+from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler, aim
+from runner.drivers.driver import NotReady
+from runner.ui.elements import Element
+from runner.ui.targets import Target, TextMatch, quote
 
 # A click on anything but a button or a menu bar may choose it, so its menu gets longer to open
 # under the pointer.
@@ -16,14 +16,16 @@ _HOVER_SECONDS = 1.0
 _MOST_NAMESAKES = 50
 
 
-async def _entries(act: Act, name: str) -> list[Element]:
+async def _entries(act: ActionContext, name: str) -> list[Element]:
     target = Target(plain=TextMatch(name))
     found = await find_in(act.spot.document.tab, target, _MOST_NAMESAKES)
     items = [each for each in found.elements if each.role.startswith("menuitem")]
     return items or list(found.elements)
 
 
-async def _entry(act: Act, name: str, earlier: frozenset[str] = frozenset()) -> Spot:
+async def _entry(
+    act: ActionContext, name: str, earlier: frozenset[str] = frozenset()
+) -> ElementRef:
     """The one entry of that name which was not among those shown `earlier`."""
     entries = [each for each in await _entries(act, name) if each.handle not in earlier]
     if len(entries) > 1:
@@ -34,15 +36,15 @@ async def _entry(act: Act, name: str, earlier: frozenset[str] = frozenset()) -> 
     try:
         await aim(spot, enabled=True)
     except NotReady as refusal:
-        raise NotReady(f"the menu item {quote(name)} {refusal}") from None
+        raise NotReady(f"the menu item {quote(name)} {refusal}") from refusal
     return spot
 
 
-async def _prepare(act: Act) -> None:
+async def _prepare(act: ActionContext) -> None:
     await _entry(act, act.action.items[0])
 
 
-async def _open(act: Act, parent: Spot, name: str) -> Spot:
+async def _open(act: ActionContext, parent: ElementRef, name: str) -> ElementRef:
     """Open `parent`, and give its entry `name`."""
     state = await parent.call("stateOf")
     if state["expanded"]:
@@ -54,7 +56,7 @@ async def _open(act: Act, parent: Spot, name: str) -> Spot:
         return await act.patiently(
             appeared, _GLANCE_SECONDS if state["opensOnClick"] else _HOVER_SECONDS
         )
-    except Rejected:
+    except ActionFailed:
         shown = {each.handle for each in await _entries(act, name)}
         if shown <= earlier and not (await parent.call("stateOf"))["expanded"]:
             if state["leads"] and not state["popup"]:
@@ -63,16 +65,16 @@ async def _open(act: Act, parent: Spot, name: str) -> Spot:
     return await act.patiently(appeared, 2)
 
 
-async def _send(act: Act) -> None:
+async def _send(act: ActionContext) -> None:
     first, *rest = act.action.items
     entry = await act.patiently(partial(_entry, act, first))
     try:
         for name in rest:
             entry = await _open(act, entry, name)
-    except Rejected:
+    except ActionFailed:
         await act.page.keyboard.press("Escape")
         raise
     await act.click(entry)
 
 
-VERBS = {"menu": Verb(_prepare, _send)}
+VERBS = {"menu": VerbHandler(_prepare, _send)}

@@ -3,10 +3,10 @@
 import math
 from contextlib import suppress
 
-from runner.drivers.browser.verbs.acting import Act, Verb, aim
-from runner.drivers.browser.worlds import Stale
-from runner.drivers.port import NotReady, Unsupported
-from runner.errors import Failed
+from runner.base.errors import Failed
+from runner.drivers.browser.script_contexts import StaleDocument
+from runner.drivers.browser.verbs.base import ActionContext, VerbHandler, aim
+from runner.drivers.driver import NotReady, Unsupported
 
 # Pages tell a drag from a click by several small moves.
 _DRAG_STEPS = 8
@@ -14,15 +14,15 @@ _DRAG_STEPS = 8
 _PAST_MIDDLE = 3
 
 
-async def _prepare_hover(act: Act) -> None:
+async def _prepare_hover(act: ActionContext) -> None:
     await act.aim(enabled=False)
 
 
-async def _hover(act: Act) -> None:
+async def _hover(act: ActionContext) -> None:
     await act.page.mouse.move(*await act.patiently(lambda: act.aim(enabled=False)))
 
 
-async def _prepare_check(act: Act) -> None:
+async def _prepare_check(act: ActionContext) -> None:
     await act.ask("check", enabled=False)
     checked = (await act.spot.call("stateOf"))["checked"]
     if checked is None:
@@ -33,7 +33,7 @@ async def _prepare_check(act: Act) -> None:
         await act.aim()
 
 
-async def _check(act: Act) -> None:
+async def _check(act: ActionContext) -> None:
     wanted = act.action.verb == "check"
 
     async def confirm() -> None:
@@ -47,22 +47,22 @@ async def _check(act: Act) -> None:
 
     if (await act.patiently(lambda: act.spot.call("stateOf")))["checked"] != wanted:
         await act.click()
-        with suppress(Stale):
+        with suppress(StaleDocument):
             await act.patiently(confirm)
 
 
-async def _prepare_drag(act: Act) -> None:
+async def _prepare_drag(act: ActionContext) -> None:
     destination = await act.tabs.locate(act.action.to)
     if destination.document.tab is not act.spot.document.tab:
         raise Unsupported("cannot be dragged to another tab")
     try:
         await aim(destination, act.action.to_at)
     except NotReady as refusal:
-        raise NotReady(f"cannot be dragged yet: {act.action.to} {refusal}") from None
+        raise NotReady(f"cannot be dragged yet: {act.action.to} {refusal}") from refusal
     await act.aim()
 
 
-async def _drag(act: Act) -> None:
+async def _drag(act: ActionContext) -> None:
     mouse = act.page.mouse
     destination = await act.tabs.locate(act.action.to)
     await act.patiently(lambda: aim(destination, act.action.to_at))
@@ -82,16 +82,16 @@ async def _drag(act: Act) -> None:
         past = 0 if act.action.to_at else _PAST_MIDDLE / max(1, math.dist((x, y), end))
         await mouse.move(end[0] + (end[0] - x) * past, end[1] + (end[1] - y) * past)
     except NotReady as refusal:
-        raise Failed(f"in the middle of the drag, {act.action.to} {refusal}") from None
+        raise Failed(f"in the middle of the drag, {act.action.to} {refusal}") from refusal
     finally:
         await mouse.up()
 
 
-async def _prepare_scroll(act: Act) -> None:
+async def _prepare_scroll(act: ActionContext) -> None:
     await act.ask("check", enabled=False)
 
 
-async def _scroll(act: Act) -> None:
+async def _scroll(act: ActionContext) -> None:
     if act.action.direction:
         await act.spot.call("scroll", act.action.direction, act.action.amount)
     else:
@@ -99,10 +99,10 @@ async def _scroll(act: Act) -> None:
 
 
 VERBS = {
-    "click": Verb(Act.aim, Act.click),
-    "hover": Verb(_prepare_hover, _hover),
-    "check": Verb(_prepare_check, _check),
-    "uncheck": Verb(_prepare_check, _check),
-    "drag": Verb(_prepare_drag, _drag),
-    "scroll": Verb(_prepare_scroll, _scroll),
+    "click": VerbHandler(ActionContext.aim, ActionContext.click),
+    "hover": VerbHandler(_prepare_hover, _hover),
+    "check": VerbHandler(_prepare_check, _check),
+    "uncheck": VerbHandler(_prepare_check, _check),
+    "drag": VerbHandler(_prepare_drag, _drag),
+    "scroll": VerbHandler(_prepare_scroll, _scroll),
 }

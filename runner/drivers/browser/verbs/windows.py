@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error
 
 from runner.drivers.browser.documents import Tab
-from runner.drivers.browser.verbs.acting import Act, Rejected, Verb
-from runner.drivers.browser.worlds import Stale
-from runner.drivers.port import Unsupported
+from runner.drivers.browser.script_contexts import StaleDocument
+from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler
+from runner.drivers.driver import Unsupported
 
 # Failures that show that no request reached a server.
 _UNREACHED = re.compile(
@@ -39,19 +39,19 @@ async def load(tab: Tab, url: str) -> None:
     except Error as error:
         # Neither a download nor an error status is a failure to get there.
         if not re.search("Download is starting|ERR_HTTP_RESPONSE_CODE_FAILURE", error.message):
-            raise NotLoaded(url, error) from None
+            raise NotLoaded(url, error) from error
     for _ in range(2):
-        with suppress(Stale):
+        with suppress(StaleDocument):
             await (await tab.top()).call("arrival", _ARRIVAL_MILLISECONDS)
             return
 
 
-async def _prepare_open(act: Act) -> None:
+async def _prepare_open(act: ActionContext) -> None:
     if urlsplit(act.action.text).scheme.lower() == "javascript":
         raise Unsupported("a javascript: URL cannot be opened")
 
 
-async def _open(act: Act) -> None:
+async def _open(act: ActionContext) -> None:
     try:
         await load(act.tabs.current, act.action.text)
     except NotLoaded as error:
@@ -60,32 +60,32 @@ async def _open(act: Act) -> None:
             page = act.page
             await act.tabs.until(lambda: "-error:" in page.url, act.deadline.within(0.5))
         if error.unreached or act.tabs.strays:
-            raise Rejected(str(error)) from None
+            raise ActionFailed(str(error)) from error
         raise
 
 
-async def _prepare_focus(act: Act) -> None:
+async def _prepare_focus(act: ActionContext) -> None:
     await act.ask("check")
 
 
-async def _focus(act: Act) -> None:
+async def _focus(act: ActionContext) -> None:
     await act.page.bring_to_front()
     act.tabs.make_current(act.spot.document.tab)
     if act.spot.number and not await act.spot.call("giveFocus"):
-        raise Rejected("cannot take the keyboard's focus")
+        raise ActionFailed("cannot take the keyboard's focus")
 
 
-async def _prepare_close(act: Act) -> None:
+async def _prepare_close(act: ActionContext) -> None:
     if act.spot.number:
         raise Unsupported("is not a window or tab; click its close button, or press Escape")
 
 
-async def _close(act: Act) -> None:
+async def _close(act: ActionContext) -> None:
     await act.page.close()
 
 
 VERBS = {
-    "open": Verb(_prepare_open, _open),
-    "focus": Verb(_prepare_focus, _focus),
-    "close": Verb(_prepare_close, _close),
+    "open": VerbHandler(_prepare_open, _open),
+    "focus": VerbHandler(_prepare_focus, _focus),
+    "close": VerbHandler(_prepare_close, _close),
 }

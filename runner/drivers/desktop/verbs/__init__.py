@@ -2,25 +2,25 @@
 
 from collections.abc import Callable
 
-from runner.clock import Deadline
-from runner.drivers.actions import Action
-from runner.drivers.desktop.stage import Stage
-from runner.drivers.desktop.verbs import choosing, filling, keys, menus, pointing, windows
-from runner.drivers.desktop.verbs.common import Send
+from runner.base.clock import Deadline
+from runner.drivers.desktop.actionability import InputPreparer
+from runner.drivers.desktop.verbs import fill, keyboard, menus, pointer, select, windows
+from runner.drivers.desktop.verbs.base import Send
+from runner.ui.actions import Action
 
-VERBS: dict[str, Callable[[Stage, Action, Deadline], Send]] = {
-    "check": pointing.toggle,
-    "click": pointing.click,
+VERBS: dict[str, Callable[[InputPreparer, Action, Deadline], Send]] = {
+    "check": pointer.toggle,
+    "click": pointer.click,
     "close": windows.close,
-    "drag": pointing.drag,
-    "fill": filling.fill,
-    "focus": keys.focus,
-    "hover": pointing.hover,
+    "drag": pointer.drag,
+    "fill": fill.fill,
+    "focus": keyboard.focus,
+    "hover": pointer.hover,
     "invoke": windows.invoke,
     "menu": menus.menu,
-    "press": keys.press,
-    "scroll": pointing.scroll,
-    "select": choosing.select,
-    "type": keys.type_text,
-    "uncheck": pointing.toggle,
+    "press": keyboard.press,
+    "scroll": pointer.scroll,
+    "select": select.select,
+    "type": keyboard.type_text,
+    "uncheck": pointer.toggle,
 }

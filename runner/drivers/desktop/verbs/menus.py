@@ -1,20 +1,20 @@
 """Going down a menu, as a person does: an action sent through the bus can hang GTK3."""
 
-from runner.clock import Deadline
+from runner.base.clock import Deadline
 from runner.display.x11 import TopLevel
-from runner.drivers.actions import Action, Receipt
-from runner.drivers.desktop.stage import Stage
-from runner.drivers.desktop.verbs.common import PATIENCE, Send, click_when_ready, find_all, listing
-from runner.drivers.desktop.wire import element_from_wire
-from runner.drivers.elements import Element
-from runner.drivers.keys import Chord
-from runner.drivers.port import NotReady
-from runner.drivers.targets import Target, TextMatch, normalize, quote
+from runner.drivers.desktop.actionability import InputPreparer
+from runner.drivers.desktop.bridge_protocol import element_from_wire
+from runner.drivers.desktop.verbs.base import PATIENCE, Send, click_when_ready, find_all, listing
+from runner.drivers.driver import NotReady
+from runner.ui.actions import Action, ActionResult
+from runner.ui.elements import Element
+from runner.ui.keys import Chord
+from runner.ui.targets import Target, TextMatch, normalize, quote
 
 _IN_MENU_BAR = Target(role="menuitem", within=Target(role="menubar", within=Target(role="window")))
 
 
-def menu(stage: Stage, action: Action, deadline: Deadline) -> Send:
+def menu(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
     """The path starts in a menu that is open, else in the menu bar, else at a menu button."""
     name, *rest = action.items
     already = _open_menus(stage, deadline)
@@ -32,18 +32,18 @@ def menu(stage: Stage, action: Action, deadline: Deadline) -> Send:
     if not spot.element.enabled:
         raise NotReady(f"{spot.element} is disabled")
 
-    def send(deadline: Deadline) -> Receipt:
+    def send(deadline: Deadline) -> ActionResult:
         stage.click(spot, deadline)
         for level, step in enumerate(rest, len(already)):
             if complaint := choose_from_popup(stage, spot.window, step, level, deadline):
-                return Receipt(rejected=complaint)
-        return Receipt()
+                return ActionResult(rejected=complaint)
+        return ActionResult()
 
     return send
 
 
 def choose_from_popup(
-    stage: Stage, window: TopLevel, name: str, level: int, deadline: Deadline
+    stage: InputPreparer, window: TopLevel, name: str, level: int, deadline: Deadline
 ) -> str | None:
     """Click an item of the pop-up that is opening; or else close all of them, and say why."""
     opened = None
@@ -67,14 +67,14 @@ def choose_from_popup(
     )
 
 
-def _close_menus(stage: Stage, window: TopLevel, deadline: Deadline) -> None:
+def _close_menus(stage: InputPreparer, window: TopLevel, deadline: Deadline) -> None:
     for _ in range(len(_open_menus(stage, deadline))):
         if _open_menus(stage, deadline):
             stage.x.keyboard.press(Chord("Escape"), deadline)
             stage.settle(window, deadline)
 
 
-def _open_menus(stage: Stage, deadline: Deadline) -> list[list[Element]]:
+def _open_menus(stage: InputPreparer, deadline: Deadline) -> list[list[Element]]:
     menus = stage.program.ask("popup_items", deadline)
     return [[element_from_wire(item) for item in items] for items in menus]
 

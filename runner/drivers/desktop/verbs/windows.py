@@ -1,11 +1,11 @@
 """The verbs that are messages to the app rather than input."""
 
-from runner.clock import Deadline
-from runner.drivers.actions import Action, Receipt
-from runner.drivers.desktop.stage import Stage
-from runner.drivers.desktop.verbs.common import Send, listing, ready
-from runner.drivers.port import Unsupported
-from runner.drivers.targets import quote
+from runner.base.clock import Deadline
+from runner.drivers.desktop.actionability import InputPreparer
+from runner.drivers.desktop.verbs.base import Send, listing, ready
+from runner.drivers.driver import Unsupported
+from runner.ui.actions import Action, ActionResult
+from runner.ui.targets import quote
 
 # The first action is not always the usual one.
 _USUAL = (
@@ -21,22 +21,22 @@ _USUAL = (
 )
 
 
-def close(stage: Stage, action: Action, deadline: Deadline) -> Send:
+def close(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
     if action.element and action.element.role not in ("window", "dialog"):
         raise Unsupported(
             f"{action.element} is not a window", "click its close button, or press its shortcut"
         )
     window = ready(stage, action, deadline).window if action.element else stage.current(deadline)
 
-    def send(deadline: Deadline) -> Receipt:
+    def send(deadline: Deadline) -> ActionResult:
         stage.x.windows.close(window.id, deadline)
         stage.settle(window, deadline)
-        return Receipt()
+        return ActionResult()
 
     return send
 
 
-def invoke(stage: Stage, action: Action, deadline: Deadline) -> Send:
+def invoke(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
     spot, program = ready(stage, action, deadline), stage.program
     handle = spot.element.handle
     offered: list[str] = program.ask("actions", deadline, handle=handle) if program.bus else []
@@ -50,9 +50,9 @@ def invoke(stage: Stage, action: Action, deadline: Deadline) -> Send:
             f"it offers {listing(offered)}" if offered else "use act: click",
         )
 
-    def send(deadline: Deadline) -> Receipt:
+    def send(deadline: Deadline) -> ActionResult:
         accepted = program.ask("invoke", deadline, handle=handle, index=index)
         stage.settle(spot.window, deadline)
-        return Receipt(rejected=None if accepted else "the app turned the action down")
+        return ActionResult(rejected=None if accepted else "the app turned the action down")
 
     return send

@@ -1,0 +1,1 @@
+"""What every layer may use: errors, time, settings, secrets, logging and text helpers."""

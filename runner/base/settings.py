@@ -1,0 +1,74 @@
+"""The only module that touches environment variables. Each is read when it is asked for.
+
+An empty variable counts as unset, because CI systems set a missing value to nothing.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+# A child process gets none of these: they give access to a model, Temporal or the ledger.
+_WITHHELD_PREFIXES = ("ANTHROPIC_", "OPENAI_", "TEMPORAL_")
+_WITHHELD_NAMES = ("RECIPE_LEDGER",)
+
+
+def variable(name: str) -> str:
+    """The value of any variable, such as one that a recipe's input names, or "" if it is unset."""
+    return os.environ.get(name, "")
+
+
+def variables(*names: str) -> dict[str, str]:
+    """Those of the named variables that exist, to pass on to another program."""
+    return {name: os.environ[name] for name in names if name in os.environ}
+
+
+def child_environment() -> dict[str, str]:
+    """The environment for a program that a run starts."""
+    return {name: value for name, value in os.environ.items() if not _is_withheld(name)}
+
+
+def withheld_variables() -> dict[str, str]:
+    """What `child_environment` leaves out."""
+    return {name: value for name, value in os.environ.items() if _is_withheld(name)}
+
+
+@contextmanager
+def overridden(name: str, value: str) -> Iterator[None]:
+    """Set a variable for a while, for a library that takes a setting in no other way."""
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = before
+
+
+def in_ci() -> bool:
+    return bool(variable("CI"))
+
+
+def ledger() -> str:
+    """A file or a PostgreSQL URL. It may hold a password, so no message quotes it."""
+    return variable("RECIPE_LEDGER").strip()
+
+
+def allowed_apps() -> str | None:
+    """None if RECIPE_APPS is unset. Here empty is not unset: it allows nothing."""
+    return os.environ.get("RECIPE_APPS")
+
+
+def display() -> str:
+    return variable("DISPLAY")
+
+
+def x_authority() -> str:
+    """The file with the cookie for the user's own X display."""
+    return variable("XAUTHORITY") or str(Path.home() / ".Xauthority")
+
+
+def _is_withheld(name: str) -> bool:
+    return name.startswith(_WITHHELD_PREFIXES) or name in _WITHHELD_NAMES

@@ -1,9 +1,0 @@
-"""Folders that ship with the package: `schemas`, `recipes` and `golden`."""
-
-from pathlib import Path
-
-
-def bundled(name: str) -> Path:
-    package = Path(__file__).parent
-    installed = package / "_bundled"
-    return (installed if installed.is_dir() else package.parent) / name

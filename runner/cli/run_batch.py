@@ -1,0 +1,109 @@
+"""`recipe run` with several recipes or rows."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from runner.base import settings
+from runner.base.errors import Invalid, Status
+from runner.base.project import shown
+from runner.batch.jobs import Executor
+from runner.batch.local import InProcessExecutor, ProcessPoolExecutor
+from runner.batch.planning import Batch, BatchRequest, plan_batch
+from runner.batch.progress import Progress, ProgressAwarePrompter
+from runner.batch.results import ResultsFile
+from runner.batch.running import BatchResult, run_batch
+from runner.batch.temporal import secrets_left_to_workers, temporal_crew
+from runner.cli.input_options import GivenInputs
+from runner.cli.options import hosts_from, options_from
+from runner.cli.output import print_json
+from runner.engine import interrupts
+from runner.engine.hosts import DriverHosts
+from runner.engine.options import Options
+from runner.evidence.console import Console
+from runner.evidence.result import Result
+from runner.language.plan import Plan
+from runner.session.lifecycle import FRESH_LEDGER, uses_once
+from runner.session.run_file import compiled
+
+_TABLE_FLAGS = ("sheet", "separator", "encoding", "header_row")
+
+
+def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> int:
+    console = Console()
+    batch = plan_batch(_wanted(recipes, flags))
+    results = _results_file(batch, flags)
+    progress, options = Progress(len(batch.jobs)), options_from(flags)
+    if options.route:
+        options = replace(options, route=ProgressAwarePrompter(options.route, progress))
+    crew = _crew(batch, options, flags, hosts)
+    console.say((f"{batch.title}: {len(batch.jobs)} to run", "bold"))
+    forgetful = flags["shard"] or settings.in_ci()
+    if forgetful and not settings.ledger() and any(map(uses_once, batch.plans.values())):
+        console.say((f"warning: {FRESH_LEDGER}", "yellow"))
+    ending = run_batch(batch, crew, progress, results, flags["junit"])
+    with interrupts.held():
+        _tell(ending, progress, console, flags)
+        hosts.close()
+    return ending.status.exit_code
+
+
+def _wanted(recipes: list[Path], flags: dict[str, Any]) -> BatchRequest:
+    table_options = {name: flags[name] for name in _TABLE_FLAGS if flags[name] is not None}
+    if table_options and not flags["each"]:
+        raise Invalid(f"--{min(table_options).replace('_', '-')} is for the file of --each")
+    given, plans = GivenInputs(flags), _plans(recipes)
+    if flags["temporal"]:
+        plans = {path: secrets_left_to_workers(plan) for path, plan in plans.items()}
+    return BatchRequest(
+        plans=plans,
+        pairs=given.pairs,
+        from_file=given.from_file_for,
+        each=flags["each"],
+        table_options=table_options,
+        shard=flags["shard"],
+        out=flags["out"],
+    )
+
+
+def _plans(recipes: list[Path]) -> dict[Path, Plan]:
+    plans = {path: compiled(path) for path in recipes}
+    problems = [each.error for each in plans.values() if isinstance(each, Result) and each.error]
+    if problems:
+        first, *others = problems
+        also = (f"also {other}" for other in others)
+        raise Invalid(first.message, *first.hints, *also, at=first.at)
+    return {path: plan for path, plan in plans.items() if isinstance(plan, Plan)}
+
+
+def _results_file(batch: Batch, flags: dict[str, Any]) -> ResultsFile | None:
+    path, rows = flags["results"], flags["each"]
+    if path is None:
+        return None
+    if rows and path.exists() and path.samefile(rows):
+        raise Invalid(f"--results would write over {rows}, the file of --each", "name another file")
+    outputs = dict.fromkeys(name for plan in batch.plans.values() for name in plan.outputs)
+    return ResultsFile(path, batch.jobs, list(outputs))
+
+
+def _crew(batch: Batch, options: Options, flags: dict[str, Any], hosts: DriverHosts) -> Executor:
+    if flags["temporal"]:
+        return temporal_crew(flags["temporal"], batch, options, jobs=flags["jobs"])
+    if (flags["jobs"] or 1) == 1:
+        return InProcessExecutor(batch.plans, options, hosts)
+    return ProcessPoolExecutor(batch.plans, options, partial(hosts_from, flags), flags["jobs"])
+
+
+def _tell(ending: BatchResult, progress: Progress, console: Console, flags: dict[str, Any]) -> None:
+    for _, problem in ending.problems:
+        console.say((str(problem), "bold red"))
+    not_run = len(ending.batch.jobs) - len(ending.finished)
+    tally = ", ".join(filter(None, [progress.tally, f"{not_run} not run" if not_run else ""]))
+    style = "bold green" if ending.status is Status.PASSED else "bold red"
+    console.say((f"{ending.status}: {tally or 'there was nothing to run'}", style))
+    if flags["results"]:
+        console.say(("  results: ", "dim"), (str(flags["results"]), ""))
+    console.say(("  report: ", "dim"), (shown(ending.batch.folder / "report.html"), ""))
+    if flags["as_json"]:
+        print_json(ending.to_json())

@@ -1,0 +1,136 @@
+"""Overhears the keys and clicks that the X server delivers to chosen programs, and delays none.
+
+The server reports a device's event, and then its delivery to a program that was named. Only the
+first has the place and the modifiers, and it is dropped unread unless the second follows.
+"""
+
+import queue
+import struct
+import threading
+from collections import deque
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from Xlib import X
+from Xlib.ext import record
+
+from runner.base.clock import Deadline
+from runner.base.errors import Unavailable
+from runner.display.x11.connection import Connection, DisplayLost
+from runner.display.x11.inputs import InputEvent, RawInput, read_input
+
+_PATIENCE = 10
+_FOR_EVER = 30 * 24 * 3600
+_STROKES = (X.KeyPress, X.ButtonPress, X.ButtonRelease)
+# XInput 2 wraps its events in this one, and numbers keys and buttons as the core does.
+_GENERIC = 35
+_RANGES = [
+    {
+        "device_events": (X.KeyPress, X.ButtonRelease),
+        "delivered_events": (X.KeyPress, _GENERIC),
+        **dict.fromkeys(("core_requests", "core_replies", "errors"), (0, 0)),
+        **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
+        **dict.fromkeys(("client_started", "client_died"), False),
+    }
+]
+# Kind, key or button, time, window, x, y and modifiers.
+_CORE = struct.Struct("=BB2xI4xI4xhh4xH2x")
+# Extension, kind, time, key or button, and window.
+_EXTENDED = struct.Struct("=xB6xH2xII4xI4x")
+# Window and the first number.
+_MESSAGE = struct.Struct("=4xI4xI16x")
+# A window manager may hold a click back while this many more strokes are made.
+_MOST_UNDELIVERED = 64
+
+
+class InputMonitor:
+    def __init__(self, env: Mapping[str, str], windows: Iterable[int]) -> None:
+        """It listens to the programs that made `windows`."""
+        self._heard: queue.SimpleQueue[InputEvent | DisplayLost] = queue.SimpleQueue()
+        self._undelivered: deque[RawInput] = deque(maxlen=_MOST_UNDELIVERED)
+        self._listening = threading.Event()
+        self._known = set(windows)
+        self._x = x = Connection(env, Deadline.after(_PATIENCE))
+        if "RECORD" not in x.extensions:
+            x.close()
+            raise Unavailable(f"display {x.name} cannot be recorded: it lacks RECORD")
+        x.call(self._prepare, Deadline.after(_PATIENCE))
+        # This one can do nothing else once it listens.
+        self._line = Connection(env, Deadline.after(_PATIENCE))
+        threading.Thread(target=self._listen, name="tap", daemon=True).start()
+        if not self._listening.wait(_PATIENCE):
+            self.close()
+            raise Unavailable(f"display {x.name} does not let its input be recorded")
+
+    def include(self, windows: Iterable[int]) -> None:
+        """An app may open a window from another of its processes."""
+        display = self._x.display
+        for window in set(windows) - self._known:
+            self._known.add(window)
+            register = partial(display.record_register_clients, self._context, 0, [window], _RANGES)
+            self._x.call(register, Deadline.after(_PATIENCE))
+            self._x.call(display.sync, Deadline.after(_PATIENCE))
+
+    def heard(self, seconds: float = 0) -> list[InputEvent]:
+        """All that has come; if nothing has, wait this long for something."""
+        found: list[InputEvent] = []
+        with suppress(queue.Empty):
+            while True:
+                given = self._heard.get(timeout=0 if found else seconds)
+                if isinstance(given, DisplayLost):
+                    raise given
+                found.append(given)
+        return found
+
+    def close(self) -> None:
+        self._line.close()
+        self._x.close()
+
+    def _prepare(self) -> None:
+        display = self._x.display
+        extension = display.query_extension("XInputExtension")
+        self._xinput = extension and extension.major_opcode
+        self._delete = self._x.atom("WM_DELETE_WINDOW")
+        self._context = display.record_create_context(0, list(self._known), _RANGES)
+        display.sync()
+
+    def _listen(self) -> None:
+        listen = partial(self._line.display.record_enable_context, self._context, self._receive)
+        try:
+            self._line.call(listen, Deadline.after(_FOR_EVER))
+        except DisplayLost as loss:
+            self._heard.put(loss)
+
+    def _receive(self, reply: Any) -> None:
+        self._listening.set()
+        data = reply.data if reply.category == record.FromServer else b""
+        for start in range(0, len(data), _CORE.size):
+            event = data[start : start + _CORE.size]
+            if reply.id_base:
+                self._delivered(event)
+            elif event[0] in _STROKES:
+                kind, code, time, _, x, y, state = _CORE.unpack(event)
+                self._undelivered.append(RawInput(kind, code, time, (x, y), state))
+
+    def _delivered(self, event: bytes) -> None:
+        kind, code, time, window, *_ = _CORE.unpack(event)
+        kind &= 0x7F
+        if kind in (X.MapNotify, X.UnmapNotify, X.ConfigureNotify):
+            return self._heard.put(InputEvent("move"))
+        if kind == X.ClientMessage:
+            window, message = _MESSAGE.unpack(event)
+            return self._heard.put(InputEvent("close", window)) if message == self._delete else None
+        if kind == _GENERIC:
+            extension, kind, time, code, window = _EXTENDED.unpack(event)
+            if extension != self._xinput:
+                return None
+        for stroke in self._undelivered:
+            if stroke[:3] == (kind, code, time):
+                self._undelivered.remove(stroke)
+                read = partial(read_input, self._x, stroke, window)
+                if given := self._x.call(read, Deadline.after(_PATIENCE)):
+                    self._heard.put(given)
+                break
+        return None

@@ -1,0 +1,120 @@
+"""What surrounds every verb: dialogs, downloads, and the page or tab that the action leads to."""
+
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+
+from playwright.async_api import Error
+
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
+from runner.drivers.browser import downloads
+from runner.drivers.browser.documents import Tab
+from runner.drivers.browser.script_contexts import StaleDocument
+from runner.drivers.browser.tabs import Tabs
+from runner.drivers.browser.verbs import keyboard, menus, pointer, select, upload, windows
+from runner.drivers.browser.verbs.base import ActionContext, ActionFailed
+from runner.drivers.driver import NoAnswer, NotReady, Unsupported
+from runner.ui.actions import Action, ActionResult
+from runner.ui.targets import Target
+
+VERBS = pointer.VERBS | keyboard.VERBS | select.VERBS | menus.VERBS | upload.VERBS | windows.VERBS
+# Their last word with the page already shows whether it is leaving.
+_SELF_CHECKING = ("click", "fill", "check", "uncheck")
+# A tab's close can reach us after the error that it caused.
+_CLOSING_SECONDS = 1.0
+
+
+async def prepare(
+    tabs: Tabs, action: Action, deadline: Deadline, target: Target | None
+) -> ActionContext:
+    if action.verb not in VERBS:
+        raise Unsupported(f"{action.verb} has no meaning in a browser", "use click")
+    if action.download:
+        downloads.make_folder(action.download)
+    try:
+        act = ActionContext(action, tabs, await tabs.locate(action.element), deadline, target)
+        act.plan = await VERBS[action.verb].prepare(act)
+    except StaleDocument as error:
+        raise NotReady(f"{action.element or 'the page'} is being replaced") from error
+    except (NotReady, Unsupported) as refusal:
+        raise type(refusal)(_about(action, refusal.message)) from refusal
+    return act
+
+
+async def send(act: ActionContext) -> ActionResult:
+    tabs, action, tab = act.tabs, act.action, act.spot.document.tab
+    tabs.answer = action.dialog
+    tabs.downloads.clear()
+    asked, opened, earlier = tab.link.windows_asked, tabs.opened, list(tabs.open)
+    browser = tab.page.context.browser
+    async with downloads.saving_documents(browser) if action.download else nullcontext():
+        receipt = await _perform(act)
+        if receipt.rejected:
+            return receipt
+        if action.download:
+            return await _download(act, receipt, earlier)
+    await _follow(act)
+    if tab.link.windows_asked > asked:
+        await tabs.until(
+            lambda: tabs.opened > opened or tabs.downloads or tab not in tabs.open,
+            act.deadline.within(act.deadline.remaining / 2),
+        )
+    return receipt
+
+
+async def _perform(act: ActionContext) -> ActionResult:
+    try:
+        return await VERBS[act.action.verb].send(act) or ActionResult()
+    except (ActionFailed, NotReady) as rejection:
+        return ActionResult(rejected=_about(act.action, str(rejection)))
+    except windows.NotLoaded as error:
+        raise Failed(str(error)) from error
+    except (Error, StaleDocument):
+        tab, tabs = act.spot.document.tab, act.tabs
+        closed = await tabs.until(
+            lambda: tab not in tabs.open, act.deadline.within(_CLOSING_SECONDS)
+        )
+        if not closed or tab.crashed:
+            raise
+        # Tabs also close when the browser dies, and then this raises.
+        await tab.page.context.cookies()
+        return ActionResult()
+
+
+async def _follow(act: ActionContext) -> None:
+    """Wait until a page that the action asked for has come, so that no step sees the old one."""
+    document = act.spot.document
+    if act.action.verb not in _SELF_CHECKING or document.tab.link.leaving:
+        with suppress(StaleDocument):
+            await document.look("ping")
+    for other in list(document.tab.documents()):
+        if other.world.frame in document.tab.link.leaving:
+            with suppress(StaleDocument):
+                await other.look("ping")
+
+
+async def _download(act: ActionContext, receipt: ActionResult, earlier: list[Tab]) -> ActionResult:
+    tabs, folder = act.tabs, act.action.download
+
+    def viewers() -> list[Tab]:
+        new = [tab for tab in tabs.open if tab not in earlier]
+        return [tab for tab in new if tab.page.url.startswith("blob:")]
+
+    await tabs.until(lambda: tabs.downloads or tabs.strays or viewers(), act.deadline)
+    if not tabs.downloads:
+        # A file that the page made itself passes no network, where it could have been diverted.
+        for viewer in viewers()[:1]:
+            await act.spot.document.call("saveBlob", viewer.page.url)
+            await viewer.page.close()
+    if not await tabs.until(lambda: tabs.downloads or tabs.strays, act.deadline):
+        raise NoAnswer(f"no download started in {act.deadline}")
+    if not tabs.downloads or folder is None:
+        return receipt
+    path = await downloads.save(tabs.downloads.pop(0), folder)
+    if path is None:
+        raise Failed("the download broke off, and no file was kept")
+    return replace(receipt, result=str(path))
+
+
+def _about(action: Action, predicate: str) -> str:
+    return f"{action.element} {predicate}" if action.element else predicate

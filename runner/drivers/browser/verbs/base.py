@@ -1,0 +1,140 @@
+"""What every verb needs: its element, a point that reaches it, and a click that lands there."""
+
+import itertools
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeVar, cast
+
+from playwright.async_api import Page
+
+from runner.base.clock import Deadline
+from runner.drivers.browser.documents import ElementRef
+from runner.drivers.browser.script_contexts import StaleDocument
+from runner.drivers.browser.search import find
+from runner.drivers.browser.tabs import Tabs
+from runner.drivers.driver import NotReady
+from runner.ui.actions import Action, ActionResult
+from runner.ui.targets import Target
+
+T = TypeVar("T")
+Point = tuple[float, float]
+
+
+class ActionFailed(Exception):
+    """The action is known not to have worked. The text goes on from the element's name."""
+
+
+@dataclass(slots=True)
+class ActionContext:
+    action: Action
+    tabs: Tabs
+    spot: ElementRef
+    deadline: Deadline
+    # What found the element, and nothing else.
+    target: Target | None = None
+    # What `prepare` found out about how to operate the element.
+    plan: Any = None
+
+    @property
+    def page(self) -> Page:
+        return self.spot.document.tab.page
+
+    async def ask(self, name: str, *parameters: object, **needs: object) -> Any:
+        """Call a page function that first checks that the element is still what was found."""
+        request = {"number": self.spot.number, "enabled": True, **self._identity(), **needs}
+        return await self.spot.document.look(name, request, *parameters)
+
+    async def aim(self, *, enabled: bool = True) -> Point:
+        return await aim(self.spot, self.action.at, enabled=enabled, **self._identity())
+
+    async def patiently(self, attempt: Callable[[], Awaitable[T]], seconds: float = math.inf) -> T:
+        """Wait for a part of the action to become possible, and leave time to say that it isn't."""
+        patience = Deadline.after(min(seconds, self.deadline.remaining * 0.7))
+        while True:
+            try:
+                return await attempt()
+            except NotReady as refusal:
+                if patience.passed:
+                    raise ActionFailed(refusal.message) from refusal
+                if not await self._follow_redraw():
+                    await self.tabs.next_change(patience.within(0.1))
+
+    async def click(self, spot: ElementRef | None = None, modifiers: Iterable[str] = ()) -> None:
+        """Click the action's element as the action says, or plainly click a part of it."""
+        action = self.action if spot is None else Action(verb="click")
+        needs = self._identity() if spot is None else {}
+        button = cast(Literal["left", "middle", "right"], action.button)
+        attempts = itertools.count()
+
+        async def attempt() -> None:
+            target = spot or self.spot
+            # `prepare` has only just seen the action's own element at rest.
+            settle = bool(spot) or next(attempts) > 0
+            try:
+                point = await aim(
+                    target, action.at, enabled=True, still=settle, guard=True, **needs
+                )
+            except StaleDocument as error:
+                raise ActionFailed("was not clicked, since its page had gone") from error
+            async with holding(self.page, (*action.modifiers, *modifiers)):
+                await self.page.mouse.click(*point, button=button, click_count=action.clicks)
+            with suppress(StaleDocument):
+                if await target.document.call("release"):
+                    raise NotReady("was not clicked, since something else came under the pointer")
+
+        await self.patiently(attempt)
+
+    async def _follow_redraw(self) -> bool:
+        """A live page may swap the element for its twin between preparing and sending."""
+        old, (document, number) = self.action.element, self.spot
+        if not (old and self.target and number) or await self.spot.call("isOnPage"):
+            return False
+        found = await find(self.tabs, self.target)
+        if found.count != 1 or found.cut:
+            return False
+        (new,) = found.elements
+        spot = await self.tabs.locate(new)
+        if spot.document is not document or (new.role, new.name) != (old.role, old.name):
+            return False
+        self.spot = spot
+        return True
+
+    def _identity(self) -> dict[str, Any]:
+        element = self.action.element
+        return {"role": element.role, "name": element.name} if element else {}
+
+
+class VerbHandler(NamedTuple):
+    prepare: Callable[[ActionContext], Awaitable[Any]]
+    send: Callable[[ActionContext], Awaitable[ActionResult | None]]
+
+
+async def aim(
+    spot: ElementRef, at: Point | None = None, *, still: bool = True, **needs: object
+) -> Point:
+    """Scroll to an element, and give the point of the viewport at which a click reaches it."""
+    document = spot.document
+    request = {"number": spot.number, "at": at, "still": still, **needs}
+    x, y, *detour = await document.look("aim", request)
+    while document.holder:
+        x, y = await document.holder.call("aimThrough", (x, y), still)
+        document = document.holder.document
+    if detour:
+        # Only given with `guard`, which is to say while a click is being sent.
+        await document.tab.page.mouse.move(x + detour[0], y + detour[1])
+    return x, y
+
+
+@asynccontextmanager
+async def holding(page: Page, keys: Iterable[str]) -> AsyncIterator[None]:
+    held = []
+    try:
+        for key in keys:
+            await page.keyboard.down(key)
+            held.append(key)
+        yield
+    finally:
+        for key in reversed(held):
+            await page.keyboard.up(key)

@@ -1,0 +1,123 @@
+"""One app on the desktop: its processes, its X windows and its place on the accessibility bus."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from runner.base.clock import Deadline
+from runner.display.x11 import TopLevel, XSession
+from runner.drivers.desktop.bridge_client import BridgeClient
+from runner.drivers.desktop.bridge_protocol import NeedsWindows
+from runner.drivers.driver import AppGone, NoAnswer
+from runner.process.supervisor import ChildProcess
+from runner.ui.app_configs import DesktopConfig
+from runner.ui.elements import Box
+
+# For what changes with no event.
+_POLL_SECONDS = 0.25
+_FAIR_SECONDS = 2.0
+
+
+class AppProcess:
+    def __init__(
+        self, app: DesktopConfig, child: ChildProcess | None, link: BridgeClient, x: XSession
+    ) -> None:
+        self.app, self.child, self.link, self.x = app, child, link, x
+        # Its name on the accessibility bus, for as long as it has one.
+        self.bus: str | None = None
+        self.pid: int | None = None
+        self.toolkit = ""
+        # Windows that were there before it and do not say whose they are.
+        self.strangers: set[int] = set()
+        self._owned: dict[int, bool] = {}
+
+    def ask(self, request: str, deadline: Deadline, **arguments: Any) -> Any:
+        try:
+            return self._ask(self.bus, request, deadline, arguments)
+        except NoAnswer as error:
+            raise self.frozen(deadline) from error
+        except AppGone as error:
+            raise self.gone() from error
+
+    def _ask(self, bus: str | None, request: str, deadline: Deadline, arguments: Any) -> Any:
+        if self.toolkit != "gtk4":
+            with suppress(NeedsWindows):
+                return self.link.ask(request, fair(deadline), app=bus, **arguments)
+        shown = self.windows(deadline, popups=True)
+        surfaces = [(w.title, w.popup, w.modal, content_box(w)) for w in shown]
+        return self.link.ask(request, fair(deadline), app=bus, surfaces=surfaces, **arguments)
+
+    def join(self, deadline: Deadline) -> bool:
+        """Look on the bus for the app with a window."""
+        attach = (self.app.attach or "").casefold()
+        for entry in self.link.ask("applications", fair(deadline), named=bool(attach)):
+            if entry["name"].casefold() == attach if attach else self._owns(entry["pid"]):
+                self.pid = entry["pid"]
+                try:
+                    state = self._ask(entry["bus"], "windows", deadline, {})
+                except AppGone:
+                    continue
+                if state["current"]:
+                    self.bus, self.toolkit = entry["bus"], state["toolkit"]
+                    return True
+        return False
+
+    def owns(self, window: TopLevel) -> bool:
+        if window.pid:
+            return self._owns(window.pid)
+        return not self.bus and self.child is not None and window.id not in self.strangers
+
+    def _owns(self, pid: int) -> bool:
+        if pid not in self._owned:
+            self._owned[pid] = self.child is not None and self.child.owns(pid)
+        return pid == self.pid or self._owned[pid]
+
+    def windows(self, deadline: Deadline, *, popups: bool = False) -> list[TopLevel]:
+        """From the bottom of the stack to its top."""
+        return [w for w in self.x.windows.all(deadline, popups=popups) if self.owns(w)]
+
+    def wait(self, deadline: Deadline) -> bool:
+        seconds = min(deadline.remaining, _POLL_SECONDS)
+        answer = Deadline.after(seconds + _FAIR_SECONDS)
+        try:
+            happened = self.link.ask("wait", answer, app=self.bus, seconds=seconds)
+        except NoAnswer:
+            happened = False
+        return bool(happened) or not deadline.passed
+
+    def looks(self, deadline: Deadline, patience: float) -> Iterator[None]:
+        """Now, and after each change for `patience` seconds, with time left for an answer."""
+        end = deadline.within(min(patience, deadline.remaining * 0.75))
+        yield
+        while not end.passed:
+            self.wait(end.within(0.03))
+            yield
+
+    def frozen(self, deadline: Deadline) -> NoAnswer:
+        return NoAnswer(
+            f"the app {self.app.name} did not answer in {deadline}: it is frozen or busy",
+            "if it is only slow, give the step a longer timeout",
+        )
+
+    def gone(self) -> AppGone:
+        code = self.child.wait(Deadline.after(0.5)) if self.child else None
+        return AppGone(f"the app {self.app.name} {ending(code)}")
+
+
+def fair(deadline: Deadline) -> Deadline:
+    """A question asked just before the deadline is no evidence that the app is frozen."""
+    return deadline if deadline.remaining > _FAIR_SECONDS else Deadline.after(_FAIR_SECONDS)
+
+
+def ending(code: int | None) -> str:
+    if code is None:
+        return "has exited"
+    if code >= 0:
+        return f"has exited with code {code}"
+    return f"has exited: {(signal.strsignal(-code) or f'signal {-code}').lower()}"
+
+
+def content_box(window: TopLevel) -> Box:
+    (x, y, width, height), (left, right, top, bottom) = window.box, window.shadow
+    return Box(x + left, y + top, width - left - right, height - top - bottom)

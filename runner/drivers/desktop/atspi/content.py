@@ -1,0 +1,158 @@
+"""The whole text of an element, and the cells of a table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from runner.drivers.desktop.atspi.grids import HEADER
+from runner.drivers.desktop.atspi.names import (
+    GAUGES,
+    TYPED,
+    load_names,
+    load_values,
+    own_name,
+    tooltip_of,
+)
+from runner.drivers.desktop.atspi.nodes import AccessibleNode, load
+from runner.drivers.desktop.atspi.reading_order import arrange, in_order
+from runner.drivers.desktop.atspi.tree import Tree
+from runner.drivers.driver import Unsupported
+from runner.ui.roles import CONTROLS, FIELDS, TOGGLES
+from runner.ui.targets import normalize
+
+_VALUED = TYPED | GAUGES - {"scrollbar"} | {"combobox"}
+_CAPTIONED = (CONTROLS - FIELDS) | TOGGLES | {"text"}
+_CELLS = ("cell", "columnheader", "rowheader")
+_INLINE = ("text", "link")
+_FIRST_PIECES = 200
+MOST_CELLS = 10_000
+_MOST_CELLS_READ = 200_000
+
+
+def load_texts(tree: Tree, nodes: Sequence[AccessibleNode], *, enough: int | None = None) -> None:
+    """Set `text`, leaving out the rows of tables too large to search.
+
+    With `enough`, a long text may stop after that many characters.
+    """
+    nodes = [node for node in nodes if node.text is None]
+    containers = [node for node in nodes if not _shows_own_text(node)]
+    arrange([*containers, *tree.below(containers)])
+    most = _FIRST_PIECES if enough else None
+    while nodes:
+        pieces = {node: list(islice(_pieces(node), most)) for node in nodes}
+        leaves = dict.fromkeys(piece for found in pieces.values() for piece in found if piece)
+        _load_own_texts([leaf for leaf in leaves if leaf.text is None])
+        for node in (node for node in nodes if not _shows_own_text(node)):
+            node.text = normalize("".join((p.text or "") if p else " " for p in pieces[node]))
+        if not (enough and most):
+            return
+        nodes = [n for n in nodes if len(pieces[n]) == most and len(n.text or "") < enough]
+        most *= 3
+
+
+def _shows_own_text(node: AccessibleNode) -> bool:
+    return node.row is not None or node.role in _VALUED or node.role in _CAPTIONED
+
+
+def _pieces(node: AccessibleNode, *, inside: bool = False) -> Iterator[AccessibleNode | None]:
+    """The elements whose texts make up this one's, with None wherever a space belongs."""
+    apart = node.app.toolkit != "chromium" or node.role not in _INLINE
+    if apart:
+        yield None
+    own = _shows_own_text(node)
+    if own:
+        yield node
+    if node.grid and node.grid.length * len(node.grid.headers) <= MOST_CELLS:
+        for index in node.grid.indexes:
+            yield from (node.grid.row(index), None)
+    # GTK3 keeps a page inside its tab, and a menu inside its item.
+    elif not own or (inside and node.role in ("tab", "menuitem") and node.app.toolkit == "gtk3"):
+        for child in node.children or ():
+            yield from _pieces(child, inside=True)
+    if apart:
+        yield None
+
+
+def _load_own_texts(nodes: Sequence[AccessibleNode]) -> None:
+    valued = [node for node in nodes if node.role in _VALUED]
+    for node, value in zip(valued, load_values(valued), strict=True):
+        node.text = normalize(value or "")
+    named = [node for node in nodes if node.role not in _VALUED]
+    load_names(named)
+    for node in named:
+        if node.role == "text" and node.app.toolkit == "chromium":
+            node.text = node["name"]
+        elif node.row is None and not own_name(node) and node.name == tooltip_of(node):
+            node.text = ""
+        else:
+            node.text = node.name
+
+
+def read_text(tree: Tree, node: AccessibleNode) -> str:
+    for inner in (node, *tree.below([node])):
+        if inner.crowded or (inner.grid and inner.grid.length * inner["columns"] > MOST_CELLS):
+            raise Unsupported(
+                f"this {node.role} holds too much to read as one text",
+                "read a table with read: table, or name a smaller part",
+            )
+    load_texts(tree, [node])
+    return normalize(node.text or "")
+
+
+def read_table(tree: Tree, node: AccessibleNode) -> list[list[str]]:
+    inside = [node, *tree.below([node])]
+    tables = [table for table in inside if table.grid or table.role == "table"]
+    if not tables or (len(tables) > 1 and tables[0] is not node):
+        raise Unsupported(
+            f"this {node.role} holds {len(tables) or 'no'} tables", "name one with {role: table}"
+        )
+    return _made_up_table(tables[0]) if tables[0].grid else _real_table(tree, tables[0])
+
+
+def _made_up_table(view: AccessibleNode) -> list[list[str]]:
+    grid = view.grid
+    assert grid
+    if grid.too_wide or grid.length * len(grid.headers) > _MOST_CELLS_READ:
+        raise Unsupported(
+            f"this table has {grid.length:,} rows of {view['columns']:,} cells, and at most "
+            f"{_MOST_CELLS_READ:,} cells can be read",
+            "filter it in the application, or export it and read the file",
+        )
+    rows = [grid.row(index) for index in range(HEADER, grid.length)]
+    load_names(rows)
+    if grid.item != "row":
+        return [[row.name or ""] for row in rows]
+    cells = [[cell.name or "" for cell in row.children or ()] for row in rows]
+    return [cells[0] or [""] * len(grid.headers), *cells[1:]]
+
+
+def _real_table(tree: Tree, table: AccessibleNode) -> list[list[str]]:
+    inside = tree.below([table])
+    if reason := missing_rows(table, inside):
+        raise Unsupported(
+            f"this table cannot be read whole: {reason}", "export it and read the file"
+        )
+    rows = [
+        [cell for cell in row.children or () if cell.role in _CELLS]
+        for row in in_order([node for node in inside if node.role == "row"], tree.roots)
+        if next(step for step in row.lineage() if step.role == "table") is table
+    ]
+    load_texts(tree, [cell for row in rows for cell in row])
+    return [[normalize(cell.text or "") for cell in row] for row in rows]
+
+
+def missing_rows(table: AccessibleNode, inside: Sequence[AccessibleNode]) -> str | None:
+    """Why the rows that this table shows to the bus may not be all of them."""
+    if any(node.crowded for node in (table, *inside)):
+        return "it has too many rows to list"
+    if table.app.toolkit != "gtk4":
+        return None
+    load([table], "name")
+    if not any(node.role == "row" for node in inside) and table["name"] == "GtkTreeView":
+        return "GTK4 does not expose the rows of a tree view"
+    # It makes widgets for about 200 rows, and reuses them as it scrolls.
+    if (
+        sum(node.role in ("row", "option") for node in inside) > 200
+        and table["name"] != "GtkListBox"
+    ):
+        return "GTK4 exposes only the 200 rows nearest to those in view"
+    return None

@@ -1,0 +1,166 @@
+"""Elements and snapshots as the parent receives them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from runner.drivers.desktop.atspi.bus import first, method
+from runner.drivers.desktop.atspi.constants import (
+    ACTIVE,
+    CHECKED,
+    EDITABLE,
+    FOCUSED,
+    PRESSED,
+    READ_ONLY,
+    SELECTABLE,
+    SELECTED,
+    SENSITIVE,
+    kind,
+)
+from runner.drivers.desktop.atspi.content import load_texts, missing_rows
+from runner.drivers.desktop.atspi.geometry import box_of
+from runner.drivers.desktop.atspi.labels import Labels, stated_label
+from runner.drivers.desktop.atspi.names import entry_of, load_names, load_values, passwords
+from runner.drivers.desktop.atspi.nodes import AccessibleNode, load, parts
+from runner.drivers.desktop.atspi.reading_order import arrange
+from runner.drivers.desktop.atspi.search import id_of, load_ids
+from runner.drivers.desktop.atspi.tree import Tree
+from runner.ui.roles import FIELDS, TOGGLES
+from runner.ui.targets import normalize
+
+_LONGEST_TEXT = 500
+_SELECTABLE = ("cell", "option", "row", "tab", "treeitem")
+_TERMINAL, _TOGGLE_BUTTON = kind("TERMINAL"), kind("TOGGLE_BUTTON")
+
+
+def describe(
+    tree: Tree, nodes: Sequence[AccessibleNode], *, brief: bool = False
+) -> list[dict[str, Any]]:
+    """The fields of an Element for each. `brief` leaves out what takes a walk: label and text."""
+    load_names(nodes)
+    load(nodes, "states", "box")
+    load_ids(nodes)
+    if not brief:
+        load_texts(tree, nodes, enough=_LONGEST_TEXT)
+    labels = {} if brief else _labels(tree, [node for node in nodes if node.role in FIELDS])
+    return [
+        {
+            "handle": node.handle,
+            "role": node.role,
+            "name": node.name or "",
+            "label": labels.get(node, ""),
+            "text": normalize(node.text or "")[:_LONGEST_TEXT],
+            "id": id_of(node),
+            "value": value,
+            "box": box_of(node),
+            **(_states(node) if node.reference else {}),
+        }
+        for node, value in zip(nodes, load_values(nodes), strict=True)
+    ]
+
+
+def _labels(tree: Tree, fields: Sequence[AccessibleNode]) -> dict[AccessibleNode, str]:
+    load(fields, "relations")
+    labels = {field: stated_label(field) for field in fields}
+    if not all(labels.values()):
+        by_place = Labels(tree.everything(), tree.roots)
+        labels = {field: by_place.caption(field) for field in fields}
+    return labels
+
+
+def _states(node: AccessibleNode) -> dict[str, bool | None]:
+    entry = entry_of(node)
+    inner = node if node.row is None else next(s for s in node.lineage() if s.grid)
+    return {
+        # A cell does not say that its table is disabled, and a window is never disabled.
+        "enabled": node.parent is None or (node.has(SENSITIVE) and inner.has(SENSITIVE)),
+        "checked": _checked(node),
+        "selected": _selected(node),
+        "focused": _focused(node, entry),
+        "editable": entry is not None and _editable(entry),
+        "password": entry is not None and bool(passwords([entry])),
+        "terminal": node.kind == _TERMINAL,
+    }
+
+
+def _editable(entry: AccessibleNode) -> bool:
+    # Qt does not say of its spin boxes that they are.
+    return (entry.has(EDITABLE) or entry.role == "spinbutton") and not entry.has(READ_ONLY)
+
+
+def _checked(node: AccessibleNode) -> bool | None:
+    # A GTK4 toggle button is known for one only while it is down.
+    if node.role in TOGGLES or node.kind == _TOGGLE_BUTTON or node.has(CHECKED | PRESSED):
+        return node.has(CHECKED | PRESSED if node.role == "button" else CHECKED)
+    if node.role == "cell" and node.app.toolkit == "gtk3" and not node.name:
+        action = first(node.app.ask(node.reference, method("Action.GetName", "i", 0)))
+        return False if action == "toggle" else None
+    return None
+
+
+def _selected(node: AccessibleNode) -> bool | None:
+    if node.role not in _SELECTABLE:
+        return None
+    if node.role == "tab" and node.app.toolkit == "qt" and node.parent:
+        # Qt 6.4 marks its current tab only as focused.
+        return node.has(SELECTED | FOCUSED)
+    if node.app.toolkit == "gtk4" and node.parent and not node.has(SELECTABLE):
+        place = [*node.parent["children"], node.reference].index(node.reference)
+        call = method("Selection.IsChildSelected", "i", place)
+        return bool(first(node.app.ask(node.parent.reference, call)))
+    return node.has(SELECTED)
+
+
+def _focused(node: AccessibleNode, entry: AccessibleNode | None) -> bool:
+    if node.parent is None:
+        return node.has(ACTIVE)
+    if node.has(FOCUSED) or (entry and entry.has(FOCUSED)):
+        return True
+    inner = parts(node, 2) if node.app.toolkit == "gtk4" and node.role in FIELDS else []
+    return any(part.has(FOCUSED) for part in inner)
+
+
+def snapshot(tree: Tree, scope: AccessibleNode | None, limit: int) -> dict[str, Any]:
+    """Widgets come before rows, so that a long table does not crowd out what follows it."""
+    widgets = [scope, *tree.below([scope])] if scope else tree.everything()
+    arrange(widgets)
+    plain = [node for node in widgets if node.role == "generic"]
+    load_names(plain)
+    load_ids(plain)
+    wrappers = {node for node in plain if not node.name and not id_of(node)} - {scope}
+    wrappers |= {
+        bar for bar in widgets if bar.role == "scrollbar" and not (bar.box and bar.box.width)
+    }
+    cut = _unlisted(tree, widgets)
+    room = limit - len(widgets) + len(wrappers)
+    grids = [node.grid for node in widgets if node.grid]
+    for left, grid in enumerate(sorted(grids, key=lambda grid: grid.length)):
+        width = 1 + (len(grid.headers) if grid.item == "row" else 0)
+        indexes = grid.indexes[: max(0, room) // (len(grids) - left) // width]
+        grid.view.children = [grid.row(index) for index in indexes]
+        tree.expand(grid.view.children)
+        room -= len(indexes) * width
+        if len(indexes) < len(grid.indexes):
+            cut = f"a {grid.role} of {grid.length:,} rows is shown only in part"
+
+    kept: list[tuple[AccessibleNode, int]] = []
+    pending = [(root, 0) for root in reversed([scope] if scope else tree.roots)]
+    while pending and len(kept) <= limit:
+        node, depth = pending.pop()
+        if node not in wrappers:
+            kept.append((node, depth))
+            depth += 1
+        pending += [(child, depth) for child in reversed(node.children or ())]
+    if len(kept) > limit:
+        kept, cut = kept[:limit], f"only the first {limit:,} elements are shown"
+    for grid in grids:
+        grid.view.children = []
+    elements = describe(tree, [node for node, _ in kept])
+    return {"elements": elements, "depths": [depth for _, depth in kept], "cut": cut}
+
+
+def _unlisted(tree: Tree, widgets: Sequence[AccessibleNode]) -> str | None:
+    for node in widgets:
+        listing = node.crowded or (node.role in ("table", "listbox") and not node.grid)
+        if listing and (reason := missing_rows(node, tree.below([node]))):
+            return f"a {node.role} is shown only in part: {reason}"
+    return None

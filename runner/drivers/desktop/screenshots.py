@@ -1,0 +1,91 @@
+"""Pictures of an app, with whatever belongs to other apps left out."""
+
+from __future__ import annotations
+
+import hashlib
+import subprocess
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, reduce
+from typing import TYPE_CHECKING
+
+from runner.base.clock import Deadline
+from runner.drivers.desktop.actionability import InputPreparer
+from runner.drivers.desktop.app_process import AppProcess, content_box
+from runner.drivers.desktop.boxes import intersection, union
+from runner.drivers.driver import NotReady
+from runner.ui.elements import Box, Element, Picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_BACKDROP = (128, 128, 128)
+
+
+def take_picture(
+    stage: InputPreparer,
+    scope: Element | None,
+    deadline: Deadline,
+    is_secret: Callable[[str], bool] | None,
+    still: bool,
+) -> Picture:
+    program, x = stage.program, stage.x
+    if scope:
+        spot = stage.reach(scope, deadline)
+        window, area = spot.window, spot.part
+    else:
+        window = stage.current(deadline)
+        with suppress(NotReady):
+            stage.raised(window, deadline)
+        area = content_box(window)
+    if still:
+        x.pointer.park(deadline)
+    stage.await_paint(window, deadline)
+    shown = [w for w in x.windows.all(deadline, popups=True) if w.viewable]
+    layers = [(content_box(w), program.owns(w)) for w in shown]
+    if not scope and not still:
+        area = reduce(union, (box for box, own in layers if own), area)
+    area = intersection(area, Box(0, 0, *x.size)) or area
+    # On both sides of the grab, since a secret may come or go meanwhile.
+    private = _private_boxes(program, is_secret, deadline)
+    grabbed = x.grab(area, deadline)
+    private |= _private_boxes(program, is_secret, deadline)
+    masks = tuple(sorted(box for box in private if intersection(box, area)))
+    renderer = {"toolkit": program.toolkit or "none", "fonts": _fonts()} if still else {}
+    return Picture(lambda: _own_parts(grabbed(), area, layers), area, masks, renderer)
+
+
+def _private_boxes(
+    program: AppProcess, is_secret: Callable[[str], bool] | None, deadline: Deadline
+) -> set[Box]:
+    if not program.bus:
+        return set()
+    places = program.ask("shown_texts", deadline, texts=is_secret is not None)
+    return {
+        Box(*box)
+        for text, box in places
+        if box and (text is None or (is_secret and is_secret(text)))
+    }
+
+
+def _own_parts(image: Image, area: Box, layers: list[tuple[Box, bool]]) -> Image:
+    """Another app's window may show a secret that this one knows nothing of."""
+    from PIL import Image as Images
+
+    result = Images.new("RGB", image.size, _BACKDROP)
+    for box, own in layers:
+        if part := intersection(box, area):
+            left, top = round(part.x - area.x), round(part.y - area.y)
+            edges = (left, top, left + round(part.width), top + round(part.height))
+            result.paste(image.crop(edges) if own else _BACKDROP, edges)
+    return result
+
+
+@cache
+def _fonts() -> str:
+    """Stands for the set of installed fonts."""
+    with suppress(OSError, subprocess.SubprocessError):
+        command = ["fc-list", "--format", "%{fullname} %{fontversion}\n"]
+        listed = subprocess.run(command, capture_output=True, timeout=10, check=True).stdout
+        return hashlib.sha256(b"\n".join(sorted(listed.splitlines()))).hexdigest()[:12]
+    return "unknown"

@@ -1,0 +1,150 @@
+"""Which field a person's keys went into, and what it held before the app could clear it.
+
+The field itself is asked whenever it can be. The keys are worked through only for a password, or
+if the person has already gone on to something that may have changed the field again.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from runner.drivers import input_events as w
+from runner.drivers.desktop.click_snapshot import ClickSnapshot
+from runner.ui.elements import Element
+from runner.ui.keys import Chord
+from runner.ui.roles import CONTROLS
+
+_CHARACTERS = {"Space": " ", "Enter": "\n", "Tab": "\t"}
+_SELECT_ALL = Chord("a", ("Control",))
+# Such keys are never written down, since they may be a password.
+_ASTRAY = w.UnrecordableInput("text that went to a place not yet read", leaves_gap=True)
+
+
+class TypingTracker:
+    def __init__(self, read: Callable[[Element], str | None]) -> None:
+        """`read` gives a field's value once the app has had all input; None if it has gone."""
+        self._read = read
+        self.focus: Element | None = None
+        # The focus has been seen since it last may have moved; otherwise it is a guess.
+        self.is_sure = False
+        # Those that no reading is known to include.
+        self.keys: list[Chord] = []
+        self._values: dict[str, str] = {}
+        self._selected = False
+        # The guess is a field that was clicked.
+        self._clicked = False
+
+    @property
+    def field(self) -> Element | None:
+        focus = self.focus
+        return focus if focus and focus.editable and not focus.terminal else None
+
+    def see(self, sight: ClickSnapshot) -> None:
+        """`sight` was taken with nothing but typing going on."""
+        # A combo box lends the focus to its list, and still gets the keys.
+        if not (sight.shows_list and self.focus and self.focus.role == "combobox"):
+            self.focus = sight.focus
+        self.is_sure, self._clicked = True, False
+
+    def remember(self, sight: ClickSnapshot) -> None:
+        """`sight` includes all keys so far."""
+        self._values |= {e.handle: e.value or "" for e in sight.elements() if _is_open_field(e)}
+
+    def move(self, focus: Element | None, *, clicked: bool = False) -> None:
+        self.focus, self.is_sure, self._selected, self._clicked = focus, False, False, clicked
+
+    def tab(self, sight: ClickSnapshot, *, back: bool) -> None:
+        stops = [e for e in sight.elements() if e.role in CONTROLS and e.enabled]
+        stops = stops[::-1] if back else stops
+        handles = [each.handle for each in stops]
+        now = self.focus.handle if self.focus else ""
+        place = handles.index(now) if now in handles else -1
+        self.move(stops[(place + 1) % len(stops)] if stops else None)
+        self._selected = True
+
+    def settle(
+        self, sight: ClickSnapshot, later: ClickSnapshot, is_quiet: Callable[[], bool] | None = None
+    ) -> Iterator[w.Event]:
+        """Report the keys; with `is_quiet`, only if no input came during the reading."""
+        if not self.keys:
+            return
+        if not self.is_sure:
+            self.focus = self._changed_field(later) or self.focus
+        screen = (sight if sight.get(self.focus) or not self.focus else later).screen
+        if not (field := self.field):
+            keys, self.keys = self.keys, []
+            if not self.is_sure and any(map(_character, keys)):
+                yield _ASTRAY
+            else:
+                yield from (w.Pressed(screen, self.focus, key) for key in keys)
+            return
+        before = self._values.get(field.handle, "")
+        value = _worked_through(before, self.keys, self._selected)
+        if not field.password:
+            now = self._read(field)
+            if is_quiet and not is_quiet():
+                return
+            if now is not None and (is_quiet or _came_of(now, value, self.keys)):
+                value = now
+            elif not (self.is_sure or self._clicked):
+                self.keys = []
+                yield _ASTRAY
+                return
+        self._selected = self.keys[-1] == _SELECT_ALL
+        wrote = value != before or any(map(_character, self.keys))
+        pasted = Chord("v", ("Control",)) in self.keys
+        self._values[field.handle], self.keys = value, []
+        if field.password and (wrote or pasted):
+            yield w.Edited(screen, field, value)
+        elif wrote:
+            yield w.Edited(screen, replace(field, value=value))
+
+    def _changed_field(self, later: ClickSnapshot) -> Element | None:
+        """The one that has gained what was typed, unless the guess fits too."""
+        typed = _worked_through("", self.keys, False)
+        fields = [
+            each
+            for each in filter(_is_open_field, later.elements())
+            if typed and typed in (each.value or "")
+            if typed not in self._values.get(each.handle, "")
+        ]
+        guessed = self.field and (self.field.password or later.get(self.field) in fields)
+        return fields[0] if fields and not guessed else None
+
+
+def _is_open_field(element: Element) -> bool:
+    return element.editable and not element.password
+
+
+def _came_of(now: str, guess: str, keys: Sequence[Chord]) -> bool:
+    """Whether a late reading is the keys' doing: completed, respelled or cut to length."""
+    read, guessed, typed = (
+        "".join(filter(str.isalnum, text)).casefold()
+        for text in (now, guess, _worked_through("", keys, False))
+    )
+    return bool(read) and (typed in read or guessed.startswith(read))
+
+
+def _character(key: Chord) -> str:
+    if set(key.modifiers) - {"Shift"}:
+        return ""
+    return key.key if len(key.key) == 1 else _CHARACTERS.get(key.key, "")
+
+
+def _worked_through(text: str, keys: Sequence[Chord], selected: bool) -> str:
+    """With the caret at the end to begin with."""
+    caret = len(text)
+    for key in keys:
+        character = _character(key)
+        if selected and (character or key.key in ("Backspace", "Delete")):
+            text, caret = character, len(character)
+        elif character:
+            text, caret = text[:caret] + character + text[caret:], caret + 1
+        elif key.key == "Backspace":
+            text, caret = text[: max(caret - 1, 0)] + text[caret:], max(caret - 1, 0)
+        elif key.key == "Delete":
+            text = text[:caret] + text[caret + 1 :]
+        else:
+            moves = {"Home": 0, "End": len(text), "ArrowLeft": caret - 1, "ArrowRight": caret + 1}
+            caret = min(max(moves.get(key.key, caret), 0), len(text))
+        selected = key == _SELECT_ALL
+    return text

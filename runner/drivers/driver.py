@@ -1,0 +1,87 @@
+"""The one interface between the engine and an application.
+
+Every call returns or raises by its deadline. Only `send` may change the application.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
+from runner.ui.actions import Action, ActionResult, Reading
+from runner.ui.elements import Element, Matches, Picture, Snapshot, Window
+from runner.ui.targets import Target
+
+
+class NotReady(Failed):
+    """Not yet: disabled, covered, moving, replaced or loading. Looking again may help."""
+
+
+class Unsupported(Failed):
+    """This application or toolkit cannot do that. The message says what to use instead."""
+
+
+class NoAnswer(Failed):
+    """The application did not answer by the deadline."""
+
+
+class AppGone(Failed):
+    """The application exited or crashed, or its last window closed."""
+
+
+class Driver(Protocol):
+    def find(
+        self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
+    ) -> Matches:
+        """Look once, without waiting, at a live application; describe up to `limit` matches.
+
+        `target.at` plays no part. `hidden` also admits file inputs that are not displayed.
+        """
+
+    def prepare(self, action: Action, deadline: Deadline) -> None:
+        """Return once `send` would land, or raise NotReady or Unsupported.
+
+        It may scroll and raise a window, but sends no input. An element whose role or name has
+        changed since it was found is not ready.
+        """
+
+    def send(self, action: Action, deadline: Deadline) -> ActionResult:
+        """Do a prepared action exactly once. Any exception means that the outcome is unknown."""
+
+    def stray_dialog(self) -> str | None:
+        """The text of an undeclared dialog that was dismissed since the last call."""
+
+    def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
+        """The whole text, the exact value, the attribute `name` (or None), or a table.
+
+        A table is a list of rows of cell texts, the header first, and never a part of it.
+        """
+
+    def window(self, deadline: Deadline) -> Window:
+        """The current window or tab."""
+
+    def wait(self, deadline: Deadline) -> bool:
+        """Sleep until the screen may have changed since the last `wait`; False at the deadline."""
+
+    def snapshot(self, scope: Element | None, deadline: Deadline, *, limit: int) -> Snapshot:
+        """Up to `limit` nodes of `scope`, or of all that `find` would search."""
+
+    def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
+        """The control that a click on this point would reach, else the innermost element."""
+
+    def picture(
+        self,
+        scope: Element | None,
+        deadline: Deadline,
+        *,
+        is_secret: Callable[[str], bool] | None = None,
+        still: bool = False,
+    ) -> Picture:
+        """Capture `scope`, or what a person sees of the app.
+
+        `is_secret` judges displayed texts for `Picture.private`, so that no secret has to enter
+        the application. `still` keeps caret, hover and animation out of the picture.
+        """
+
+    def close(self) -> None:
+        """Stop what was started for this app, and leave what was attached to. Never raises."""

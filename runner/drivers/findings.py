@@ -1,0 +1,47 @@
+"""What the doctor says of one part."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from runner.base.errors import RunnerError, Unavailable
+from runner.process.install_hints import missing
+
+# `missing` is for a part that runs need; `note`, for one that they can do without.
+State = Literal["ok", "missing", "untried", "note"]
+_APT = "apt-get install "
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    part: str
+    state: State
+    message: str
+    hints: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, object]:
+        return {"state": self.state, "message": self.message, "hints": list(self.hints)}
+
+
+def attempt(part: str, trial: Callable[[], str], *, failing: State = "missing") -> Finding:
+    """`trial` says what it saw work, or raises."""
+    try:
+        return Finding(part, "ok", trial())
+    except RunnerError as error:
+        return Finding(part, failing, error.message, tuple(error.hints))
+
+
+def require(absent: dict[str, str]) -> None:
+    """`absent` maps what was not found to its Debian package. All are named at once."""
+    if absent:
+        hints = missing("it", " ".join(dict.fromkeys(absent.values()))).hints
+        raise Unavailable(f"not installed: {', '.join(absent)}", *hints)
+
+
+def install_command(findings: Iterable[Finding]) -> str | None:
+    """One command for every Debian package that the hints name."""
+    hints = [hint for finding in findings for hint in finding.hints if _APT in hint]
+    packages = dict.fromkeys(name for hint in hints for name in hint.partition(_APT)[2].split())
+    if not packages:
+        return None
+    return f"{'sudo ' if f'sudo {_APT}' in hints[0] else ''}{_APT}{' '.join(packages)}"

@@ -1,0 +1,95 @@
+"""Looks at what an action would really reach, for the guards to judge."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from runner.base.clock import Deadline
+from runner.drivers.driver import Driver
+from runner.guard import approval_rules, key_risk
+from runner.guard.policy import GuardFinding
+from runner.ui.actions import Action
+from runner.ui.elements import Element, Snapshot
+
+_MOST_NODES = 5000
+_LOOKING = frozenset({"open", "hover", "scroll"})
+_POINTING = frozenset({"click", "drag"})
+_TYPING = frozenset({"type", "press"})
+
+
+class RiskInspector:
+    def __init__(self, driver: Driver, action: Action, deadline: Deadline) -> None:
+        self.action = action
+        self._driver, self._deadline = driver, deadline
+
+    @cached_property
+    def reached(self) -> list[Element | None]:
+        """The elements that would get the action. None is one that cannot be made out."""
+        action = self.action
+        if action.verb in _LOOKING:
+            return []
+        if action.element is None:
+            return [approval_rules.focused(self._screen)] if action.verb in _TYPING else []
+        if action.verb in _TYPING and action.element.role in ("window", "dialog") and not action.at:
+            return [approval_rules.focused(self._screen)]
+        ends = [(action.element, action.at), (action.to, action.to_at)]
+        return [self._under(element, at) if at else element for element, at in ends if element]
+
+    def url(self) -> str | None:
+        return self._driver.window(self._deadline).url
+
+    def destinations(self) -> Iterator[str]:
+        if self.action.verb == "open":
+            yield self.action.text
+        elif self.action.verb != "focus" and not self._only_moves:
+            for element in (*self.reached, *self._landings):
+                # Such a link runs the page's own script, as any button does.
+                if element and element.href and not element.href.startswith("javascript:"):
+                    yield element.href
+
+    def concern(self) -> GuardFinding | None:
+        return next(filter(None, self._concerns()), None)
+
+    def _concerns(self) -> Iterator[GuardFinding | None]:
+        action, keys = self.action, key_risk.keys_of(self.action)
+        if self._only_moves:
+            yield from (
+                approval_rules.danger_in(each) for each in self.reached if each and each.terminal
+            )
+            return
+        yield from map(approval_rules.element_risk, self.reached)
+        yield from map(approval_rules.danger_in, self._landings)
+        named_action = action.text if action.verb == "invoke" else ""
+        yield approval_rules.word_risk(" ".join((*action.items, named_action)))
+        for element in filter(None, self.reached):
+            yield key_risk.about(keys, element)
+            if key_risk.submit(keys) and element.role not in ("button", "link", "menuitem"):
+                yield approval_rules.submit_risk(element, self._screen)
+            if action.verb not in ("fill", "focus"):
+                yield approval_rules.account_risk(element, action.items, self._screen)
+
+    @cached_property
+    def _only_moves(self) -> bool:
+        return self.action.verb == "press" and key_risk.only_move(self.action.chords)
+
+    @cached_property
+    def _landings(self) -> list[Element]:
+        """A click on a caption or a box is one on the control around it, or at its middle."""
+        action = self.action
+        ends = [(action.element, action.at), (action.to, action.to_at)]
+        whole = [element for element, at in ends if element and not at]
+        found = [self._under(each, (0.5, 0.5)) for each in whole if action.verb in _POINTING]
+        return list(filter(None, found))
+
+    @cached_property
+    def _screen(self) -> Snapshot:
+        return self._driver.snapshot(None, self._deadline, limit=_MOST_NODES)
+
+    def _under(self, element: Element, at: tuple[float, float]) -> Element | None:
+        # Getting ready may have scrolled it since it was found.
+        nodes = self._driver.snapshot(element, self._deadline, limit=1).walk()
+        box = next((n.element for n, _ in nodes if n.element.handle == element.handle), element).box
+        if box is None:
+            return None
+        x, y = box.x + at[0] * box.width, box.y + at[1] * box.height
+        found = self._driver.element_at(x, y, self._deadline)
+        return None if found and found.role in ("window", "dialog", "document") else found

@@ -1,0 +1,143 @@
+"""What shows that an action worked or was turned down: its `expect` and its `fails_if`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
+from runner.drivers.driver import Driver, NotReady
+from runner.engine.actions.requests import ActionRequest, resolve
+from runner.engine.context import StepContext
+from runner.engine.queries.condition_tree import leaves, written_values
+from runner.engine.queries.conditions import ConditionEvaluator, ConditionResult
+from runner.engine.queries.element_search import poll, settle
+from runner.engine.queries.screenshots import unhurried
+from runner.language.plan import Condition, ElementCondition
+from runner.language.templates import templates_in
+from runner.ui.targets import quote
+
+_SETTLE_SECONDS = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    message: str
+    # By `fails_if`: the application said that it did nothing.
+    turned_down: bool = False
+
+
+class OutcomeVerifier:
+    def __init__(self, context: StepContext, request: ActionRequest, driver: Driver | None) -> None:
+        self._context = context
+        self._request = request
+        self._driver = driver
+        self._expect = (
+            ConditionEvaluator(context, request.expect, asserted=True) if request.expect else None
+        )
+        self._fails_if = ConditionEvaluator(context, request.fails_if) if request.fails_if else None
+        # The verdict of a `fails_if` that was left on the screen by something earlier.
+        self._stale: ConditionResult | None = None
+
+    def look_before_sending(self, deadline: Deadline) -> None:
+        """Raises NotReady for a commit whose `expect` would prove nothing."""
+        request = self._request
+        if self._expect and request.expect and not self._needs_result(request.expect):
+            # A bad template or a missing golden must fail now, while nothing has been sent.
+            self._context.scope.texts(written_values(request.expect))
+            if request.commit or _has_changed(request.expect):
+                verdict = self._expect.look_before_sending(deadline)
+                if request.commit and verdict.holds is not False:
+                    raise _proves_nothing(verdict)
+            else:
+                self._expect.load_goldens()
+        if self._fails_if and request.fails_if and not self._needs_result(request.fails_if):
+            verdict = self._fails_if.look_before_sending(deadline)
+            if verdict.passing:
+                raise NotReady(verdict.why)
+            self._stale = None if verdict.holds is False else verdict
+        checks = self._expect, self._fails_if
+        if self._driver and any(check and check.takes_pictures for check in checks):
+            # Taking one may scroll or raise a window, and the action must land where it is aimed.
+            deadline = unhurried(deadline)
+            self._driver.prepare(resolve(request, self._driver, deadline).action, deadline)
+
+    def tick(self) -> float | None:
+        ticks = (check.tick() for check in (self._expect, self._fails_if) if check)
+        return min(filter(None, ticks), default=None)
+
+    def wait(self, deadline: Deadline, between: Callable[[], object]) -> Rejection | None:
+        """None if the action worked. Raises if that was neither shown nor ruled out in time."""
+        expect, fails_if = self._expect, self._fails_if
+        screen = (expect and expect.driver) or (fails_if and fails_if.driver) or None
+        if expect is None and screen:
+            settle(screen, deadline.within(_SETTLE_SECONDS))
+        for look in poll(screen, deadline, self.tick):
+            verdict = expect.look(look) if expect else ConditionResult(True)
+            if rejection := self._stray_dialog() or self._turned_down(look, verdict):
+                return rejection
+            if verdict.holds:
+                break
+            if screen:
+                between()
+        if expect is None:
+            return None
+        verdict = expect.conclude(verdict)
+        if verdict.holds:
+            return None
+        raise expect.failure(verdict, f"its expect did not hold in {deadline}: {verdict.why}")
+
+    def _turned_down(self, deadline: Deadline, expected: ConditionResult) -> Rejection | None:
+        if self._fails_if is None:
+            return None
+        if self._expect and self._expect.takes_pictures:
+            deadline = unhurried(deadline)
+        verdict = self._fails_if.look(deadline)
+        if verdict.holds is False:
+            self._stale = None
+        if not verdict.holds:
+            return None
+        # Yesterday's error message must not release a key: it has to go and come back, or be new.
+        if self._stale and (
+            (expected.holds and self._expect) or verdict.witnesses <= self._stale.witnesses
+        ):
+            return None
+        self._fails_if.conclude(verdict)
+        said = f": {quote(verdict.said)}" if verdict.said else ""
+        # Looked at again, since both may have come to hold after the first look.
+        if self._request.commit and self._expect and self._expect.look(deadline).holds:
+            raise Failed(
+                f"both its expect and its fails_if hold{said}",
+                "make fails_if name something that a success never shows",
+            )
+        return Rejection(f"it was turned down (fails_if holds{said})", turned_down=True)
+
+    def _stray_dialog(self) -> Rejection | None:
+        message = stray_dialog(self._driver) if self._driver else None
+        return Rejection(message) if message else None
+
+    def _needs_result(self, condition: Condition) -> bool:
+        templates = templates_in(written_values(condition))
+        return any(self._request.store in template.names for template in templates)
+
+
+def stray_dialog(driver: Driver) -> str | None:
+    text = driver.stray_dialog()
+    if text is None:
+        return None
+    return (
+        f"a dialog came up that no step declared, and was dismissed: {quote(text)}\n"
+        "add dialog: accept, or dialog: dismiss, to the action that opens it"
+    )
+
+
+def _has_changed(condition: Condition) -> bool:
+    return any(isinstance(leaf, ElementCondition) and leaf.changed for leaf in leaves(condition))
+
+
+def _proves_nothing(verdict: ConditionResult) -> NotReady:
+    if verdict.holds is None:
+        return NotReady(f"the commit's expect cannot be judged: {verdict.why}")
+    return NotReady(
+        "the commit's expect holds before it is sent, so it would prove nothing",
+        "expect something that only this commit can cause, such as a message with its number",
+    )

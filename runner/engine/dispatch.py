@@ -1,0 +1,135 @@
+"""What every step has in common: its app, timeout and `if`, and its place in the trace."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from functools import singledispatch
+
+from runner.base import clock
+from runner.base.errors import Failed, Position, Problem, RunnerError, Status
+from runner.engine.actions.verification import stray_dialog
+from runner.engine.context import StepContext
+from runner.engine.queries.conditions import ConditionEvaluator
+from runner.engine.queries.screenshots import keep_screen
+from runner.engine.titles import title
+from runner.evidence.events import StepEnded, StepStarted
+from runner.language.plan import Block, SetVariables, Step, Use
+
+# The debugger puts itself here.
+around_each_step: ContextVar[Callable[[Step, StepContext, Callable[[], None]], None]] = ContextVar(
+    "around_each_step", default=lambda step, context, attempt: attempt()
+)
+
+
+class BreakLoop(Exception):
+    """Raised by `break`, and caught by the innermost loop."""
+
+
+class SkipStep(Exception):
+    """Raised by a step that turns out to have nothing to do."""
+
+
+@dataclass
+class _Ending:
+    status: str = Status.PASSED
+    error: Problem | None = None
+
+
+@singledispatch
+def perform(step: Step, context: StepContext) -> None:
+    raise NotImplementedError(type(step).__name__)
+
+
+def run_steps(context: StepContext, steps: Sequence[Step], section: str = "") -> None:
+    """`section` keeps the addresses of `else`, `catch` and `finally` apart from the others."""
+    prefix = f"{context.address}/" if context.address else ""
+    for number, step in enumerate(steps, 1):
+        _run_step(context, step, f"{prefix}{section}{number}")
+
+
+@contextmanager
+def recorded(context: StepContext, kind: str, heading: str, at: Position) -> Iterator[StepContext]:
+    """Give what happens inside a number, a start and an end in the trace."""
+    run = context.run
+    parent, context = context.step or None, replace(context, step=next(run.step_numbers))
+    began, ending = clock.now(), _Ending()
+    run.emit(
+        StepStarted(
+            step=context.step,
+            parent=parent,
+            address=context.address,
+            kind=kind,
+            title=heading,
+            at=at,
+        )
+    )
+    try:
+        yield context
+    except SkipStep:
+        ending.status = "skipped"
+    except BreakLoop:
+        raise
+    except RunnerError as error:
+        ending.status = error.status
+        if not error.recorded:
+            error.recorded, error.at = True, error.at or at
+            ending.error = Problem.of(error)
+            with suppress(RunnerError):
+                keep_screen(context, "failure")
+        raise
+    except BaseException as error:
+        ending.status = (
+            Status.INTERRUPTED if isinstance(error, KeyboardInterrupt) else Status.CRASHED
+        )
+        raise
+    finally:
+        ended = StepEnded(
+            step=context.step,
+            status=str(ending.status),
+            seconds=round(clock.now() - began, 4),
+            error=ending.error,
+        )
+        # A trace that breaks now refuses the next intent, and must not hide how this step ended.
+        with suppress(RunnerError):
+            run.emit(ended)
+
+
+def set_missing_outputs_to_null(context: StepContext, steps: Sequence[Step]) -> None:
+    """A name that a skipped step would have been the first to store is null."""
+    for step in steps:
+        names = list(step.values) if isinstance(step, SetVariables) else []
+        if step.store and not isinstance(step, Block):
+            names.append(step.store)
+        for name in names:
+            if name not in context.scope.values:
+                context.scope.store(name, None)
+        if not (isinstance(step, Block) and step.store):
+            set_missing_outputs_to_null(context, step.children)
+
+
+def _run_step(outer: StepContext, step: Step, address: str) -> None:
+    context = replace(
+        outer,
+        address=address,
+        app=outer.apps[step.app] if step.app else outer.app,
+        timeout=outer.timeout if step.timeout is None else step.timeout,
+        step_id=step.id,
+    )
+    with recorded(context, *title(step, context), step.at) as context:
+        try:
+            around_each_step.get()(step, context, lambda: _attempt(step, context))
+        finally:
+            set_missing_outputs_to_null(context, [step])
+
+
+def _attempt(step: Step, context: StepContext) -> None:
+    if step.when is None or ConditionEvaluator(context, step.when).now():
+        perform(step, context)
+    elif isinstance(step, Block) and step.otherwise:
+        run_steps(context, step.otherwise, "else")
+    else:
+        raise SkipStep
+    driver = context.app and context.app.started
+    if driver and not isinstance(step, Block | Use) and (stray := stray_dialog(driver)):
+        raise Failed(*stray.splitlines())

@@ -1,0 +1,44 @@
+"""Giving way to a person: a pause, and a locked screen."""
+
+from runner.base import clock
+from runner.base.errors import NeedsHuman
+from runner.engine.context import RunContext
+from runner.evidence.events import GuardDecided, Notice
+from runner.guard.pause import is_paused
+from runner.guard.policy import GuardFinding
+
+_LOOK_EVERY = 0.1
+
+
+def wait_while_paused(run: RunContext, step: int, verb: str) -> None:
+    """With nobody at hand to resume it, the run ends instead."""
+    if not is_paused():
+        return
+    if run.options.route is None:
+        paused = GuardFinding("pause", "a person has paused all runs")
+        raise refused(run, step, verb, paused, "recipe resume lets runs act again")
+    run.emit(Notice(step=step or None, message="paused; recipe resume lets this run go on"))
+    with run.hosts.display_access.handed_over():
+        while is_paused():
+            clock.sleep(_LOOK_EVERY)
+    record(run, step, verb, "approved", GuardFinding("pause", "a person paused, and then resumed"))
+
+
+def refuse_if_locked(run: RunContext, step: int, verb: str, *, starting: bool = False) -> None:
+    if run.hosts.display_access.is_locked(look_again=starting):
+        locked = GuardFinding("locked", "the screen is locked")
+        advice = "unlock it, or leave out --display: a private desktop works behind a locked screen"
+        raise refused(run, step, verb, locked, advice)
+
+
+def refused(
+    run: RunContext, step: int, verb: str, concern: GuardFinding, *hints: str
+) -> NeedsHuman:
+    record(run, step, verb, "refused", concern)
+    return NeedsHuman(f"{verb} was refused: {concern.message}", *hints)
+
+
+def record(run: RunContext, step: int, verb: str, state: str, concern: GuardFinding) -> None:
+    run.emit(
+        GuardDecided(step=step, verb=verb, state=state, rule=concern.rule, message=concern.message)
+    )

@@ -1,0 +1,65 @@
+"""Taking a run's pictures. Not getting one never changes how a step ends."""
+
+from runner.base.clock import Deadline
+from runner.base.errors import RunnerError
+from runner.drivers.driver import Driver
+from runner.engine.context import StepContext
+from runner.evidence.events import PictureKept
+from runner.evidence.screenshots import masked_png, share_of
+from runner.ui.elements import Element, Picture
+
+_SECONDS = 3.0
+
+
+def unhurried(deadline: Deadline) -> Deadline:
+    """Pictures take time, and must not leave the rest of a wait's last look with none."""
+    return deadline if deadline.remaining > _SECONDS else Deadline.after(_SECONDS)
+
+
+def capture(
+    context: StepContext,
+    driver: Driver,
+    scope: Element | None,
+    deadline: Deadline,
+    *,
+    still: bool = False,
+) -> Picture:
+    secrets = context.run.secrets
+    return driver.picture(
+        scope, deadline, is_secret=secrets.shows if secrets else None, still=still
+    )
+
+
+def keep_screen(context: StepContext, moment: str, marked: Element | None = None) -> None:
+    """Of the step's app, if it has started and pictures are wanted."""
+    if context.run.options.screens != "none" and (picture := _screen(context)):
+        keep(context, picture, moment, f"{context.app_instance.name}-{moment}", marked)
+
+
+def keep(
+    context: StepContext, picture: Picture, moment: str, name: str, marked: Element | None = None
+) -> None:
+    run = context.run
+    run.emit(
+        PictureKept(
+            step=context.step or None,
+            picture=run.screenshots.keep(picture, run.secrets.redact(name)),
+            moment=moment,
+            app=context.app_instance.name,
+            mark=share_of(marked.box, picture.area) if marked and marked.box else None,
+        )
+    )
+
+
+def screen_png(context: StepContext) -> bytes | None:
+    picture = _screen(context)
+    return masked_png(picture) if picture else None
+
+
+def _screen(context: StepContext) -> Picture | None:
+    if context.app is None or context.app.started is None:
+        return None
+    try:
+        return capture(context, context.app.started, None, Deadline.after(_SECONDS))
+    except RunnerError:
+        return None

@@ -1,0 +1,15 @@
+"""Which way questions go."""
+
+from runner.human.questions import Prompter
+from runner.human.terminal import TerminalPrompter, has_terminal
+
+ROUTES = ("terminal", "web")
+
+
+def route_named(name: str | None) -> Prompter | None:
+    """With no name, the terminal if there is one."""
+    if name == "web":
+        from runner.human.web import WebPrompter
+
+        return WebPrompter()
+    return TerminalPrompter() if name or has_terminal() else None

@@ -1,0 +1,141 @@
+"""The rules that keep an action from being sent twice, as far as they show without running."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from runner.base.errors import Position
+from runner.language import plan
+from runner.language.diagnostics import Problems
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    """An action, and the step of the file in hand that leads to it: itself, or a `use`."""
+
+    step: plan.Step
+    at: Position
+
+    @property
+    def elsewhere(self) -> str:
+        return "" if self.at == self.step.at else f"the action is at {self.step.at}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Summary:
+    """What some steps may send."""
+
+    unrepeatable: tuple[_Found, ...] = ()
+    # Commits under no `once` yet; of those, the ones in a `repeat` and the ones sure to run.
+    bare: tuple[_Found, ...] = ()
+    repeated: tuple[_Found, ...] = ()
+    certain: tuple[_Found, ...] = ()
+    has_commit: bool = False
+
+
+def check_repetition(recipe: plan.Plan, problems: Problems) -> None:
+    for found in _AtMostOnceChecker(problems).recipe(recipe).repeated:
+        problems.add(
+            found.at,
+            'a commit within repeat needs "once"',
+            found.elsewhere,
+            'give each round its own key, as in once: "page-{{ loop.index }}"',
+        )
+
+
+def _together(summaries: Iterable[_Summary]) -> _Summary:
+    parts = list(summaries)
+    return _Summary(
+        tuple(found for part in parts for found in part.unrepeatable),
+        tuple(found for part in parts for found in part.bare),
+        tuple(found for part in parts for found in part.repeated),
+        tuple(found for part in parts for found in part.certain),
+        any(part.has_commit for part in parts),
+    )
+
+
+class _AtMostOnceChecker:
+    def __init__(self, problems: Problems) -> None:
+        self._problems = problems
+        self._recipes: dict[Path, _Summary] = {}
+
+    def recipe(self, recipe: plan.Plan) -> _Summary:
+        if recipe.path not in self._recipes:
+            body = self._steps(recipe.steps)
+            if recipe.once is not None:
+                body = self._under_key(body, recipe.once_at or recipe.steps[0].at)
+            self._recipes[recipe.path] = _together([body, self._steps(recipe.finally_steps)])
+        return self._recipes[recipe.path]
+
+    def _steps(self, steps: Iterable[plan.Step]) -> _Summary:
+        return _together(
+            _perhaps(self._step(step)) if step.when else self._step(step) for step in steps
+        )
+
+    def _step(self, step: plan.Step) -> _Summary:
+        here = (_Found(step, step.at),)
+        match step:
+            case plan.Act(commit=True):
+                return _Summary(here, bare=here, certain=here, has_commit=True)
+            case plan.Act(repeatable=False):
+                return _Summary(here)
+            case plan.LlmStep() if step.expect:
+                return _Summary(here)
+            case plan.Use():
+                return _through(step, self.recipe(step.plan))
+            case plan.Block():
+                return self._block(step)
+        # A bare Step could not be read, and may be the commit that a `once` is waiting for.
+        return _Summary(has_commit=type(step) is plan.Step)
+
+    def _block(self, block: plan.Block) -> _Summary:
+        body = self._steps(block.steps)
+        if isinstance(block, plan.Retry):
+            for found in body.unrepeatable:
+                self._refuse_retry(found)
+        if block.once is not None:
+            body = self._under_key(body, block.at)
+        body = _together([body, _perhaps(self._steps(block.catch or ()))])
+        if isinstance(block, plan.Repeat):
+            body = replace(body, repeated=body.bare)
+        if block.catch is not None or isinstance(block, plan.ForEach | plan.Repeat):
+            body = _perhaps(body)
+        return _together([body, self._steps(block.otherwise)])
+
+    def _under_key(self, body: _Summary, at: Position) -> _Summary:
+        if not body.has_commit:
+            advice = "mark the action that changes the world with commit: true"
+            self._problems.add(at, "once has no commit to guard", advice)
+        for found in body.certain[1:]:
+            self._problems.add(
+                found.at,
+                "this is a second commit under one once key, which allows only one",
+                found.elsewhere,
+                "give each commit its own once",
+            )
+        return _Summary(body.unrepeatable, has_commit=body.has_commit)
+
+    def _refuse_retry(self, found: _Found) -> None:
+        step = found.step
+        if isinstance(step, plan.Act) and not step.commit:
+            what = f"this {step.verb}" if found.at == step.at else f"a {step.verb}"
+            advice = "move it out of the retry; or, if twice does no harm, add repeatable: true"
+        else:
+            what = "a commit" if isinstance(step, plan.Act) else "the actions of a goal"
+            advice = "move it out of the retry; to give a slow app longer, raise its timeout"
+        self._problems.add(found.at, f"retry could send {what} twice", found.elsewhere, advice)
+
+
+def _perhaps(summary: _Summary) -> _Summary:
+    return replace(summary, certain=())
+
+
+def _through(use: plan.Use, used: _Summary) -> _Summary:
+    """Two of each are enough to report, and keep a wide tree of `use` from multiplying."""
+
+    def here(actions: tuple[_Found, ...]) -> tuple[_Found, ...]:
+        return tuple(_Found(found.step, use.at) for found in actions[:2])
+
+    groups = (used.unrepeatable, used.bare, used.repeated, used.certain)
+    unrepeatable, bare, repeated, certain = map(here, groups)
+    return _Summary(unrepeatable, bare, repeated, certain, used.has_commit)

@@ -1,0 +1,22 @@
+"""Finding the parts of a step, whatever its kind."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+
+from runner.base.errors import Position
+from runner.language import plan
+
+
+def parts_of(part: object) -> Iterator[object]:
+    """`part` and all that it holds: conditions, targets and templates, but not other steps."""
+    yield part
+    inner: Iterator[object] | tuple[object, ...] = ()
+    if isinstance(part, tuple):
+        inner = part
+    elif isinstance(part, Mapping):
+        inner = iter(part.values())
+    elif is_dataclass(part) and not isinstance(part, plan.Template):
+        inner = (getattr(part, field.name) for field in fields(part))
+    for item in inner:
+        if item and not isinstance(item, str | int | Position | plan.Step | plan.Plan):
+            yield from parts_of(item)

@@ -1,0 +1,73 @@
+"""`observe`, of the screen or of files."""
+
+from typing import Any
+
+from runner.language import plan
+from runner.language.conditions import current_window, target
+from runner.language.value_reader import ValueReader
+from runner.language.yaml_nodes import YamlNode
+
+TABLE_OPTIONS = ("sheet", "separator", "encoding", "header_row")
+_FILE_OPTIONS = {"text": ("encoding",), "table": TABLE_OPTIONS, "json": ()}
+_SCREEN_ONLY = ("all", "screenshot", "fuzzy")
+_OF_THE_WINDOW = ("url", "title")
+
+
+def read_observe(reader: ValueReader, node: YamlNode, common: dict[str, Any]) -> plan.Step:
+    subject = node.entries["observe"]
+    how = node.get("read")
+    read = "text" if how is None else "attribute" if how.is_mapping else how.text
+    if "file" in subject or "files" in subject:
+        return _files(reader, node, subject, read, common)
+    reader.refuse(node, TABLE_OPTIONS, "is for reading a file", "write observe: {file: PATH}")
+    if how and read == "json":
+        reader.problems.add(how.at, "only a file can be read as json", "observe {file: PATH}")
+    if node.flag("all") and read in ("count", *_OF_THE_WINDOW):
+        reader.refuse(node, ["all"], f"cannot go with read: {read}", "remove it")
+    if node.flag("all") or read == "count":
+        why = "finds one element, so it cannot read or count all matches"
+        reader.refuse(node, ["fuzzy"], why, "write a target, or read with llm_step")
+    return plan.Observe(
+        **common,
+        target=_target(reader, node, subject, read),
+        read=read,
+        attribute=reader.text_of(how, "attribute") if how else None,
+        all=node.flag("all"),
+        screenshot=reader.picture_name(node, "screenshot"),
+        fuzzy=reader.text_of(node, "fuzzy"),
+    )
+
+
+def _target(
+    reader: ValueReader, node: YamlNode, subject: YamlNode, read: str
+) -> plan.TargetSpec | None:
+    if subject.bad:
+        return None
+    if subject.is_blank or subject.content == {}:
+        if "fuzzy" in node:
+            return None
+        if read in (*_OF_THE_WINDOW, "tree") or "screenshot" in node:
+            return current_window(subject)
+    return target(reader, subject)
+
+
+def _files(
+    reader: ValueReader, node: YamlNode, subject: YamlNode, read: str, common: dict[str, Any]
+) -> plan.Step:
+    key = "file" if "file" in subject else "files"
+    path = reader.text_of(subject, key) or ""
+    others = [other for other in subject.entries if other != key]
+    reader.refuse(subject, others, f"cannot go with {key}", "observe one thing in each step")
+    reader.refuse(node, _SCREEN_ONLY, "is for the screen, not for a file", "remove it")
+    if key == "files":
+        advice = "files gives paths; read each with for_each and observe: {file: …}"
+        reader.refuse(node, ["read", *TABLE_OPTIONS], "cannot go with files", advice)
+        return plan.ObserveFiles(**common, pattern=path)
+    if read not in _FILE_OPTIONS:
+        message = f"a file cannot be read as {read}"
+        reader.problems.add(node.entries["read"].at, message, "read text, table or json")
+    elif node.get("read") or "read" not in node:
+        unused = [option for option in TABLE_OPTIONS if option not in _FILE_OPTIONS[read]]
+        reader.refuse(node, unused, f"has no meaning for {read}", "add read: table, or remove it")
+    options = reader.texts_of(node, TABLE_OPTIONS)
+    return plan.ObserveFile(**common, file=path, read=read, options=options)

@@ -1,0 +1,144 @@
+"""Nodes to the plan's values: text, templates, names and durations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Literal
+
+from runner.language import templates
+from runner.language.diagnostics import Problems
+from runner.language.plan import Template, Text, Value
+from runner.language.schema_errors import report_blank
+from runner.language.yaml_nodes import YamlNode
+
+# Which plain scalars are more than text.
+Typing = Literal["text", "booleans", "booleans and integers"]
+_RESERVED = templates.KEYWORDS | {"loop", "run"}
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_LONGEST_HOURS = 500
+
+
+class ValueReader:
+    """Reads what has passed the schema. For what is bad it reports, and gives a stand-in."""
+
+    def __init__(self, problems: Problems) -> None:
+        self.problems = problems
+
+    def text(self, node: YamlNode) -> Text:
+        if node.is_blank and not node.bad:
+            report_blank(node, self.problems)
+        return self.template(node.text, node)
+
+    def template(self, source: str, node: YamlNode) -> Text:
+        text, faults = templates.parse_leniently(source, node.at)
+        for fault in faults:
+            self.problems.add(node.at, fault.message, *fault.hints)
+        return text
+
+    def text_of(self, owner: YamlNode, key: str) -> Text | None:
+        """The text under `key`, which must say something. None only if the key is absent."""
+        node = owner.get(key)
+        if node is None:
+            return "" if key in owner else None
+        if not node.text and not node.is_blank:
+            self.problems.add(node.at, f"{key} is empty", "give it text, or remove it")
+        return self.text(node)
+
+    def texts_of(self, owner: YamlNode, keys: Iterable[str]) -> Mapping[str, Text]:
+        return MappingProxyType({k: self.text_of(owner, k) or "" for k in keys if k in owner})
+
+    def fixed(self, owner: YamlNode, key: str) -> str | None:
+        """Text that the compiler itself needs, so that it cannot be a template."""
+        text = self.text_of(owner, key)
+        if isinstance(text, Template):
+            self.problems.add(text.at, f"{key} cannot be a template", "write it out")
+            return None
+        return text or None
+
+    def picture_name(self, owner: YamlNode, key: str) -> Text | None:
+        name = self.text_of(owner, key)
+        if isinstance(name, str) and re.search(r"[/\\\0]|^\.", name):
+            message = f"{key} takes a name, not a path"
+            self.problems.add(owner.entries[key].at, message, "the runner chooses the folder")
+        return name
+
+    def value(self, node: YamlNode | None, typing: Typing = "text") -> Value:
+        if node is None or node.bad:
+            return None
+        if node.is_mapping:
+            return self.values(node.entries, typing)
+        if node.is_list:
+            return tuple(self.value(item, typing) for item in node.items)
+        if node.plain and typing != "text":
+            if node.text in ("true", "false"):
+                return node.text == "true"
+            if typing != "booleans" and re.fullmatch(r"0|-?[1-9][0-9]{0,99}", node.text):
+                return int(node.text)
+        return self.text(node)
+
+    def values(self, entries: Mapping[str, YamlNode], typing: Typing) -> Mapping[str, Value]:
+        for key, node in entries.items():
+            if "{{" in key:
+                advice = 'build the whole mapping in one template: "{{ {name: value} }}"'
+                self.problems.add(node.place, "a key here cannot be a template", advice)
+        return MappingProxyType({key: self.value(node, typing) for key, node in entries.items()})
+
+    def expression(self, node: YamlNode) -> Template:
+        """An expression, written with or without its braces."""
+        source = node.text.strip()
+        if not source:
+            self.problems.add(node.at, "the expression is empty", "write one, such as total > 100")
+            return Template("", node.at, frozenset())
+        bare = "{{" not in templates.without_strings(source)
+        text, faults = templates.parse_leniently(f"{{{{ {source} }}}}" if bare else source, node.at)
+        template = text if isinstance(text, Template) else Template(source, node.at, frozenset())
+        for fault in faults:
+            self.problems.add(node.at, fault.message, *fault.hints)
+        if not faults and not templates.is_lone(template):
+            self.problems.add(
+                node.at,
+                "this gives text, because part of it is outside the braces",
+                "write one expression with no braces, such as total > 100",
+            )
+        return template
+
+    def whole_number(self, node: YamlNode) -> int | Template:
+        text = self.text(node)
+        return text if isinstance(text, Template) else int(float(text))
+
+    def truth(self, node: YamlNode) -> bool | Template:
+        typed = node.typed()
+        return typed if isinstance(typed, bool) else self.expression(node)
+
+    def duration(self, node: YamlNode | None) -> float | None:
+        if node is None:
+            return None
+        written = node.text.strip()
+        amount = written.rstrip("msh")
+        seconds = float(amount) * _SECONDS[written[len(amount) :] or "s"]
+        if not 0 < seconds <= _LONGEST_HOURS * 3600:
+            message = f"a duration must be above 0 and at most {_LONGEST_HOURS}h"
+            self.problems.add(node.at, message, "to look once without waiting, use if")
+        return seconds
+
+    def variable(self, name: str, node: YamlNode, *, is_key: bool = False) -> str:
+        at = node.place if is_key else node.at
+        if name in _RESERVED:
+            self.problems.add(at, f'the name "{name}" is taken by the language', "choose another")
+        elif not name.isidentifier():
+            likely = "_".join(re.findall(r"\w+", name[:100]))
+            self.problems.add(
+                at,
+                f'"{name}" cannot be the name of a variable',
+                "use letters, digits and _, and do not start with a digit",
+                f'did you mean "{likely}"?' if likely.isidentifier() else "",
+            )
+        return name
+
+    def refuse(self, owner: YamlNode, keys: Iterable[str], why: str, *hints: str) -> None:
+        """Report each of `keys` that is written, since it would otherwise be ignored."""
+        for key in keys:
+            if node := owner.get(key):
+                self.problems.add(node.place, f'"{key}" {why}', *hints)

@@ -1,0 +1,221 @@
+"""`fuzzy`: the written target, then the locked one, and only then the model's pick."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from runner.base.errors import Failed, RunnerError
+from runner.drivers.target_generation import to_inline_yaml
+from runner.engine.actions import send
+from runner.engine.actions.requests import ActionRequest, TargetCandidate
+from runner.engine.context import StepContext
+from runner.engine.queries.conditions import ConditionEvaluator
+from runner.engine.queries.element_search import NotFound, poll
+from runner.engine.queries.screenshots import keep_screen
+from runner.evidence.events import Repaired
+from runner.language.plan import Act, Observe
+from runner.llm import lock_entries, lockfile, prompts
+from runner.llm.model_calls import consult, refusal, require_model
+from runner.llm.screen_context import ScreenContext, ScreenView, entry_for
+from runner.llm.target_builder import cannot_follow
+from runner.llm.template_values import literal
+from runner.steps.observe import read_screen
+from runner.ui.actions import Action
+from runner.ui.elements import Element
+from runner.ui.outline import Outline, OutlineEntry
+from runner.ui.targets import Target, quote
+
+# Gives a picked element as it is now, or raises NotReady. Called just before it is used.
+Confirm = Callable[[], Element | None]
+# Does the step on the first of the candidates that is there, and returns that one.
+Attempt = Callable[[Sequence[TargetCandidate], Confirm], TargetCandidate | None]
+
+
+def act(step: Act, context: StepContext, request: ActionRequest) -> None:
+    def attempt(candidates: Sequence[TargetCandidate], confirm: Confirm) -> TargetCandidate | None:
+        def shape(element: Element | None) -> Action:
+            confirm()
+            return request.shape(element)
+
+        sent = send.send(context, replace(request, candidates=tuple(candidates), shape=shape))
+        return sent.aim.candidate
+
+    FuzzyStep(step, context, request.candidates, attempt).perform()
+
+
+def observe(step: Observe, context: StepContext, written: Sequence[TargetCandidate]) -> None:
+    def attempt(candidates: Sequence[TargetCandidate], confirm: Confirm) -> TargetCandidate:
+        if element := confirm():
+            keep_screen(context, "before", element)
+            candidates = [replace(candidates[0], element=element)]
+        return read_screen(step, context, candidates)
+
+    FuzzyStep(step, context, written, attempt).perform()
+
+
+class FuzzyStep:
+    def __init__(
+        self,
+        step: Act | Observe,
+        context: StepContext,
+        written: Sequence[TargetCandidate],
+        attempt: Attempt,
+    ) -> None:
+        self._step = step
+        self._context = context
+        self._written = written[0].target if written else None
+        self._attempt = attempt
+        self._description = context.scope.text(step.fuzzy)
+        self._sight = ScreenContext(
+            context, step, step.fuzzy, step.target.data if step.target else None
+        )
+        self._known = context.run.locks.known(context, step)
+
+    def perform(self) -> None:
+        candidates = self._candidates()
+        if not candidates:
+            self._repair([])
+            return
+        try:
+            used = self._attempt(candidates, lambda: None)
+        except NotFound as miss:
+            # Only the search for this step's own element falls back, and never what was sent.
+            if all(miss.target is not each.target for each in candidates):
+                raise
+            if why := refusal(self._context):
+                miss.hints.insert(0, why)
+                raise
+        else:
+            if used and used.target is not self._written:
+                self._report_reuse(used)
+            return
+        self._repair(candidates)
+
+    def _candidates(self) -> list[TargetCandidate]:
+        candidates = [TargetCandidate(self._written)] if self._written else []
+        if self._known and (entry := self._known.entry).target:
+            target = self._sight.target(entry.target, entry.at)
+            candidates.append(TargetCandidate(target, self._known.chosen_by))
+        for data in lock_entries.recalled(self._context, "pick"):
+            lock_entries.note(self._context, "pick", data)
+            candidates.append(TargetCandidate(Target.from_data(data), "model"))
+        return candidates
+
+    def _report_reuse(self, used: TargetCandidate) -> None:
+        assert used.target
+        new, reason = _spelled(used.target), ""
+        if (
+            self._known
+            and self._known.entry.target
+            and used.target == self._sight.target(self._known.entry.target)
+        ):
+            new, reason = self._known.entry.decision, self._known.entry.reason
+        self._context.run.emit(self._event(new, reason, "reused", [self._written]))
+
+    def _repair(self, missed: Sequence[TargetCandidate]) -> None:
+        step, context, sight = self._step, self._context, self._sight
+        require_model(context)
+        old = [each.target for each in missed]
+        view, picked, reason = self._pick(old)
+        element = sight.confirmed(picked)
+        pin = sight.pin(view, picked, reading=isinstance(step, Observe))
+        at = self._written.at if self._written else None
+        if target := sight.plain_target(picked, pin):
+            target = replace(target, at=at)
+            lock_entries.note(context, "pick", target.to_data())
+        data = pin.target and pin.target | ({"at": list(at)} if at else {})
+        new = (
+            to_inline_yaml(data, templates=True)
+            if data
+            else _spelled(target)
+            if target
+            else str(element)
+        )
+        repair = self._event(new, reason, "picked", old)
+        context.run.emit(repair)
+        proves = self._would_prove()
+        try:
+            self._attempt(
+                [TargetCandidate(target, "model", element, at)], lambda: sight.confirmed(picked)
+            )
+        except RunnerError as error:
+            error.hints.append(f"the model picked {element}: {reason}")
+            lock_entries.drop(context.run, repair, "the step did not pass")
+            raise
+        if fault := pin.fault or min(map(cannot_follow, pin.doubted), default=""):
+            lock_entries.drop(context.run, repair, fault)
+            return
+        entry = lockfile.LockEntry(
+            step=literal(step.fuzzy), target=data, reason=reason, model=context.run.model.own_name
+        )
+        context.run.locks.keep(context, step, entry, repair, now=proves)
+
+    def _pick(self, old: Sequence[Target | None]) -> tuple[ScreenView, OutlineEntry, str]:
+        """With no target to have waited for, a screen that fills up later gets a second asking."""
+        sight = self._sight
+        sight.settle()
+        view = sight.look()
+        shown = sight.outline(view.snapshot)
+        picked, reason = self._ask(shown, old)
+        if picked is None and not old and (later := self._next_screen(shown)):
+            view = later
+            picked, reason = self._ask(sight.outline(view.snapshot), old)
+        if picked is None:
+            app = self._context.app_instance.name
+            raise Failed(
+                f"the model found no element for {quote(self._description)} (app {app})",
+                *(f"there was no single {target}" for target in old),
+                f"it said: {reason}",
+                "nothing was sent",
+            )
+        return view, picked, reason
+
+    def _next_screen(self, shown: Outline) -> ScreenView | None:
+        sight = self._sight
+        for _ in poll(self._context.driver, self._context.deadline()):
+            if sight.outline(sight.look().snapshot).text != shown.text:
+                sight.settle()
+                return sight.look()
+        return None
+
+    def _ask(self, shown: Outline, old: Sequence[Target | None]) -> tuple[OutlineEntry | None, str]:
+        step, secrets = self._step, self._context.run.secrets
+        purpose = step.verb if isinstance(step, Act) else f"read its {step.read}"
+        before = [to_inline_yaml(secrets.redact_data(each.to_data())) for each in old if each]
+        question = prompts.pick(secrets.redact(self._description), purpose, before, shown.text)
+
+        def accept(answer: Any) -> tuple[OutlineEntry | None, str]:
+            choice = prompts.choice_in(answer, question)
+            picked = None if choice.ref is None else entry_for(choice.ref, shown)
+            return picked, prompts.brief(choice.reason)
+
+        try:
+            return consult(self._context, question, accept)
+        except RunnerError as error:
+            error.hints += [
+                *(f"there was no single {target}" for target in old),
+                "nothing was sent",
+            ]
+            raise
+
+    def _would_prove(self) -> bool:
+        """An `expect` that holds already says nothing about the pick."""
+        step = self._step
+        if not isinstance(step, Act) or step.expect is None:
+            return False
+        with suppress(Failed):
+            return (
+                not ConditionEvaluator(self._context, step.expect)
+                .look(self._context.deadline())
+                .holds
+            )
+        return True
+
+    def _event(self, new: str, reason: str, state: str, old: Sequence[Target | None]) -> Repaired:
+        before = next((_spelled(target) for target in reversed(old) if target), None)
+        return Repaired(step=self._context.step, old=before, new=new, reason=reason, state=state)
+
+
+def _spelled(target: Target) -> str:
+    return to_inline_yaml(target.to_data())

@@ -1,0 +1,161 @@
+"""What a model is shown of the screen, and the way back from its answer to an element."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from runner.base.clock import Deadline
+from runner.base.errors import Position
+from runner.drivers import target_generation
+from runner.drivers.driver import NotReady
+from runner.engine.actions import send
+from runner.engine.context import StepContext
+from runner.engine.queries import screenshots
+from runner.engine.queries.element_search import find_unique, poll, settle, timed_out
+from runner.evidence.screenshots import masked, png
+from runner.language.plan import LlmStep, Step, Value
+from runner.llm.element_context import is_item, texts_in
+from runner.llm.focused_snapshot import survey
+from runner.llm.providers.model import BadAnswer
+from runner.llm.target_builder import LockTarget, LockTargetBuilder
+from runner.llm.template_values import (
+    TemplateValue,
+    bindings_in,
+    keys_in,
+    literal,
+    target_from,
+    wording_of,
+)
+from runner.ui.elements import Box, Element, Snapshot, SnapshotNode
+from runner.ui.outline import Budget, Outline, OutlineEntry, outline
+from runner.ui.roles import CONTROLS
+from runner.ui.targets import Target, quote
+
+_SETTLE_SECONDS = 3.0
+# Listing a very large page takes longer than finding one element on it.
+_SURVEY_SECONDS = 60.0
+_LONGEST_SIDE = 1280
+_BUDGET = Budget()
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenView:
+    snapshot: Snapshot
+    scope: Element | None
+    png: bytes | None = None
+    # What the picture shows.
+    area: Box | None = None
+
+
+class ScreenContext:
+    """The screen as one marked step sees it. `said` is all that the step says of what it wants."""
+
+    def __init__(self, context: StepContext, step: Step, *said: Value) -> None:
+        self._context = context
+        self._at = step.at
+        self._within = step.within if isinstance(step, LlmStep) else None
+        self._vision = isinstance(step, LlmStep) and step.vision
+        self.within = context.scope.target(self._within) if self._within else None
+        self.bindings = bindings_in(said, context.scope.text)
+        self.wording = " ".join(map(wording_of, said))
+
+    def settle(self) -> None:
+        send.dismiss(self._context)
+        settle(self._context.driver, self._context.deadline().within(_SETTLE_SECONDS))
+
+    def look(self) -> ScreenView:
+        context, driver = self._context, self._context.driver
+        deadline = context.deadline()
+        keys = [each.text for each in self.bindings if each.text.strip()] + keys_in(self.wording)
+        for look in poll(driver, deadline):
+            try:
+                scope = find_unique(driver, self.within, look) if self.within else None
+                patience = Deadline.after(max(_SURVEY_SECONDS, context.timeout))
+                # The picture comes first, since taking it may scroll.
+                picture = (
+                    screenshots.capture(context, driver, scope, patience) if self._vision else None
+                )
+                snapshot = survey(driver, patience, scope=scope, within=self.within, keys=keys)
+            except NotReady as error:
+                last = error
+                continue
+            if picture is None:
+                return ScreenView(snapshot, scope)
+            image = masked(picture)
+            image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+            return ScreenView(snapshot, scope, png(image), picture.area)
+        raise timed_out(context, last, deadline)
+
+    def outline(
+        self,
+        snapshot: Snapshot,
+        budget: Budget = _BUDGET,
+        *,
+        refs: bool = True,
+        previous: Outline | None = None,
+        spent: Collection[str] = (),
+    ) -> Outline:
+        words = [self.wording, *(each.text for each in self.bindings)]
+        redact = self._context.run.secrets.redact
+        return outline(snapshot, redact, words, budget, refs=refs, previous=previous, spent=spent)
+
+    def target(self, data: Any, at: Position | None = None) -> Target:
+        """A lock entry's target, for this row."""
+        return target_from(data, at or self._at, self._context.scope.text)
+
+    def pin(self, view: ScreenView, entry: OutlineEntry, *, reading: bool = False) -> LockTarget:
+        secrets = self._context.run.secrets
+        within = literal(self._within.data) if self._within else None
+        if view.scope and entry.node.element.handle == view.scope.handle:
+            key = "name" if view.scope.name else "text"
+            return LockTarget(within if isinstance(within, dict) else {key: within})
+        return LockTargetBuilder(
+            driver=self._context.driver,
+            bindings=self.bindings,
+            wording=self.wording,
+            render=self.target,
+            accept=lambda data: secrets.redact_data(data) == data,
+            reading=reading,
+            within=within,
+        ).pin(view.snapshot, entry)
+
+    def plain_target(self, entry: OutlineEntry, pin: LockTarget) -> Target | None:
+        """For the trace, and so for a replay. It need not follow the row."""
+        if pin.target:
+            return self.target(pin.target)
+        secrets = self._context.run.secrets
+        name = partial(
+            target_generation.target_for, self._context.driver, entry.node, entry.ancestors
+        )
+        return name(
+            Deadline.after(_SURVEY_SECONDS), accept=lambda target: not secrets.shows(str(target))
+        )
+
+    def confirmed(self, entry: OutlineEntry) -> Element:
+        """The element as it is now. Raises NotReady if it is no longer what the model saw."""
+        seen, driver = entry.node.element, self._context.driver
+        deadline = Deadline.after(_SURVEY_SECONDS)
+        walk = driver.snapshot(seen, deadline, limit=2).walk()
+        element = next((n.element for n, _ in walk if n.element.handle == seen.handle), None)
+        renamed = element and element.role in CONTROLS and element.name != seen.name
+        if element is None or element.role != seen.role or renamed:
+            raise NotReady(f"{seen} changed while the model was choosing it")
+        # A list that scrolls or sorts may keep its elements, and put other rows into them.
+        row = next(filter(is_item, reversed((*entry.ancestors, entry.node))), None)
+        if row and (about := _shown(self.bindings, [row])):
+            now = survey(driver, deadline, scope=row.element)
+            if not about <= _shown(self.bindings, now.roots):
+                raise NotReady(f"the row of {seen} changed while the model was choosing it")
+        return element
+
+
+def entry_for(ref: str, shown: Outline) -> OutlineEntry:
+    if ref not in shown.refs:
+        raise BadAnswer(f"chose the ref {quote(ref[:40])}, which is not on the screen it was shown")
+    return shown.refs[ref]
+
+
+def _shown(bindings: Sequence[TemplateValue], nodes: Sequence[SnapshotNode]) -> set[TemplateValue]:
+    texts = [text for node in nodes for text, _ in texts_in(node)]
+    return {each for each in bindings if any(map(each.is_in, texts))}

@@ -1,0 +1,263 @@
+"""From a pick to the target that the lock file keeps: unique now, and right for the next row."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
+from runner.drivers import target_generation
+from runner.drivers.driver import Driver
+from runner.llm.element_context import ElementContext, title_of
+from runner.llm.template_values import TemplateValue, keys_in, literal, split, templated
+from runner.ui.elements import Element, Snapshot, SnapshotNode
+from runner.ui.outline import OutlineEntry
+from runner.ui.roles import CONTROLS, FIELDS
+from runner.ui.targets import Target
+
+Data = dict[str, Any]
+_CLASS = re.compile(r"[A-Za-z][A-Za-z_-]*")
+
+
+@dataclass(frozen=True, slots=True)
+class LockTarget:
+    """A target with its templates, or else the reason why there can be none."""
+
+    target: Data | None = None
+    fault: str = ""
+    # Those that the target holds.
+    bound: frozenset[TemplateValue] = frozenset()
+    # Those on which the pick may depend, though the target cannot hold them.
+    doubted: frozenset[TemplateValue] = frozenset()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LockTargetBuilder:
+    driver: Driver
+    bindings: Sequence[TemplateValue]
+    # The step's own words, without its expressions.
+    wording: str
+    # Renders an entry's target, and says whether one may be kept.
+    render: Callable[[Data], Target]
+    accept: Callable[[Data], bool]
+    # A reading's target must not rest on the text that is being read.
+    reading: bool = False
+    # As the entry will hold it. The snapshot is then of its element.
+    within: Data | str | None = None
+    deadline: Deadline = field(default_factory=lambda: Deadline.after(30))
+
+    def pin(self, snapshot: Snapshot, entry: OutlineEntry) -> LockTarget:
+        kin = ElementContext(snapshot, entry.node, entry.ancestors)
+        bindings = [*self.bindings, *self._constants(kin)]
+        own = [each for each in bindings if kin.shows(each) and not (self.reading and kin.item)]
+        held = {
+            each: holder for each in bindings if each not in own and (holder := kin.holder_of(each))
+        }
+        container, bound = self._container(kin, held), frozenset((*own, *held))
+        if not bound and (card := self._card(kin, bindings)):
+            container, bound = card[0], frozenset({card[1]})
+        loose = [each for each in bindings if each not in bound]
+        for each in () if bound else loose:
+            if _is_astray(kin, each, self.wording):
+                return LockTarget(fault=cannot_follow(each))
+        for data in self._candidates(kin, own, container):
+            if self._finds(data := bounded(data, self.within), kin.node):
+                doubted = (each for each in loose if self._is_doubted(kin, each, bool(bound)))
+                return LockTarget(data, bound=bound, doubted=frozenset(doubted))
+        if bound:
+            return LockTarget(fault=cannot_follow(min(bound, key=lambda each: each.source)))
+        return LockTarget(
+            fault="no target tells the element from the others, except by its position"
+        )
+
+    def _constants(self, kin: ElementContext) -> Iterator[TemplateValue]:
+        """A row that the step names in so many words is held to, as one from an expression is."""
+        if kin.item or kin.look_alikes:
+            for key in dict.fromkeys((*keys_in(self.wording), *kin.rows_named_in(self.wording))):
+                constant = TemplateValue(templated(key), key)
+                if kin.is_shown(constant) or kin.points_elsewhere(constant, self.wording):
+                    yield constant
+
+    def _candidates(
+        self, kin: ElementContext, own: list[TemplateValue], container: Data | None
+    ) -> Iterator[Data]:
+        if not own and not container:
+            yield from self._plain(kin)
+            return
+        if container and kin.item is kin.node:
+            yield container
+            return
+        selves = self._by_own_text(kin, own) if own else self._in_any_row(kin)
+        yield from (bounded(data, container) for data in selves)
+
+    def _plain(self, kin: ElementContext) -> Iterator[Data]:
+        ancestors = kin.path[1 if self.within else 0 : -1]
+        for target in target_generation.candidates(
+            kin.node, ancestors, by_content=not self.reading
+        ):
+            yield literal(target.to_data())
+        if self.reading and not kin.item and not re.search(r"\d", kin.title):
+            # It serves for as long as the text stays the same, and then finds nothing.
+            yield from (
+                literal(each.to_data())
+                for each in target_generation.candidates(kin.node, ancestors)
+            )
+
+    def _in_any_row(self, kin: ElementContext) -> list[Data]:
+        """The element without its row, in terms that the other rows share."""
+        element = kin.node.element
+        shared, rare = [], []
+        for target in target_generation.direct_targets(element, by_content=not self.reading):
+            match = target.label or target.name or target.id or target.text
+            assert match
+            texts = (peer.id if target.id else title_of(peer) for peer in kin.peers)
+            if match.how == "matches" or match.text in texts:
+                shared.append(target)
+            elif (
+                element.role in CONTROLS
+                and not kin.look_alikes
+                and not re.search(r"\d", match.text)
+            ):
+                rare.append(target)
+        # A link may be named for its row's supplier. But where this row has Approve, another may
+        # have Delete, so an action is never found by its role alone.
+        titles = [title_of(peer) for peer in kin.peers]
+        is_data = element.role == "link" and len(set(titles)) == len(titles) > 1
+        is_action = element.role in CONTROLS - FIELDS and kin.title
+        is_bare = not is_action or (is_data and not kin.is_named_by(self.wording))
+        bare = [Target(role=element.role)] if is_bare else []
+        return [literal(target.to_data()) for target in (*shared, *bare, *rare)]
+
+    def _by_own_text(self, kin: ElementContext, own: list[TemplateValue]) -> list[Data]:
+        element = kin.node.element
+        role = {} if element.role in target_generation.UNSAID_ROLES else {"role": element.role}
+        found = []
+        for key, text in (
+            ("name", element.name if role else ""),
+            ("label", element.label),
+            ("text", element.text if element.value is None else ""),
+        ):
+            if all(each.is_in(text) for each in own):
+                others = [title_of(peer) for peer in kin.peers]
+                found += [role | {key: match} for match in _matches(text, own, others)]
+        if len(own) == 1 and own[0].ends(element.id):
+            found.append({"id": templated(element.id.removesuffix(own[0].text)) + own[0].source})
+        return found
+
+    def _container(
+        self, kin: ElementContext, held: dict[TemplateValue, tuple[int, str]]
+    ) -> Data | None:
+        """One inside another, for a row within a section."""
+        nested: Data | None = None
+        for depth in sorted({depth for depth, _ in held.values()}):
+            element = kin.path[depth].element
+            here = {each: text for each, (at, text) in held.items() if at == depth}
+            first, *others = sorted(here, key=lambda each: not each.is_key)
+            data: Data = {"role": element.role}
+            if element.role == "generic":
+                data = {"id": _by_shape(element.id)}
+            if here[first] == element.name != element.text:
+                data["name"] = _matches(element.name, [first], [])[0]
+            else:
+                data["has"] = _has(here[first], first)
+            # A target has room for two texts, and a row that has both is the row.
+            if others:
+                data["text"] = _contains(here[others[0]], others[0])
+            nested = bounded(data, nested)
+        return nested
+
+    def _card(
+        self, kin: ElementContext, bindings: list[TemplateValue]
+    ) -> tuple[Data, TemplateValue] | None:
+        """A card that is a plain `div` has no place in the tree, but its class can name it."""
+        for binding in bindings:
+            is_the_page = kin.is_headline(binding) and not kin.look_alikes
+            if kin.item or is_the_page or not kin.is_shown(binding):
+                continue
+            text = kin.text_showing(binding)
+            has, role = _has(text, binding), kin.node.element.role
+            with suppress(Failed):
+                boxes = self._find(self.render({"role": "generic", "has": has}), 30)
+                for box in reversed(boxes):
+                    classes = self.driver.read(box, "attribute", self.deadline, "class") or ""
+                    for name in filter(_CLASS.fullmatch, classes.split()):
+                        card = {"css": f".{name}", "has": has}
+                        inside = self._find(self.render({"role": role, "within": card}), 50)
+                        several = len(self._find(Target(css=f".{name}"), 2)) > 1
+                        if inside and (several or not (kin.look_alikes or kin.has_rivals(binding))):
+                            handles = [each.handle for each in inside]
+                            return (card, binding) if kin.node.element.handle in handles else None
+        return None
+
+    def _is_doubted(self, kin: ElementContext, binding: TemplateValue, anchored: bool) -> bool:
+        if anchored:
+            return kin.points_elsewhere(binding, self.wording)
+        if kin.is_named_by(self.wording) or not kin.peers:
+            return kin.has_rivals(binding) and not kin.is_shown(binding)
+        if binding.is_key and kin.is_shown(binding):
+            return kin.has_rivals(binding) and not kin.is_headline(binding)
+        # A name in the heading says whose page this is. A plain word may say which button is meant.
+        return binding.text.islower() or not kin.is_headline(binding)
+
+    def _finds(self, data: Data, node: SnapshotNode) -> bool:
+        if not self.accept(data):
+            return False
+        try:
+            target = self.render(data)
+        except Failed:
+            return False
+        return target_generation.finds_only(self.driver, target, node.element, self.deadline)
+
+    def _find(self, target: Target, limit: int) -> Sequence[Element]:
+        return self.driver.find(target, self.deadline, limit=limit).elements
+
+
+def cannot_follow(binding: TemplateValue) -> str:
+    return f"no target ties the element to {binding.source}, so it may be wrong for another value"
+
+
+def bounded(data: Any, outer: Any) -> Any:
+    """`data` with `outer` as its outermost `within`."""
+    if outer is None:
+        return data
+    data = data if isinstance(data, dict) else {"text": data}
+    return data | {"within": bounded(data["within"], outer) if "within" in data else outer}
+
+
+def _is_astray(kin: ElementContext, binding: TemplateValue, wording: str) -> bool:
+    """Whether the pick is one of several that `binding` should have chosen between."""
+    if kin.look_alikes or kin.points_elsewhere(binding, wording):
+        return True
+    return kin.is_in_a_list or (kin.item is not None and not kin.is_headline(binding))
+
+
+def _matches(text: str, bindings: list[TemplateValue], others: list[str]) -> list[Any]:
+    """Ways to match `text`. The rest of it is kept only if it is the same in `others`."""
+    pieces = split(text, bindings)
+    words = [piece for piece in pieces if isinstance(piece, str)]
+    if set(bindings) - set(pieces):
+        return [_contains(text, bindings[0])] if len(bindings) == 1 else []
+    pattern = ".+".join(map(re.escape, words))
+    exact = templated(text, bindings)
+    if any(re.fullmatch(pattern, other) for other in others) or len(bindings) > 1:
+        return [exact]
+    if re.search(r"\d", words[0]):
+        return [_contains(text, bindings[0])]
+    # `Open INV-7 (Acme)` keeps the word that tells it from `Delete INV-7 (Acme)`.
+    opening = {"contains": templated(words[0]) + bindings[0].source}
+    return [opening] if words[-1] else [exact]
+
+
+def _has(text: str, binding: TemplateValue) -> Any:
+    return binding.source if text == binding.text else {"text": _contains(text, binding)}
+
+
+def _contains(text: str, binding: TemplateValue) -> Data:
+    same_case = binding in split(text, [binding])
+    return {"contains": binding.source} | ({} if same_case else {"ignore_case": True})
+
+
+def _by_shape(text: str) -> Any:
+    return literal(target_generation.by_shape(text).to_data() if re.search(r"\d", text) else text)

@@ -1,0 +1,1 @@
+"""Starting child processes, and making sure that none outlives the run."""

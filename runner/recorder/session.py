@@ -1,0 +1,110 @@
+"""One recording, from the start of the app to the recipe."""
+
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import cast
+
+from runner.authoring.recipe_writer import RecipeDraft, app_entry
+from runner.base import settings
+from runner.base.clock import Deadline
+from runner.base.errors import Failed, Invalid, Unavailable
+from runner.drivers.driver import AppGone, Driver
+from runner.drivers.input_events import InputRecorder, Recordable
+from runner.engine import interrupts
+from runner.engine.app_instances import absolute_url
+from runner.engine.display_access import has_screen
+from runner.engine.hosts import DriverHosts
+from runner.guard.app_allowlist import check_program
+from runner.recorder.destination import check_free, deliver
+from runner.recorder.paths import command_from, url_from
+from runner.recorder.step_builder import StepBuilder
+from runner.ui.app_configs import BrowserConfig, DesktopConfig
+
+_STARTUP_SECONDS = 60
+
+
+def record(
+    url: str | None,
+    command: tuple[str, ...],
+    *,
+    display: str,
+    output: Path | None,
+    say: Callable[[str], None],
+) -> int:
+    """Until the app is closed or a signal comes. Gives the number of steps written."""
+    if output:
+        check_free(output)
+    folder = output.parent.resolve() if output else Path.cwd()
+    try:
+        url = url and absolute_url(url, Path.cwd())
+    except Failed as problem:
+        raise Invalid(problem.message, *problem.hints) from problem
+    name, entry = app_entry(
+        url and url_from(url, folder), command and command_from(command, folder)
+    )
+    draft = RecipeDraft(apps={name: entry})
+    scribe = StepBuilder(draft, folder, say)
+    with interrupts.handled(), ExitStack() as stack:
+        if url:
+            driver = _page(BrowserConfig(name=name, url=url, headed=True), display, stack)
+        else:
+            driver = _program(
+                DesktopConfig(name=name, folder=Path.cwd(), launch=command), display, stack
+            )
+        stack.callback(driver.close)
+        # From here on a signal ends the recording, and cuts nothing short.
+        with interrupts.held():
+            try:
+                with closing(cast(Recordable, driver).watch()) as watcher:
+                    say("recording; close the app, or press Ctrl+C here, when you are done")
+                    _follow(watcher, scribe)
+            finally:
+                try:
+                    scribe.finish()
+                finally:
+                    if draft.steps:
+                        deliver(draft.to_yaml(), output)
+            stack.close()
+    return len(draft.steps)
+
+
+def _follow(watcher: InputRecorder, scribe: StepBuilder) -> None:
+    with suppress(AppGone):
+        while not interrupts.received.is_set():
+            for event in watcher.events():
+                scribe.note(event)
+        for event in watcher.last_events():
+            scribe.note(event)
+
+
+def _page(app: BrowserConfig, display: str, stack: ExitStack) -> Driver:
+    """A browser needs the display alone, with no accessibility bus."""
+    from runner.drivers.browser.host import BrowserHost
+
+    if display == "current" and not has_screen():
+        raise _no_display()
+    screen = {} if display == "current" else {"DISPLAY": display}
+    if sys.platform == "linux" and (name := screen.get("DISPLAY") or settings.display()):
+        from runner.display.x11.connection import Connection
+
+        cookie = settings.x_authority()
+        Connection({"DISPLAY": name, "XAUTHORITY": cookie}, Deadline.after(10)).close()
+    host = stack.enter_context(closing(BrowserHost(lambda: screen)))
+    return host.open(app, Deadline.after(_STARTUP_SECONDS))
+
+
+def _program(app: DesktopConfig, display: str, stack: ExitStack) -> Driver:
+    assert app.launch
+    check_program(app.launch[0], app.folder)
+    if display == "current" and sys.platform == "linux" and not settings.display():
+        raise _no_display()
+    return stack.enter_context(DriverHosts(display)).open(app, Deadline.after(_STARTUP_SECONDS))
+
+
+def _no_display() -> Unavailable:
+    return Unavailable(
+        "there is no display to show the app on: DISPLAY is not set",
+        "record from a desktop session, or name a display with --display :N",
+    )

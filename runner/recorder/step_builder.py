@@ -1,0 +1,286 @@
+"""Turns what a person does into the steps that an author would write. It knows no driver."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from runner.authoring.recipe_writer import RecipeDraft
+from runner.drivers import input_events as w
+from runner.recorder import step_effects
+from runner.recorder.fields import Fields
+from runner.recorder.passwords import Passwords
+from runner.recorder.paths import path_from, url_from
+from runner.recorder.recorded_steps import RecordedStep, RecordedSteps
+from runner.recorder.saved_files import SavedFileWatcher
+from runner.recorder.snapshot_targets import SnapshotMatcher
+from runner.ui.elements import Element, Snapshot
+from runner.ui.keys import Chord
+from runner.ui.roles import CONTROLS, FIELDS, TOGGLES
+from runner.ui.targets import Target, TextMatch
+
+_SHORT_NAMES = {"Control": "Ctrl"}
+_CLICKABLE = CONTROLS | {"columnheader"}
+
+
+class StepBuilder:
+    def __init__(self, draft: RecipeDraft, folder: Path, say: Callable[[str], None]) -> None:
+        """`draft` has one app. `folder` is where the recipe will be kept."""
+        self._draft, self._folder, self._say = draft, folder, say
+        [(name, app)] = draft.apps.items()
+        self._passwords = Passwords(draft, name)
+        self._start: str = app.get("url", "")
+        if self._start:
+            app["url"] = self._passwords.in_url(self._start)
+        self._script = RecordedSteps(say, self._passwords.masked)
+        self._fields = Fields(self._script, self._passwords)
+        self._documents = SavedFileWatcher(app.get("launch", [])[1:], folder)
+        self._screen = Snapshot(())
+        # The step to which changes on the screen are put down.
+        self._cause: RecordedStep | None = None
+        # The last two clicks, whether or not they have become steps.
+        self._click: RecordedStep | None = None
+        self._click_before: RecordedStep | None = None
+        # A menu step whose menu is still open.
+        self._browsing: RecordedStep | None = None
+        # The focus has moved in a way that no step repeats.
+        self._strayed = False
+
+    def note(self, event: w.Event) -> None:
+        if (screen := getattr(event, "screen", None)) and screen is not self._screen:
+            self._see(screen, is_current=isinstance(event, w.ScreenChanged))
+        match event:
+            case w.Clicked():
+                self._clicked(event)
+            case w.Pressed():
+                self._pressed(event.focus, event.chord)
+            case w.Edited():
+                self._enter(self._still().place(event.field)[0].element)
+                self._fields.update(event.field, event.password)
+            case w.Uploaded():
+                self._uploaded(event)
+            case w.Closed():
+                self._add(RecordedStep("close", self._still().target(event.window)))
+            case w.Opened():
+                address = url_from(event.url, self._folder, self._start)
+                self._add(RecordedStep("open", value=self._passwords.in_url(address)))
+            case w.Switched():
+                tab = Target(role="window", name=TextMatch(event.title), nth=event.nth)
+                self._add(RecordedStep("focus", tab))
+                self._cause = None
+            case w.UnrecordableInput():
+                if event.leaves_gap:
+                    self._move_on()
+                    self._script.gap(event.what)
+                else:
+                    self._say(f"not recorded: {event.what}")
+            case _:
+                self._amend(event)
+        self._script.tell()
+
+    def finish(self) -> None:
+        """Put the steps into the draft."""
+        try:
+            self._move_on()
+            # A run ends by stopping its apps.
+            if (last := self._script.last) and last.verb == "close" and not last.options:
+                self._script.drop(last, quietly=True)
+            self._script.tell(at_end=True)
+        finally:
+            self._draft.steps = self._script.to_data()
+            self._passwords.forget_unused()
+
+    def _see(self, screen: Snapshot, *, is_current: bool) -> None:
+        self._screen = screen
+        self._fields.see(screen)
+        if not ((step := self._cause) and step.before):
+            return
+        step.doubtful = step.doubtful and not step_effects.differ(step.before, screen)
+        if step.verb == "menu":
+            self._browse(step, screen)
+        earlier, expect = self._script.steps[:-1], step.options.pop("expect", {})
+        # A screen that comes with input is past, and the files may show that input's effect.
+        saved = self._documents.saved(earlier) if is_current else None
+        expect = saved or ("file" in expect and expect)
+        expect = expect or step_effects.expected(step.before, screen, earlier)
+        if expect and not self._passwords.shown_in(expect) and "download" not in step.options:
+            step.options["expect"] = expect
+
+    def _clicked(self, click: w.Clicked) -> None:
+        still, element = self._still(), click.element
+        if not element.enabled:
+            return
+        above = [node.element for node in still.place(element)[1]]
+        usual = click.button == "left" and not click.modifiers
+        if usual and element.role.startswith("menuitem") and element.name:
+            self._menu(element, above)
+            return
+        target = None if click.drawn else still.target(element)
+        step = RecordedStep("click", target or still.point(element, *click.point), element=element)
+        if click.button != "left":
+            step.options["button"] = click.button
+        if click.modifiers:
+            step.options["modifiers"] = [_SHORT_NAMES.get(key, key) for key in click.modifiers]
+        step.before, opener = self._screen, self._click
+        self._click_before, self._click = opener, step
+        if usual and element.role in TOGGLES and target:
+            self._toggle(element, target)
+        elif element.role in FIELDS - TOGGLES and (usual or element.editable):
+            self._enter(element)
+        elif not (opener and self._through(opener, element)):
+            sure = element.role in _CLICKABLE or click.inviting
+            step.doubtful = click.button == "right" or not sure
+            self._add(step)
+
+    def _through(self, opener: RecordedStep, element: Element) -> bool:
+        """A click on a field counts if it brought up `element`. True if that settles this one."""
+        field, before = opener.element, opener.before
+        if not (field and before and self._fields.is_in(field)) or self._fields.leave():
+            return False
+        if any(node.element.handle == element.handle for node, _ in before.walk()):
+            return False
+        if element.role == "option" and field.role == "combobox" and element.name:
+            self._add(RecordedStep("select", opener.target, element.name, element=field))
+            return True
+        self._script.steps.append(opener)
+        return False
+
+    def _toggle(self, element: Element, target: Target) -> None:
+        self._move_on()
+        last = self._script.last
+        if element.role == "radio" and element.checked:
+            return
+        if last and last.verb in ("check", "uncheck") and last.acts_on(element):
+            self._script.drop(last)
+        else:
+            self._add(
+                RecordedStep("uncheck" if element.checked else "check", target, element=element)
+            )
+
+    def _menu(self, item: Element, above: list[Element]) -> None:
+        path = [each.name for each in (*above, item) if each.role.startswith("menuitem")]
+        step, self._browsing = self._browsing, None
+        if step is None:
+            self._add(step := RecordedStep("menu", value=path))
+        elif path[1:] or any(each.role == "menubar" for each in above):
+            step.value = path
+        else:
+            step.value = [*step.value, *path]
+        step.element, step.before, self._cause = item, self._screen, step
+        self._browse(step, self._screen)
+
+    def _browse(self, step: RecordedStep, screen: Snapshot) -> None:
+        if not self._browsing and step_effects.opened_menu(step, screen):
+            self._browsing = step
+            self._script.tell()
+            self._say("  (open)")
+
+    def _pressed(self, focus: Element | None, chord: Chord) -> None:
+        if self._browsing and chord.key == "Escape":
+            self._script.drop(self._browsing)
+            self._move_on()
+            return
+        if chord.key == "Tab" and set(chord.modifiers) <= {"Shift"}:
+            # What an app makes of a text afterwards is not what was entered.
+            if focus and focus.role != "combobox" and self._fields.is_in(focus):
+                self._fields.leave()
+            self._strayed = True
+            return
+        if focus and not self._browsing and _sets_value(focus, chord):
+            self._enter(focus)
+            return
+        if chord.key == w.UNKNOWN_KEY:
+            self._script.gap("a key with no known name")
+            return
+        target = self._still().target(focus) if focus else None
+        if focus and target and focus.role in TOGGLES and chord == Chord("Space"):
+            self._toggle(focus, target)
+            return
+        self._move_on()
+        last = self._script.last
+        in_place = last.acts_on(focus) if last and last.verb == "fill" else not self._strayed
+        if in_place or not (w.edits_text(chord) or chord.key in ("Enter", "ContextMenu")):
+            target = None
+        text = " " if chord.key == "Space" and last and last.verb == "type" else chord.key
+        if len(text) > 1 or chord.modifiers:
+            self._add(RecordedStep("press", target, _spelled(chord), element=focus))
+        elif last and last.verb == "type" and not target and not last.options:
+            last.value += text
+            self._cause = last
+        else:
+            self._add(RecordedStep("type", target, text, element=focus))
+
+    def _uploaded(self, upload: w.Uploaded) -> None:
+        last, target = self._script.last, self._still().target(upload.element)
+        if last and last.verb in ("click", "press") and last.acts_on(upload.element):
+            self._script.drop(last)
+            self._cause = None
+        if not target:
+            self._script.gap("an upload through an element with no name")
+            return
+        if caption := upload.element.label:
+            target = Target(label=TextMatch(caption)) if not target.within else target
+        paths = [path_from(path, self._folder) for path in upload.files]
+        self._add(RecordedStep("upload", target, paths if paths[1:] else paths[0]))
+
+    def _amend(self, event: w.Event) -> None:
+        """Events that tell more about the step before."""
+        if isinstance(event, w.DialogAnswered | w.Downloaded):
+            self._fields.leave()
+        step = self._script.last
+        if step is None:
+            return
+        match event:
+            case w.ClickedAgain() if step is self._click and (first := self._click_before):
+                if first.acts_on(step.element):
+                    step.options["clicks"] = first.options.get("clicks", 1) + 1
+                    step.before = first.before
+                    if first in self._script.steps:
+                        self._script.drop(first, quietly=True)
+            case w.Dragged(to) if step is self._click and (goal := self._still().target(to)):
+                step.verb, step.options, step.doubtful = "drag", {"to": goal.to_data()}, False
+            case w.DialogAnswered(answer):
+                word = "accept" if answer.accept else "dismiss"
+                step.options["dialog"] = word if answer.text is None else {"answer": answer.text}
+                step.doubtful = False
+            case w.Downloaded():
+                step.options["download"], step.doubtful = "downloads", False
+
+    def _enter(self, field: Element) -> None:
+        if not self._fields.is_in(field):
+            self._move_on()
+            self._fields.enter(field, self._still().target(field))
+            self._strayed = True
+
+    def _add(self, step: RecordedStep) -> None:
+        self._move_on()
+        step.before, self._cause, self._strayed = self._screen, step, False
+        self._script.steps.append(step)
+
+    def _move_on(self) -> None:
+        """The person has turned to something else, so what was left open is settled."""
+        cause, self._cause = self._cause, None
+        if cause and cause.doubtful and cause in self._script.steps:
+            self._script.drop(cause)
+            self._strayed = True
+        self._browsing = None
+        self._fields.leave()
+
+    def _still(self) -> SnapshotMatcher:
+        return SnapshotMatcher(
+            self._screen, lambda target: not self._passwords.shown_in(target.to_data())
+        )
+
+
+def _sets_value(focus: Element, chord: Chord) -> bool:
+    if focus.terminal:
+        return False
+    if focus.editable:
+        walks_suggestions = focus.role == "combobox" and chord.key in ("ArrowUp", "ArrowDown")
+        return w.edits_text(chord) and not walks_suggestions
+    if focus.role == "combobox":
+        return w.edits_text(chord) or chord.key in ("Enter", "Escape")
+    return focus.role in FIELDS - TOGGLES and focus.value is not None and w.edits_text(chord)
+
+
+def _spelled(chord: Chord) -> str:
+    key = chord.key.upper() if len(chord.key) == 1 and chord.key.isascii() else chord.key
+    return "+".join([*(_SHORT_NAMES.get(name, name) for name in chord.modifiers), key])

@@ -1,0 +1,1 @@
+"""Puts a run together: the registries, the run folder, the steps and the result."""

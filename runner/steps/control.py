@@ -1,0 +1,137 @@
+"""Groups, loops and the small steps between them.
+
+Only `Failed` is ever handled here. `Uncertain` is not one, so nothing goes past an unknown outcome.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from runner.base.errors import Declined, Failed
+from runner.engine.actions.once import note_handled_failure, under_key
+from runner.engine.context import StepContext
+from runner.engine.dispatch import (
+    BreakLoop,
+    SkipStep,
+    perform,
+    recorded,
+    run_steps,
+    set_missing_outputs_to_null,
+)
+from runner.engine.queries.conditions import ConditionEvaluator
+from runner.language.plan import Block, Break, Fail, ForEach, Group, Repeat, Retry, SetVariables
+
+
+@perform.register
+def _group(step: Group, context: StepContext) -> None:
+    _run_block(step, context, lambda context: run_steps(context, step.steps))
+
+
+@perform.register
+def _for_each(step: ForEach, context: StepContext) -> None:
+    items = context.scope.render(step.items)
+    if not isinstance(items, list | tuple | range):
+        kind = "null" if items is None else "text" if isinstance(items, str) else "something else"
+        raise Failed(f"for_each needs a list, and was given {kind}")
+    with suppress(BreakLoop):
+        for number, item in enumerate(items, 1):
+            scope = context.scope.inner()
+            scope.bind(step.store or "item", item, secret=context.scope.is_secret(step.items))
+            try:
+                _round(step, replace(context, scope=scope), "item", number, len(items))
+            except (Failed, Declined) as error:
+                if not step.keep_going:
+                    raise
+                note_handled_failure(context)
+                context.run.passed_over.append(error)
+
+
+@perform.register
+def _repeat(step: Repeat, context: StepContext) -> None:
+    rounds = context.scope.whole_number(step.rounds, "repeat")
+    with suppress(BreakLoop):
+        for number in range(1, rounds + 1):
+            _round(step, context, "round", number, rounds)
+            with context.scope.showing("loop", _loop(number, rounds)):
+                if step.until and ConditionEvaluator(context, step.until).now():
+                    return
+        if step.until:
+            raise Failed(f"until did not hold after {rounds} rounds")
+
+
+@perform.register
+def _retry(step: Retry, context: StepContext) -> None:
+    attempts = max(1, context.scope.whole_number(step.attempts, "retry"))
+
+    def attempt_all(context: StepContext) -> None:
+        for number in range(1, attempts + 1):
+            try:
+                with recorded(
+                    context, "round", f"attempt {number} of {attempts}", step.at
+                ) as inner:
+                    run_steps(inner, step.steps)
+                return
+            except Failed as error:
+                if number == attempts:
+                    error.hints.append(f"that was attempt {number} of {attempts}")
+                    raise
+
+    _run_block(step, context, attempt_all)
+
+
+@perform.register
+def _set(step: SetVariables, context: StepContext) -> None:
+    for name, value in step.values.items():
+        context.scope.store(
+            name, context.scope.render(value), secret=context.scope.is_secret(value)
+        )
+
+
+@perform.register
+def _break(step: Break, context: StepContext) -> None:
+    raise BreakLoop
+
+
+@perform.register
+def _fail(step: Fail, context: StepContext) -> None:
+    raise Failed(context.scope.text(step.message))
+
+
+def _round(step: Block, context: StepContext, noun: str, number: int, total: int) -> None:
+    context = replace(context, address=f"{context.address}#{number}")
+    with (
+        context.scope.showing("loop", _loop(number, total)),
+        recorded(context, "round", f"{noun} {number} of {total}", step.at) as context,
+    ):
+        _run_block(step, context, lambda context: run_steps(context, step.steps))
+
+
+def _run_block(step: Block, context: StepContext, body: Callable[[StepContext], None]) -> None:
+    """`catch` runs under the key too, so that a commit in it is covered."""
+
+    def catching(context: StepContext) -> None:
+        try:
+            body(context)
+        except Failed as error:
+            if step.catch is None:
+                raise
+            set_missing_outputs_to_null(context, step.steps)
+            note_handled_failure(context)
+            with context.scope.showing(
+                "error", {"message": context.run.secrets.redact(error.message)}
+            ):
+                run_steps(context, step.catch, "catch")
+
+    if not under_key(context, step.once, catching):
+        set_missing_outputs_to_null(context, step.children)
+        raise SkipStep
+
+
+def _loop(number: int, total: int) -> dict[str, object]:
+    return {
+        "index": number,
+        "index0": number - 1,
+        "first": number == 1,
+        "last": number == total,
+        "length": total,
+    }

@@ -1,0 +1,164 @@
+"""`observe`: reads the screen or a file into a variable."""
+
+import glob
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from runner.base.clock import Deadline
+from runner.base.errors import Failed
+from runner.base.secrets import HIDDEN
+from runner.data.tables import rows_by_header
+from runner.drivers.driver import NotReady
+from runner.engine.actions import send
+from runner.engine.actions.requests import TargetCandidate, first_found
+from runner.engine.context import StepContext
+from runner.engine.dispatch import perform
+from runner.engine.queries import screenshots
+from runner.engine.queries.element_search import poll, timed_out
+from runner.evidence.events import Observed
+from runner.evidence.trace import pack
+from runner.language.plan import Observe, ObserveFile, ObserveFiles, Step
+from runner.ui.elements import Element
+from runner.ui.targets import Target
+
+_MOST_MATCHES = 100_000
+_TREE_LINES = 500
+
+
+@perform.register
+def _observe(step: Observe, context: StepContext) -> None:
+    written = [TargetCandidate(context.scope.target(step.target))] if step.target else []
+    if step.fuzzy:
+        from runner.llm import fuzzy_step
+
+        fuzzy_step.observe(step, context, written)
+    else:
+        read_screen(step, context, written)
+
+
+@perform.register
+def _observe_file(step: ObserveFile, context: StepContext) -> None:
+    def read() -> object:
+        from runner.data import reading
+
+        path, options = context.path(step.file), context.scope.texts(step.options)
+        if step.read == "table":
+            return reading.read_table(path, **options).rows
+        if step.read == "json":
+            return reading.read_json(path, encoding=options.get("encoding"))
+        return reading.read_text(path, encoding=options.get("encoding"))
+
+    recall_or_read(step, context, "file", read)
+
+
+@perform.register
+def _observe_files(step: ObserveFiles, context: StepContext) -> None:
+    def read() -> list[str]:
+        pattern, folder = context.scope.text(step.pattern), context.plan.path.parent
+        if pattern.startswith("~/"):
+            pattern = glob.escape(str(Path.home())) + pattern[1:]
+        paths = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+        return [path for path in paths if context.reachable(folder / path)]
+
+    recall_or_read(step, context, "file", read)
+
+
+def read_screen(
+    step: Observe, context: StepContext, candidates: Sequence[TargetCandidate]
+) -> TargetCandidate:
+    """Returns the candidate that was read."""
+    driver = context.driver
+    deadline = context.deadline()
+    for look in poll(driver, deadline):
+        try:
+            if step.all or step.read == "count":
+                used = candidates[0]
+                assert used.target
+                value, elements = _read_many(step, context, used.target, look)
+            else:
+                used, element = first_found(driver, candidates, look)
+                value, elements = _read(step, context, element, look), [element]
+            if step.screenshot:
+                alone = len(elements) == 1 and elements[0].role != "window"
+                picture = screenshots.capture(context, driver, elements[0] if alone else None, look)
+                screenshots.keep(context, picture, "named", context.scope.text(step.screenshot))
+        except NotReady as error:
+            last = error
+            send.dismiss(context)
+            continue
+        secret = step.read in ("text", "value", "attribute") and any(e.password for e in elements)
+        if secret:
+            context.run.secrets.add(value)
+        _store(step, context, value, "screen", secret=secret)
+        return used
+    raise timed_out(context, last, deadline)
+
+
+def recall_or_read(
+    step: Step, context: StepContext, source: str, read: Callable[[], object]
+) -> None:
+    """A replay takes what the recorded run got from a file or a model."""
+    recalled = context.run.record.recall(context.address, source) if context.run.record else []
+    _store(step, context, recalled[0] if recalled else read(), source)
+
+
+def _store(
+    step: Step, context: StepContext, value: object, source: str, *, secret: bool = False
+) -> None:
+    if step.store:
+        context.scope.store(step.store, value, secret=secret)
+        context.run.emit(
+            Observed(
+                step=context.step,
+                address=context.address,
+                name=step.store,
+                value=HIDDEN if secret else pack(value),
+                source=source,
+            )
+        )
+
+
+def _read_many(
+    step: Observe, context: StepContext, target: Target, deadline: Deadline
+) -> tuple[object, Sequence[Element]]:
+    counting = step.read == "count"
+    found = context.driver.find(target, deadline, limit=1 if counting else _MOST_MATCHES)
+    if found.cut or (not counting and found.count > len(found.elements)):
+        why = found.cut or f"there are more than {_MOST_MATCHES:,}"
+        raise Failed(f"not every {target} could be read: {why}", "narrow the search with within")
+    if counting:
+        return found.count, ()
+    return [_read(step, context, element, deadline) for element in found.elements], found.elements
+
+
+def _read(step: Observe, context: StepContext, element: Element, deadline: Deadline) -> Any:
+    driver = context.driver
+    match step.read:
+        case "text" if len(element.text) < 450 and element.value is None and not element.password:
+            return element.text
+        case "text" | "value":
+            return driver.read(element, "text" if step.read == "text" else "value", deadline)
+        case "name":
+            return element.name
+        case "checked":
+            if element.checked is None:
+                raise Failed(f"{element} is nothing that can be checked")
+            return element.checked
+        case "table":
+            return rows_by_header(driver.read(element, "table", deadline))
+        case "tree":
+            return _tree(context, element, deadline)
+        case "url":
+            return element.href or driver.window(deadline).url
+        case "title":
+            return element.name if element.role == "window" else driver.window(deadline).title
+    return driver.read(element, "attribute", deadline, context.scope.text(step.attribute))
+
+
+def _tree(context: StepContext, element: Element, deadline: Deadline) -> str:
+    from runner.ui.outline import Budget, outline
+
+    snapshot = context.driver.snapshot(element, deadline, limit=4 * _TREE_LINES)
+    budget = Budget(elements=_TREE_LINES, characters=30_000)
+    return outline(snapshot, context.run.secrets.redact, budget=budget, refs=False).text

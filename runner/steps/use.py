@@ -1,0 +1,90 @@
+"""Running a whole recipe: the one that was asked for, or another through `use`."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from runner.base.errors import Failed, Invalid
+from runner.engine.actions.once import under_key
+from runner.engine.app_instances import apps_of
+from runner.engine.context import StepContext
+from runner.engine.dispatch import SkipStep, perform, run_steps, set_missing_outputs_to_null
+from runner.engine.inputs import bind_inputs
+from runner.engine.queries.screenshots import keep_screen
+from runner.engine.scope import Scope
+from runner.language.plan import Plan, Use
+
+
+@perform.register
+def _use(step: Use, context: StepContext) -> None:
+    given = context.scope.render(step.inputs)
+    secret = [name for name, value in step.inputs.items() if context.scope.is_secret(value)]
+    for name, value in given.items():
+        # The trace may hold it already, since the caller did not know it for a secret.
+        if name not in secret and name in step.plan.inputs and step.plan.inputs[name].secret:
+            context.run.learn_password(str(value))
+    try:
+        inputs = bind_inputs(
+            step.plan,
+            given,
+            context.run.secrets,
+            given_in=context.plan.path.parent,
+            given_secret=secret,
+        )
+    except Invalid as error:
+        raise Failed(f"{step.plan.path.name}: {error.message}", *error.hints) from error
+    ended = run_recipe(context, step.plan, inputs, secret)
+    if ended is None:
+        raise SkipStep
+    outputs, secret_outputs = ended
+    if step.store:
+        context.scope.store(step.store, outputs, secret=bool(secret_outputs))
+
+
+def run_recipe(
+    caller: StepContext, plan: Plan, inputs: Mapping[str, Any], secret: Collection[str] = ()
+) -> tuple[dict[str, Any], set[str]] | None:
+    """The outputs and the names of the secret ones, or None if the recipe's `once` key is done."""
+    run = caller.run
+    scope = Scope(run.secrets)
+    scope.bind("run", {"dir": str(run.folder)})
+    for name, value in inputs.items():
+        scope.bind(name, value, secret=plan.inputs[name].secret or name in secret)
+    with apps_of(plan, scope, run, caller.apps) as apps:
+        context = replace(
+            caller,
+            plan=plan,
+            scope=scope,
+            apps=apps,
+            app=apps[next(iter(plan.apps))] if plan.apps else caller.app,
+            timeout=caller.timeout if plan.timeout is None else plan.timeout,
+        )
+        if not under_key(context, plan.once, partial(_steps_then_finally, outside=context)):
+            return None
+        for name in plan.apps:
+            if name not in caller.apps:
+                keep_screen(replace(context, app=apps[name]), "end")
+    if run.passed_over and not caller.step:
+        return {}, set()
+    outputs = {name: scope.render(value) for name, value in plan.outputs.items()}
+    return outputs, {name for name, value in plan.outputs.items() if scope.is_secret(value)}
+
+
+def _steps_then_finally(context: StepContext, outside: StepContext) -> None:
+    """`finally` stands outside the recipe's key: tidying up must not mark the work as done."""
+
+    def tidy() -> None:
+        if not context.run.taken_over:
+            run_steps(outside, context.plan.finally_steps, "finally")
+
+    try:
+        run_steps(context, context.plan.steps)
+    except Failed as error:
+        set_missing_outputs_to_null(context, context.plan.steps)
+        try:
+            tidy()
+        except Failed as second:
+            error.hints.append(f"then finally failed too, at {second.at}: {second.message}")
+        raise
+    tidy()

@@ -1,0 +1,1 @@
+"""The vocabulary of a user interface: targets, elements, actions and keys. It drives nothing."""

@@ -1,0 +1,52 @@
+"""What a driver is asked to do, and what it says afterwards."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from runner.ui.elements import Element
+from runner.ui.keys import Chord
+
+
+@dataclass(frozen=True, slots=True)
+class DialogAnswer:
+    accept: bool
+    text: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Action:
+    verb: str
+    element: Element | None = None
+    # A point inside `element`, each coordinate from 0 to 1.
+    at: tuple[float, float] | None = None
+    # open: an absolute URL. fill, type: the text. invoke: the action's name, or "" for the usual.
+    text: str = ""
+    # select: options. menu: the path. upload: absolute paths.
+    items: tuple[str, ...] = ()
+    chords: tuple[Chord, ...] = ()
+    button: str = "left"
+    clicks: int = 1
+    modifiers: tuple[str, ...] = ()
+    # scroll: up, down, left or right, by `amount` visible pages. None means into view.
+    direction: str | None = None
+    amount: float = 1
+    to: Element | None = None
+    to_at: tuple[float, float] | None = None
+    # Holds for one dialog, until the next action is sent.
+    dialog: DialogAnswer | None = None
+    # The folder that receives the file which this action downloads.
+    download: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ActionResult:
+    # The action was sent and seen not to work, such as a box that stayed unchecked.
+    rejected: str | None = None
+    # A fill read back differently. Says both texts, unless the field is a password's.
+    misread: str | None = None
+    # The path of a download, or a program's output.
+    result: str | None = None
+
+
+Reading = Literal["text", "value", "table", "attribute"]

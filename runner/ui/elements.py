@@ -1,0 +1,113 @@
+"""What a driver reports of the screen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from runner.ui.targets import quote
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Box(NamedTuple):
+    """Pixels from the top left of the viewport (browser) or of the screen (desktop)."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Element:
+    """One element as it was when looked at. Texts are normalized; `value` is exact."""
+
+    # Opaque. The same element has the same handle for as long as it lives.
+    handle: str
+    role: str
+    name: str = ""
+    # The caption by which `label` finds this field.
+    label: str = ""
+    # Its whole text, cut to 500 characters. `Driver.read` gives all of it.
+    text: str = ""
+    id: str = ""
+    value: str | None = None
+    enabled: bool = True
+    checked: bool | None = None
+    selected: bool | None = None
+    focused: bool = False
+    # Takes typed text, which tells an editable combobox from one that only offers options.
+    editable: bool = False
+    # A password field never reports its content in `name`, `text` or `value`.
+    password: bool = False
+    terminal: bool = False
+    # Where a link leads, as an absolute URL.
+    href: str = ""
+    box: Box | None = None
+
+    def __str__(self) -> str:
+        title = self.name or self.label or (self.text if self.value is None else "")
+        if len(title) > 80:
+            title = title[:80] + "…"
+        return f"{self.role} {quote(title)}" if title else self.role
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """Matches in reading order. `count` may exceed the number of `elements` described."""
+
+    elements: tuple[Element, ...]
+    count: int
+    # Why a part that could hold further matches was not searched; None when all of it was.
+    cut: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SnapshotNode:
+    element: Element
+    children: tuple[SnapshotNode, ...] = ()
+
+    def walk(
+        self, ancestors: tuple[SnapshotNode, ...] = ()
+    ) -> Iterator[tuple[SnapshotNode, tuple[SnapshotNode, ...]]]:
+        """Each node in reading order, with its ancestors, outermost first."""
+        yield self, ancestors
+        inside = (*ancestors, self)
+        for child in self.children:
+            yield from child.walk(inside)
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The displayed tree, without wrappers that have no role, name, id or text of their own."""
+
+    roots: tuple[SnapshotNode, ...]
+    cut: str | None = None
+
+    def walk(self) -> Iterator[tuple[SnapshotNode, tuple[SnapshotNode, ...]]]:
+        for root in self.roots:
+            yield from root.walk()
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    title: str
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Pixels already captured. `load` decodes them as RGB, and may run on any thread."""
+
+    load: Callable[[], Image]
+    # The part of the viewport or screen that it shows, at one pixel for each unit.
+    area: Box
+    # Password fields and whatever shows a secret. Whoever keeps the picture blanks these.
+    private: tuple[Box, ...] = ()
+    # For a `still` picture: what drew it, such as {"browser": "chromium 156", "fonts": "…"}.
+    renderer: Mapping[str, str] = field(default_factory=dict)
+    # The same pixels as a PNG, where the capture gave one. Nothing is blanked in it.
+    png: bytes | None = None

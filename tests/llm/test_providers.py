@@ -1,0 +1,166 @@
+"""Both real SDKs against the scripted server."""
+
+import json
+import socket
+
+import pytest
+
+from tests.support.model import Said, pick
+from tests.support.site import Reply
+
+CLICK = "steps: [{act: click, fuzzy: the button that books}]"
+GOOD = json.dumps({"ref": "e1", "reason": "It books."})
+
+
+@pytest.fixture(params=["anthropic", "openai"])
+def provider(request, fake, monkeypatch):
+    fake.show("Book")
+    monkeypatch.setenv("RECIPE_MODEL", f"{request.param}:scripted")
+    return request.param
+
+
+def status(code, message="no"):
+    body = json.dumps({"type": "error", "error": {"message": message}})
+    return Reply(body, code, {"Content-Type": "application/json", "retry-after-ms": "1"})
+
+
+def test_a_schema_is_asked_for_and_thinking_is_passed_over(fake, model, provider):
+    model.script(Said(GOOD, thinking='{"ref": "e9"}'))
+    result = fake.run(CLICK)
+    assert result.status == "passed", result.error
+    assert fake.count("Book") == 1
+    assert (result.usage.input_tokens, result.usage.output_tokens) == (700, 30)
+    body = model.prompts[0].body
+    asked = body["output_config"]["format"] if provider == "anthropic" else body["response_format"]
+    assert (body["model"], asked["type"]) == ("scripted", "json_schema")
+    assert 'button "Book" [ref=e1]' in model.prompts[0].turns[0]
+
+
+@pytest.mark.parametrize("code", [429, 500])
+def test_a_busy_service_is_asked_again_and_then_given_up(fake, model, provider, code):
+    model.script(status(code), pick("Book"))
+    assert fake.run(CLICK).status == "passed"
+    fake.lock.unlink()
+    model.script(*[status(code)] * 3)
+    result = fake.run(CLICK)
+    assert (result.exit_code, result.error.line, fake.count("Book")) == (5, 3, 1)
+    assert str(code) in result.error.message
+
+
+def test_a_refused_key_is_not_quoted(fake, model, provider):
+    key = model.environment[f"{provider.upper()}_API_KEY"]
+    model.script(status(401, f"{key} is wrong"))
+    result = fake.run(CLICK)
+    assert result.exit_code == 5
+    assert f"{provider.upper()}_API_KEY" in str(result.error)
+    assert key not in (result.run_dir / "trace.jsonl").read_text()
+
+
+@pytest.mark.parametrize("drips", [False, True])
+def test_a_service_that_hangs_is_given_up(fake, model, provider, monkeypatch, drips):
+    def endless():
+        while not model.closing.wait(0.05):
+            yield b" " if drips else b""
+
+    monkeypatch.setenv("RECIPE_MODEL_TIMEOUT", "0.3")
+    model.script(*[Reply(endless()) for _ in range(3)])
+    result = fake.run(CLICK)
+    assert (result.exit_code, fake.received) == (5, [])
+    assert "did not answer in 300ms" in result.error.message
+
+
+def test_no_service_exits_5(fake, provider, monkeypatch):
+    monkeypatch.setattr("runner.llm.providers.base.RETRIES", 0)
+    # Bound and not listening: it is this test's own, and refuses.
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        monkeypatch.setenv(f"{provider.upper()}_BASE_URL", url)
+        result = fake.run(CLICK)
+    assert result.exit_code == 5 and url in result.error.message
+
+
+def test_a_web_page_in_place_of_the_service_exits_5(fake, model, provider):
+    model.script(Reply("<h1>Sign in to the guest network</h1>"))
+    assert fake.run(CLICK).exit_code == 5
+
+
+def test_no_key_exits_5_and_names_the_step(fake, model, provider, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name)
+    result = fake.run(CLICK)
+    assert (result.exit_code, result.error.line, result.model_calls) == (5, 3, 0)
+    assert f"{provider.upper()}_API_KEY" in str(result.error)
+    assert model.received == []
+
+
+def test_a_local_server_needs_no_key(fake, model, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    fake.show("Book")
+    model.script(pick("Book"))
+    assert fake.run(CLICK, model="openai:local").status == "passed"
+
+
+def test_no_stop_but_a_complete_answer_sends_anything(fake, model, provider):
+    stops = {
+        "anthropic": "max_tokens stop_sequence tool_use pause_turn refusal"
+        " model_context_window_exceeded schema_enforcement_failed",
+        "openai": "length tool_calls content_filter function_call refusal",
+    }
+    for stop in stops[provider].split():
+        model.script(Said(GOOD, stop))
+        result = fake.run(CLICK)
+        assert result.status == "failed" and stop in result.error.message
+        assert result.usage.output_tokens == 30
+    assert fake.received == [] and not fake.lock.exists()
+
+
+def test_no_invalid_answer_sends_anything(fake, model, provider):
+    for text in (
+        *("", '{"ref": "e1"', "e1", '["e1"]', "null", '{"reason": "e1"}', '{"ref": 1}'),
+        *('{"ref": "e2"}', '{"ref": null}', '{"ref": "e1", "action": "press"}', "[" * 100_000),
+    ):
+        model.script(Said(text))
+        result = fake.run(CLICK)
+        assert (result.status, result.model_calls) == ("failed", 1), text[:40]
+    assert fake.received == [] and not fake.lock.exists()
+
+
+@pytest.mark.parametrize(("variable", "most"), [("CALLS", "2"), ("TOKENS", "1000")])
+def test_a_run_stops_at_its_cap(fake, model, monkeypatch, variable, most):
+    monkeypatch.setenv(f"RECIPE_MODEL_{variable}", most)
+    model.script({"n": 1}, {"n": 2})
+    result = fake.run("""
+        steps:
+          - repeat: 5
+            steps: [{llm_step: Count, from: one, returns: {n: integer}, as: found}]
+    """)
+    assert (result.status, result.model_calls) == ("failed", 2)
+    assert f"RECIPE_MODEL_{variable}" in str(result.error)
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"), [("RECIPE_MODEL", "sonnet"), ("RECIPE_MODEL_CALLS", "many")]
+)
+def test_a_bad_setting_starts_nothing(fake, monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value)
+    result = fake.run(CLICK)
+    assert (result.status, fake.opened) == ("invalid", 0)
+    assert value in result.error.message
+
+
+@pytest.mark.parametrize(("target", "code"), [("Book", 0), ("Submit", 1)])
+def test_a_recipe_without_marks_imports_no_sdk_and_asks_nothing(
+    page, model, write, cli, target, code
+):
+    timeout = "1s" if code else "30s"
+    steps = f"steps: [{{act: click, target: {target}, timeout: {timeout}}}]"
+    write(f"apps: {{inbox: {page.app}}}\n{steps}")
+    done = cli("run", "recipe.yaml", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == code
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines() if "|" in line}
+    assert "runner.engine.actions.send" in imported
+    assert not imported & {"anthropic", "openai", "runner.llm"}
+    assert model.received == []

@@ -1,0 +1,167 @@
+"""The official client against the real server, judged by what the applications received."""
+
+import asyncio
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from runner.base.bundled import bundled
+from tests.conformance.order_form import OrderForm, toolkit_python
+
+PASSWORD = "Vq7x-2mKd-9tRz"
+ACCOUNT = """<form method=post><h1>Account</h1>
+<button formaction=/delete>Delete account</button> <button formaction=/keep>Keep</button></form>"""
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+        self.told = ""
+
+    async def call(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        text = result.content[0].text
+        self.told += text + "\n"
+        return result.is_error, text
+
+    async def do(self, tool, **arguments):
+        is_error, text = await self.call(tool, **arguments)
+        assert not is_error, text
+        return text
+
+    async def refused(self, tool, **arguments):
+        is_error, text = await self.call(tool, **arguments)
+        assert is_error, text
+        return text
+
+    def ref(self, line):
+        return re.findall(rf"{re.escape(line)}\"? \[ref=(e\d+)\]", self.told)[-1]
+
+
+@pytest.fixture
+def session(tmp_path, write):
+    def session(script, *flags, **env):
+        @asynccontextmanager
+        async def connected():
+            server = StdioServerParameters(
+                command=sys.executable,
+                args=["-m", "runner", "mcp", *flags],
+                cwd=tmp_path,
+                env=os.environ | env,
+            )
+            async with Client(server) as client:
+                yield Agent(client)
+
+        async def main():
+            async with connected() as agent:
+                await script(agent)
+                return agent.told
+
+        return asyncio.run(main())
+
+    return session
+
+
+@pytest.fixture
+def portal(tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    script = bundled("recipes") / "portal/server.py"
+    command = [sys.executable, "-u", script, "--port", str(port), "--data", tmp_path / "portal"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        yield f"http://127.0.0.1:{port}/"
+        server.kill()
+
+
+def test_an_agent_books_an_invoice_and_its_recipe_books_the_next(session, portal, cli, tmp_path):
+    fields = {
+        "Supplier": "Oakhaven Cleaning",
+        "Invoice number": "OC-1",
+        "Invoice date": "2026-12-01",
+        "Total": "214.20",
+        "Description": "Windows {{ 7*7 }}",
+    }
+
+    async def book(agent):
+        await agent.do("open", url=portal)
+        await agent.do(
+            "act", verb="fill", ref=agent.ref('"Email'), value="accounts@fernhill.example"
+        )
+        changes = await agent.do("act", verb="fill", ref=agent.ref('"Password'), secret="PORTAL")
+        assert "Sign in" not in changes
+        await agent.do("act", verb="click", ref=agent.ref('button "Sign in'))
+        await agent.do("act", verb="open", value="/new")
+        for label, value in fields.items():
+            await agent.do("act", verb="fill", ref=agent.ref(f'textbox "{label}'), value=value)
+        submit = agent.ref('button "Submit invoice')
+        await agent.do("act", verb="click", ref=submit, commit=True, expect="Received OC-1")
+        await agent.do("save_recipe", path="book.yaml", inputs={"number": "OC-1"})
+        assert await agent.do("check_recipe", path="book.yaml") == "no problems"
+        # The person approved one commit, and it is spent.
+        again = await agent.do("run_recipe", path="book.yaml", inputs={"number": "OC-9"})
+        assert json.loads(again)["status"] == "needs_human"
+        await agent.do("close")
+
+    approvals = "--answer", "secret[*]=yes", "--answer", "commit=yes"
+    told = session(book, "--secret", "PORTAL", *approvals, PORTAL=PASSWORD)
+    assert PASSWORD not in told + (tmp_path / "book.yaml").read_text()
+    done = cli("run", "book.yaml", "--frozen", "-i", "number=OC-2", env={"PORTAL": PASSWORD})
+    assert done.returncode == 0, done.stderr
+    entered = [json.loads(line) for line in (tmp_path / "portal/entered.jsonl").open()]
+    assert [(each["number"], each["total"], each["description"]) for each in entered] == [
+        (number, "214.20", "Windows {{ 7*7 }}") for number in ("OC-1", "OC-2")
+    ]
+
+
+def test_what_an_agent_may_not_do_is_refused(session, site, cli, write, tmp_path):
+    site.pages |= {"/": ACCOUNT, "/keep": "<h1>Kept</h1><button>Keep</button>"}
+    write(
+        f"apps: {{a: {{url: '{site.url}'}}}}\nsteps: [{{act: click, target: Delete account}}]",
+        "d.yaml",
+    )
+    write("steps: [{act: run, value: [touch, made]}]", "run.yaml")
+
+    async def misbehave(agent):
+        await agent.do("open", url=site.url)
+        delete, keep = agent.ref('"Delete account'), agent.ref('"Keep')
+        assert "needs_human" in await agent.refused("act", verb="click", ref=delete)
+        assert "origin" in await agent.refused("act", verb="open", value=site.other_url)
+        assert "not a secret" in await agent.refused("act", verb="fill", ref=keep, secret="HOME")
+        cli("pause")
+        assert "paused" in await agent.refused("act", verb="click", ref=keep)
+        cli("resume")
+        await agent.do("act", verb="click", ref=keep)
+        assert "stale" in await agent.refused("act", verb="click", ref=keep)
+        assert "RECIPE_APPS" in await agent.refused("open", command=["touch", "made"])
+        for path in ("../out.yaml", ".github/workflows/x.yaml", "d.yaml", "notes.txt"):
+            await agent.refused("save_recipe", path=path)
+        for recipe in ("d.yaml", "run.yaml"):
+            assert json.loads(await agent.do("run_recipe", path=recipe))["exit_code"] == 4
+
+    session(misbehave)
+    assert [post.path for post in site.posts] == ["/keep"]
+    assert not (tmp_path / "made").exists()
+    assert not (tmp_path.parent / "out.yaml").exists()
+
+
+def test_an_agent_drives_a_listed_desktop_app(session, cli, tmp_path):
+    form = OrderForm("gtk3", tmp_path)
+
+    async def order(agent):
+        await agent.do("open", command=json.loads(form.app)["launch"])
+        await agent.do("act", verb="fill", ref=agent.ref('textbox "Customer'), value="Zoë 007")
+        await agent.do("act", verb="click", ref=agent.ref('button "Save'), expect="Saved 1")
+        await agent.do("save_recipe", path="order.yaml")
+
+    session(order, RECIPE_APPS=toolkit_python())
+    assert cli("run", "order.yaml", "--frozen").returncode == 0
+    assert [saved["customer"] for saved in form.saved()] == ["Zoë 007"] * 2

@@ -1,0 +1,1 @@
+from tests.display.conftest import supervisor  # noqa: F401
