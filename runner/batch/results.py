@@ -1,29 +1,38 @@
 """`--results`: each row's own columns, then how it ended and what it gave."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
-from runner.base import clock
-from runner.base.errors import Failed, Invalid
+from runner.base.errors import Failed, Invalid, Status
 from runner.batch.jobs import Job, JobResult
 from runner.data.reading import read_table
 from runner.data.values import to_json
 from runner.data.writing import check_writable, write_file
 
+_log = logging.getLogger(__name__)
+
 _FORMATS = (".csv", ".tsv", ".xlsx", ".json")
-# Each save writes the whole file, so a large one is saved less often.
-_WORK_PER_SAVE = 20
-_FREE_SECONDS = 0.02
+# Each save writes the whole file, so a large batch is saved about this many times.
+_SAVES = 200
+_UNSAVED = {
+    "status": Status.UNCERTAIN.value,
+    "error": "it may have run since this file was saved; see recipe ledger",
+}
 
 
 class ResultsFile:
+    """The batch may be killed at any time, so a row that has finished never reads `not_run`."""
+
     def __init__(self, path: Path, jobs: Sequence[Job], outputs: Sequence[str]) -> None:
         if path.suffix.lower() not in _FORMATS:
             raise Invalid(f"--results {path} must end in one of: {', '.join(_FORMATS)}")
         self._path = path
-        self._due = 0.0
+        # The indexes, in order.
+        self._unfinished = dict.fromkeys(range(len(jobs)))
+        self._saved_as_uncertain: set[int] = set()
         own = list(jobs[0].row) if jobs else []
         self._own = {
             name: f"{name} (input)" if name in ("status", "error") else name for name in own
@@ -50,16 +59,25 @@ class ResultsFile:
             value = result.outputs.get(name)
             if value is not None or not finished.skipped:
                 row[column] = self._cell(value)
-        if clock.now() >= self._due:
-            # A file that is open in a spreadsheet must not stop the work; the last save reports it.
-            with suppress(Failed):
-                self.save()
+        self._unfinished.pop(finished.index, None)
+        if finished.index not in self._saved_as_uncertain:
+            self._save_progress()
 
     def save(self) -> None:
-        began = clock.now()
+        """The last save, when no more rows will run."""
         write_file(self._path, self._rows)
-        took = clock.now() - began
-        self._due = began + (took * _WORK_PER_SAVE if took > _FREE_SECONDS else 0)
+
+    def _save_progress(self) -> None:
+        """The rows that may finish before the next save are written as uncertain."""
+        upcoming = set(islice(self._unfinished, len(self._rows) // _SAVES))
+        rows = [row | _UNSAVED if n in upcoming else row for n, row in enumerate(self._rows)]
+        try:
+            write_file(self._path, rows)
+        except Failed:
+            # A file that is open in a spreadsheet must not stop the work; the last save reports it.
+            _log.debug("the results file was not saved, and will be tried again", exc_info=True)
+        else:
+            self._saved_as_uncertain = upcoming
 
     def _cell(self, value: object) -> object:
         if isinstance(value, list | dict) and self._path.suffix.lower() != ".json":
@@ -76,6 +94,7 @@ class ResultsFile:
         try:
             earlier = read_table(self._path, columns=["status", "error"]).rows
         except Failed:
+            _log.debug("the earlier results file cannot be read", exc_info=True)
             return {}
         return {
             self._identity(row): {name: row.get(name, "") for name in self._outputs.values()}
