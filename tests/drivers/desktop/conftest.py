@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -53,6 +54,16 @@ def gaps(tmp_path):
 @pytest.fixture
 def plain(tmp_path):
     return Specimen(tmp_path / "plain.jsonl", sys.executable, "plain.py")
+
+
+@pytest.fixture
+def twins(start, tmp_path):
+    """The driver of apps/twins.py, and a function that returns once the app has obeyed a byte."""
+    os.mkfifo(tmp_path / "ask")
+    os.mkfifo(tmp_path / "done")
+    driver = start([toolkit_python(), str(_APPS / "twins.py"), str(tmp_path)])
+    with (tmp_path / "ask").open("wb", 0) as ask, (tmp_path / "done").open("rb", 0) as done:
+        yield driver, lambda command: ask.write(command) and done.read(1)
 
 
 @pytest.fixture

@@ -36,6 +36,29 @@ def test_a_twin_that_arrives_unannounced_stops_the_click(run, ledger):
     assert ledger.received("click") == ["Book", "Twin"]
 
 
+def test_every_search_counts_the_twins_that_arrived_since_the_last(twins):
+    driver, tell = twins
+    for count in range(1, 5):
+        assert find(driver, "Book").count == count
+        tell(b"a")
+
+
+def test_a_search_waits_for_a_twin_that_is_not_laid_out_yet(twins):
+    driver, tell = twins
+    assert find(driver, "Book").count == 1
+    tell(b"b")
+    assert find(driver, "Book").count == 2
+
+
+def test_a_twin_that_is_laid_out_late_is_not_remembered_as_hidden(twins):
+    driver, tell = twins
+    assert find(driver, "Book").count == 1
+    tell(b"h")
+    find(driver, "Book")
+    tell(b"r")
+    assert find(driver, "Book").count == 2
+
+
 def test_a_huge_table_is_entered_only_by_a_search_that_it_could_answer(start, huge_ledger):
     driver = start(huge_ledger.launch)
     for beside in ("Book", {"role": "button", "name": "Book"}, {"label": "Memo"}):

@@ -11,8 +11,6 @@ from runner.drivers.desktop.bridge_protocol import FRAME_SECONDS, NeedsWindows
 from runner.ui.elements import Box
 
 ROOT = "/org/a11y/atspi/accessible/root"
-# Toolkits announce most new children but not all, so this long after, they are counted again.
-_RECOUNT_SECONDS = 0.25
 _MOST_REMEMBERED = 100_000
 _MOST_SPENT = 50
 _UNTIL_EVENT = [name for name, fact in FACTS.items() if fact.life is CacheLifetime.EVENT]
@@ -44,12 +42,16 @@ class Application:
         self.appeared: dict[str, None] = {}
         self.walked: list[str] = []
         self.parents: dict[str, str] = {}
+        # Those whose children have been looked for.
+        self.expanded: set[str] = set()
+        # These may begin to show at any time, with no event.
+        self.not_laid_out: set[str] = set()
         self.known: dict[str, dict[str, Any]] = {fact: {} for fact in FACTS}
         self._stale: set[str] = set()
         self._peer: Any = None
         self._spent: list[Any] = []
         self._windows_opened = 0
-        self._counted = self._disturbed = 0.0
+        self._disturbed = 0.0
 
     @cached_property
     def toolkit(self) -> str:
@@ -85,6 +87,7 @@ class Application:
         # A button takes its name from the label inside it.
         self.forget((self.parents.get(source, "") for source in self._stale), "name")
         self.forget(self.known["children"].get(self.root, ()), "states", "name")
+        self.forget(self.not_laid_out, "states")
         self._stale.clear()
         stale = {CacheLifetime.LOOK}
         if afresh or not self.announces_changes:
@@ -92,17 +95,15 @@ class Application:
         if len(self.known["role"]) > _MOST_REMEMBERED:
             stale = set(CacheLifetime)
             self.parents.clear()
+            self.expanded.clear()
+            self.not_laid_out.clear()
         for name, fact in FACTS.items():
             if fact.life in stale:
                 self.known[name].clear()
-        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
-            self.known["count"].clear()
-            self._counted = time.monotonic()
         self._remember(asked, replies)
 
     def notice(self, path: str, signal: str, detail: str) -> None:
         self.changed = True
-        self._counted = 0.0
         source = self.root.removesuffix(ROOT) + path
         self._stale.add(source)
         if signal == "Activate":
@@ -112,10 +113,6 @@ class Application:
             self.appeared[source] = None
         if signal not in _MOVES_NOTHING and detail not in _MOVES_NOTHING:
             self._disturbed = time.monotonic()
-
-    def expect_input(self) -> None:
-        """Input may add a child with no event at all, so the next look counts them again."""
-        self._counted = 0.0
 
     def await_layout(self) -> None:
         """GTK announces a change at once, but moves its widgets only for the next frame."""

@@ -73,7 +73,8 @@ FACTS = {
     ),
     "states": Property(method("Accessible.GetState"), _states, 0, CacheLifetime.EVENT),
     "children": Property(method("Accessible.GetChildren"), _children, (), CacheLifetime.EVENT),
-    "count": Property(getter("Accessible.ChildCount"), first, 0, CacheLifetime.EVENT),
+    # Toolkits announce most new children but not all, and one may be the twin of a target.
+    "count": Property(getter("Accessible.ChildCount"), first, 0, CacheLifetime.LOOK),
     "name": Property(getter("Accessible.Name"), _string, "", CacheLifetime.EVENT),
     "description": Property(getter("Accessible.Description"), _string, "", CacheLifetime.EVENT),
     "id": Property(getter("Accessible.AccessibleId"), _string, "", CacheLifetime.EVENT),

@@ -84,7 +84,6 @@ def locate(app: Application, handle: str, at: Any, pointer: bool, reveal: bool) 
         reply |= {"point": point_in(box, at) if at else point_in(part), "part": part}
     elif reveal:
         reply |= scrolling.reveal(tree, node, at)
-    app.expect_input()
     return reply
 
 

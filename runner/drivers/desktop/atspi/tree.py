@@ -14,6 +14,7 @@ from runner.drivers.desktop.atspi.constants import (
     kind,
 )
 from runner.drivers.desktop.atspi.grids import fetch_cells
+from runner.drivers.desktop.atspi.new_widgets import await_new_children
 from runner.drivers.desktop.atspi.nodes import AccessibleNode, load
 from runner.drivers.desktop.atspi.roles import classify, classify_window, displayed, is_popup
 from runner.drivers.driver import NotReady
@@ -103,6 +104,16 @@ class Tree:
                     parents.append(node)
         if not parents:
             return
+        parents = self._list_children(parents)
+        for parent in parents:
+            parent.children = displayed(parent, self._adopt(parent), self.toolkit)
+        classify([child for parent in parents for child in parent.children or ()], self.toolkit)
+        for parent in parents:
+            if parent.children and self._shows_only_popups(parent):
+                parent.children = [child for child in parent.children if self._pops_up(child)]
+
+    def _list_children(self, parents: list[AccessibleNode]) -> list[AccessibleNode]:
+        """Gives those that have children, and not too many."""
         app, known = self.app, self.app.known
         load(parents, "count")
         for parent in parents:
@@ -110,16 +121,13 @@ class Tree:
             if count != len(known["children"].get(parent.reference, ())):
                 app.forget([parent.reference], "children")
             parent.crowded = count > _MOST_CHILDREN or len(self._seen) > _MOST_NODES
-        parents = [p for p in parents if not p.crowded and known["count"][p.reference] > 0]
-        load(parents, "children")
-        below = [child for parent in parents for child in known["children"][parent.reference]]
-        app.load(below, "role", "states")
-        for parent in parents:
-            parent.children = displayed(parent, self._adopt(parent), self.toolkit)
-        classify([child for parent in parents for child in parent.children or ()], self.toolkit)
-        for parent in parents:
-            if parent.children and self._shows_only_popups(parent):
-                parent.children = [child for child in parent.children if self._pops_up(child)]
+        listed = [p for p in parents if not p.crowded and known["count"][p.reference] > 0]
+        load(listed, "children")
+        if self.toolkit == "gtk3":
+            await_new_children(app, [p for p in listed if p.reference in app.expanded])
+        app.expanded.update(parent.reference for parent in parents)
+        app.load([child for parent in listed for child in parent["children"]], "role", "states")
+        return listed
 
     def _adopt(self, parent: AccessibleNode) -> list[AccessibleNode]:
         app, kinds_known, children = self.app, self.app.known["role"], []
