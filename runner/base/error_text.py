@@ -12,10 +12,13 @@ from runner.base.secrets import SHORT, Secrets
 # Playwright quotes what was typed, and psycopg any part of a URL that it cannot parse.
 _QUOTING_LIBRARIES = ("playwright", "psycopg")
 _QUOTED = re.compile(r"""(?<!\w)["'`].*""")
-_CREDENTIAL_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|HEADERS|LEDGER")
+# Of a URL only the scheme and the host are shown: the rest may hold a password or a token.
+_URL = re.compile(r"(\w+://)(?:[^\s/]*@)?([^\s/?#]*)\S*")
+_CREDENTIAL_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|HEADERS")
 _PASSWORDS = (
     re.compile(r"(?://|^)[^:/]*:(?!//)(.+)@", re.DOTALL),
-    re.compile(r"password\s*=\s*'?([^&\s']+)"),
+    re.compile(r"password\s*=\s*([^&\s']+)"),
+    re.compile(r"password\s*=\s*'(.+)'"),
 )
 
 
@@ -47,7 +50,7 @@ def safe_text(error: BaseException) -> str:
     if not type(error).__module__.startswith(_QUOTING_LIBRARIES):
         return str(error)
     first_line = str(error).partition("\n")[0]
-    return _QUOTED.sub("(quote left out)", first_line)
+    return _QUOTED.sub("(quote left out)", _URL.sub(r"\1\2", first_line))
 
 
 def causes(error: BaseException) -> Iterator[BaseException]:

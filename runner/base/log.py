@@ -20,6 +20,7 @@ from runner.base import clock
 from runner.base.error_text import credentials, error_chain, error_line
 from runner.base.files import write_atomically
 from runner.base.secrets import Secrets
+from runner.base.text import printable
 
 LOG_FILE = "debug.log"
 # How much of what was logged before a run, such as the browser's start, goes into its log.
@@ -90,8 +91,8 @@ class _RedactingHandler(logging.Handler):
             log.append(text)
         elif not self.open_logs:
             self.backlog.append((clock.now(), text))
-        if self.terminal and self.terminal.verbose:
-            _print(text)
+        if is_verbose():
+            _print(printable(text))
 
     def redact(self, text: str) -> str:
         of_runs = [log.secrets for log in self.open_logs]
@@ -149,6 +150,10 @@ def redacted_traceback(error: BaseException, secrets: Secrets) -> str:
 def log_to_terminal(*, verbose: bool, takes_inputs: bool = True) -> None:
     """For the command line: warn on standard error, and if `verbose` show every record there."""
     _handler.terminal = _Terminal(verbose, takes_inputs)
+
+
+def is_verbose() -> bool:
+    return bool(_handler.terminal and _handler.terminal.verbose)
 
 
 @contextmanager

@@ -1,17 +1,21 @@
 """The entry point. Each command is the `command` of the module that bears its name."""
 
 import gc
+import logging
 import os
 import sys
 import tempfile
-import traceback
 from importlib import import_module
 
 import click
 
+from runner.base.error_text import error_chain
 from runner.base.errors import Invalid, RunnerError, Status
+from runner.base.log import log_to_terminal, timed
 from runner.base.version import __version__
 from runner.cli.output import discard, print_json
+
+logger = logging.getLogger(__name__)
 
 COMMANDS = (
     "run",
@@ -33,6 +37,9 @@ COMMANDS = (
     "doctor",
     "completion",
 )
+# These are given no inputs, so outside a run too the log may quote what an error says.
+_WITHOUT_INPUTS = ("report", "ledger", "resolve", "pause", "resume", "desktop", "init", "doctor")
+_VERBOSE_HELP = "Show causes and timings on standard error."
 
 
 class _Commands(click.Group):
@@ -43,16 +50,40 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"runner.cli.{cmd_name}").command
+        _add_verbose_option(command)
         return command
+
+
+def _add_verbose_option(command: click.Command) -> None:
+    if all(parameter.name != "verbose" for parameter in command.params):
+        click.option(
+            "--verbose", is_flag=True, expose_value=False, callback=_on_verbose, help=_VERBOSE_HELP
+        )(command)
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            _add_verbose_option(subcommand)
+
+
+def _on_verbose(context: click.Context, _option: click.Parameter, verbose: bool) -> None:
+    if verbose:
+        _start_logging(context, verbose=True)
+
+
+def _start_logging(context: click.Context, *, verbose: bool) -> None:
+    name = context.find_root().invoked_subcommand
+    log_to_terminal(verbose=verbose, takes_inputs=name not in _WITHOUT_INPUTS)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="recipe-runner")
-def recipe() -> None:
+@click.option("--verbose", is_flag=True, help=_VERBOSE_HELP)
+@click.pass_context
+def recipe(context: click.Context, verbose: bool) -> None:
     """Run YAML recipes on browsers and Linux desktop apps.
 
     New here? Try: recipe init && recipe run recipes/invoice.yaml
     """
+    _start_logging(context, verbose=verbose)
 
 
 def main() -> None:
@@ -61,7 +92,8 @@ def main() -> None:
     # Importing and compiling make many objects and little garbage.
     gc.set_threshold(20_000)
     try:
-        _main()
+        with timed(logger, "the command"):
+            _main()
     finally:
         # Spares the collection at exit, which would free nothing that the system does not.
         gc.freeze()
@@ -78,14 +110,16 @@ def _main() -> None:
         error.show()
         _end(Invalid(error.format_message()), say=False)
     except RunnerError as error:
+        logger.debug("the command was refused", exc_info=error)
         _end(error)
     except (KeyboardInterrupt, click.Abort):
         _end(_error(Status.INTERRUPTED, "interrupted"))
-    except Exception:
+    except Exception as error:
+        logger.debug("the command crashed", exc_info=error)
         handle, path = tempfile.mkstemp(prefix="recipe-crash-", suffix=".txt")
         with os.fdopen(handle, "w", encoding="utf-8") as file:
-            # Outside a run no secrets are known, so the exception's own text is left out.
-            file.writelines([*traceback.format_tb(sys.exc_info()[2]), repr(sys.exc_info()[0])])
+            # Outside a run no secrets are known, so the exceptions' own text is left out.
+            file.write(error_chain(error, with_text=False) + "\n")
         message = "the runner crashed; this is its bug"
         _end(_error(Status.CRASHED, message, f"please report it with the traceback in {path}"))
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from runner.base.errors import Invalid
+from runner.base.log import is_verbose, log_to_terminal
 from runner.engine.hosts import DriverHosts
 from runner.engine.options import SCREENS, Options
 from runner.guard.policy import MODES
@@ -76,6 +78,16 @@ def options_from(flags: dict[str, Any]) -> Options:
 
 def hosts_from(flags: dict[str, Any]) -> DriverHosts:
     return DriverHosts(flags["display"], watch=flags["watch"])
+
+
+def for_workers(make_hosts: Callable[[], DriverHosts]) -> Callable[[], DriverHosts]:
+    """A worker process begins by making its hosts, so that is where it takes over --verbose."""
+    return partial(_start_worker, make_hosts, verbose=is_verbose())
+
+
+def _start_worker(make_hosts: Callable[[], DriverHosts], *, verbose: bool) -> DriverHosts:
+    log_to_terminal(verbose=verbose)
+    return make_hosts()
 
 
 def url_or_command(words: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:

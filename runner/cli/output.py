@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import os
 import sys
 from pathlib import Path
@@ -16,12 +17,15 @@ if TYPE_CHECKING:
     from runner.evidence.console import Console
     from runner.evidence.result import Result
 
+logger = logging.getLogger(__name__)
+
 
 def print_json(data: object) -> None:
     """Output that nobody reads must not change the exit code: 1 would invite a retry."""
     try:
         click.echo(json.dumps(data, indent=2))
-    except OSError:
+    except OSError as error:
+        logger.debug("standard output cannot be written: %s", error)
         discard(sys.stdout)
 
 

@@ -16,7 +16,7 @@ from runner.batch.results import ResultsFile
 from runner.batch.running import BatchResult, run_batch
 from runner.batch.temporal import secrets_left_to_workers, temporal_crew
 from runner.cli.input_options import GivenInputs
-from runner.cli.options import hosts_from, options_from
+from runner.cli.options import for_workers, hosts_from, options_from
 from runner.cli.output import print_json
 from runner.engine import interrupts
 from runner.engine.hosts import DriverHosts
@@ -92,7 +92,8 @@ def _crew(batch: Batch, options: Options, flags: dict[str, Any], hosts: DriverHo
         return temporal_crew(flags["temporal"], batch, options, jobs=flags["jobs"])
     if (flags["jobs"] or 1) == 1:
         return InProcessExecutor(batch.plans, options, hosts)
-    return ProcessPoolExecutor(batch.plans, options, partial(hosts_from, flags), flags["jobs"])
+    make_hosts = for_workers(partial(hosts_from, flags))
+    return ProcessPoolExecutor(batch.plans, options, make_hosts, flags["jobs"])
 
 
 def _tell(ending: BatchResult, progress: Progress, console: Console, flags: dict[str, Any]) -> None:

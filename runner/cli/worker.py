@@ -26,6 +26,7 @@ def command(temporal: str, queue: str | None, jobs: int, display: str) -> None:
     require_extra()
     from runner.base.project import Project
     from runner.batch.temporal.worker import serve
+    from runner.cli.options import for_workers
     from runner.engine.hosts import DriverHosts
     from runner.guard.policy import effective_mode
     from runner.ledger import open_ledger
@@ -36,4 +37,4 @@ def command(temporal: str, queue: str | None, jobs: int, display: str) -> None:
     DriverHosts(display).close()
     if settings.ledger():
         open_ledger(project).close()
-    serve(temporal, queue, jobs, project, partial(DriverHosts, display))
+    serve(temporal, queue, jobs, project, for_workers(partial(DriverHosts, display)))

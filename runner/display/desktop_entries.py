@@ -33,8 +33,13 @@ def command_of(name: str, folder: Path) -> list[str]:
         parser.read(path, encoding="utf-8")
         line = parser["Desktop Entry"]["Exec"]
         words = shlex.split(re.sub(r"\\([sntr\\])", lambda found: _ESCAPES[found[1]], line))
-    except (configparser.Error, KeyError, ValueError):
+    except KeyError:
         words = []
+    except (configparser.Error, ValueError) as error:
+        raise Unavailable(
+            f"{path} has no Exec line that can be read: {str(error).splitlines()[0]}",
+            "give launch an argument list instead",
+        ) from error
     command = [word.replace("%%", "%") for word in words if not _FIELD_CODE.fullmatch(word)]
     if not command:
         raise Unavailable(

@@ -1,17 +1,20 @@
 """A desktop that someone else started, and that stays as it was found."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import suppress
 
 from runner.base import settings
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
+from runner.base.log import ignoring
 from runner.display.dbus import Buses
 from runner.display.desktop import Desktop
 from runner.display.persistent.protocol import DaemonStatus, describe
 from runner.display.services import Services
 from runner.display.x11.connection import Connection, DisplayLost
 from runner.process.supervisor import Supervisor
+
+logger = logging.getLogger(__name__)
 
 _USE_PRIVATE = "or leave out --display, and the run starts a private desktop"
 # Time for it to finish a restart. One that hangs must not keep runs from other displays.
@@ -66,7 +69,7 @@ class ExistingDesktop(Desktop):
 
     def _as_lasting(self, deadline: Deadline) -> DaemonStatus | None:
         """The desktop of `recipe desktop start`, if this is its display."""
-        with suppress(Unavailable):
+        with ignoring(logger, "asking the persistent desktop for its status", Unavailable):
             found = describe(deadline.within(_KEEPER_SECONDS))
             if found and found.display == self.display.removesuffix(".0"):
                 return found
@@ -90,6 +93,7 @@ class ExistingDesktop(Desktop):
                 address = address or buses.accessibility_address()
                 buses.reach_registry(address)
             except Unavailable as problem:
+                logger.debug("an accessibility bus cannot be used: %s", problem)
                 problems += [problem.message, *problem.hints]
             else:
                 return address

@@ -1,7 +1,7 @@
 """The window, on the person's own display, in which a watched desktop is shown."""
 
+import logging
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from Xlib import X, Xutil
@@ -10,7 +10,10 @@ from Xlib.ext import shape
 from runner.base import settings
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
+from runner.base.log import ignoring
 from runner.display.x11.connection import Connection, DisplayLost
+
+logger = logging.getLogger(__name__)
 
 _TITLE = "Recipe Runner (Ctrl+C in its terminal stops the run)"
 _ORANGE = 0xFF6A00
@@ -69,7 +72,7 @@ class Viewer:
 
     def _do(self, job: Callable[[], None]) -> None:
         # Whether anyone can watch has no bearing on how an action ends.
-        with suppress(DisplayLost):
+        with ignoring(logger, "updating the window of --watch", DisplayLost):
             self._x.call(job, Deadline.after(_SECONDS))
             self._x.call(self._x.display.sync, Deadline.after(_SECONDS))
 

@@ -1,11 +1,15 @@
 """What the doctor says of one part."""
 
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from runner.base.errors import RunnerError, Unavailable
+from runner.base.log import timed
 from runner.process.install_hints import missing
+
+logger = logging.getLogger(__name__)
 
 # `missing` is for a part that runs need; `note`, for one that they can do without.
 State = Literal["ok", "missing", "untried", "note"]
@@ -26,8 +30,10 @@ class Finding:
 def attempt(part: str, trial: Callable[[], str], *, failing: State = "missing") -> Finding:
     """`trial` says what it saw work, or raises."""
     try:
-        return Finding(part, "ok", trial())
+        with timed(logger, f"checking the {part}"):
+            return Finding(part, "ok", trial())
     except RunnerError as error:
+        logger.debug("the check of the %s failed", part, exc_info=error)
         return Finding(part, failing, error.message, tuple(error.hints))
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from runner.base import settings
 from runner.base.clock import format_duration
 from runner.base.errors import Status
+from runner.base.log import is_verbose
 from runner.base.project import shown
 from runner.base.text import printable, shorten
 from runner.evidence.events import (
@@ -41,6 +42,9 @@ _FAILED = ("FAIL", "✗", "bold red")
 
 
 def is_live() -> bool:
+    """Whether lines may be redrawn. Those of --verbose would be drawn over."""
+    if is_verbose():
+        return False
     return sys.stderr.isatty() and not settings.in_ci() and settings.variable("TERM") != "dumb"
 
 

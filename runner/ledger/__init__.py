@@ -46,5 +46,6 @@ def _postgres(url: str) -> Store:
         raise Unavailable(
             "RECIPE_LEDGER names PostgreSQL, which needs the postgres extra",
             "install it with: pip install 'recipe-runner[postgres]'",
+            f"Python said: {error}",
         ) from error
     return PostgresStore(url)

@@ -1,5 +1,6 @@
 """A ledger in PostgreSQL, on one connection that is never made again: it holds the sign of life."""
 
+import logging
 import re
 import socket
 import threading
@@ -12,7 +13,10 @@ from psycopg.conninfo import conninfo_to_dict
 
 from runner.base import settings
 from runner.base.errors import Invalid, Unavailable
+from runner.base.log import ignoring
 from runner.ledger.ledger import TABLES
+
+logger = logging.getLogger(__name__)
 
 _DEFAULT_SECONDS = "20"
 _CONNECTION: dict[str, Any] = {
@@ -74,6 +78,7 @@ class PostgresStore:
                         f"{self.name} cannot be used: {self._cause(error)}",
                         "its account must be able to make and change the tables named recipe_*",
                     ) from error
+                logger.debug("the connection to the ledger was lost", exc_info=error)
                 self._lost = self._lost or self._cause(error)
         raise Unavailable(
             f"{self.name} was lost: {self._lost}",
@@ -95,7 +100,7 @@ class PostgresStore:
 
     def close(self) -> None:
         # Closing frees the lock too, but only once the server has noticed.
-        with suppress(Unavailable):
+        with ignoring(logger, "freeing the ledger's locks", Unavailable):
             self.execute("SELECT pg_advisory_unlock_all()")
         self._connection.close()
         self._socket.close()
@@ -144,7 +149,7 @@ class PostgresStore:
 
 
 def _parameters(url: str) -> dict[str, Any]:
-    # The parser's own complaints quote the URL, so none is passed on.
+    # The parser's own complaints quote the URL, so the message repeats none of them.
     malformed = Invalid(
         "RECIPE_LEDGER is not a well-formed PostgreSQL URL",
         "write it like postgresql://USER:PASSWORD@HOST/DATABASE",

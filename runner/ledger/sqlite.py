@@ -1,13 +1,17 @@
 """A ledger in one SQLite file."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from runner.base.errors import Unavailable
+from runner.base.log import ignoring
 from runner.ledger.ledger import TABLES
+
+logger = logging.getLogger(__name__)
 
 _BUSY_SECONDS = 20
 
@@ -49,7 +53,7 @@ class SqliteStore:
                 probe.execute("SELECT 1 FROM sqlite_master")
             except sqlite3.OperationalError:
                 return True
-        with suppress(OSError):
+        with ignoring(logger, "removing a dead run's lock file", OSError):
             path.unlink()
         return False
 
@@ -58,7 +62,7 @@ class SqliteStore:
         if self._sign_of_life:
             holder, path = self._sign_of_life
             holder.close()
-            with suppress(OSError):
+            with ignoring(logger, "removing this run's lock file", OSError):
                 path.unlink()
 
     def _lock_file(self, taker: str) -> Path:

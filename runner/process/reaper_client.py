@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import logging
 import marshal
 import os
 import select
@@ -13,8 +14,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from runner.base.clock import Deadline
+from runner.base.log import ignoring
 from runner.process import reaper
 from runner.process.child import ChildProcess
+
+logger = logging.getLogger(__name__)
 
 _PATIENCE = 30
 
@@ -39,7 +43,7 @@ class ReaperClient:
     def close(self) -> None:
         with self.control:
             self.control.shutdown(socket.SHUT_RDWR)
-        with contextlib.suppress(subprocess.TimeoutExpired):
+        with ignoring(logger, "waiting for the reaper to end", subprocess.TimeoutExpired):
             self._process.wait(_PATIENCE)
 
 

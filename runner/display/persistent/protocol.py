@@ -4,6 +4,7 @@ Nothing about the desktop is written down, so there is no record to go stale.
 """
 
 import json
+import logging
 import os
 import socket
 import struct
@@ -16,6 +17,8 @@ from typing import Any
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
 from runner.base.project import state_folder
+
+logger = logging.getLogger(__name__)
 
 SOCKET = "socket"
 
@@ -76,15 +79,18 @@ def ask(request: dict[str, Any], deadline: Deadline | None, files: Sequence[int]
         try:
             with address() as path:
                 channel.connect(path)
-        except OSError:
+        except OSError as error:
+            logger.debug("no desktop daemon can be reached: %s", error)
             return None
         pid, uid = peer(channel)
         if uid != os.geteuid():
+            logger.debug("the desktop's socket belongs to user %s, and is not used", uid)
             return None
         try:
             send(channel, request, files)
             return receive(channel)[0]
-        except ConnectionError:
+        except ConnectionError as error:
+            logger.debug("the desktop's daemon hung up: %s", error)
             return None
         except TimeoutError as error:
             raise Unavailable(

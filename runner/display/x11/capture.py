@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
+import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
+from runner.base.log import ignoring
 from runner.display.x11.connection import Connection, DisplayLost
 from runner.process.install_hints import missing
 
 if TYPE_CHECKING:
     from mss import MSS
     from PIL.Image import Image
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -49,7 +52,7 @@ class ScreenCapture:
     def close(self) -> None:
         camera, self._mss = self._mss, None
         if camera:
-            with contextlib.suppress(DisplayLost):
+            with ignoring(logger, "closing the screen capture", DisplayLost):
                 self._call(camera.close, Deadline.after(2))
 
     def _capture(self, x: int, y: int, width: int, height: int, deadline: Deadline) -> bytearray:

@@ -57,11 +57,9 @@ class Connection:
         self._jobs.put((job, result))
         try:
             return result.result(max(deadline.remaining, _LEAST_PATIENCE))
-        except TimeoutError:
-            self._hang_up("does not answer")
-        except (error.ConnectionClosedError, ConnectionError):
-            self._hang_up("has closed")
-        raise self._loss()
+        except (TimeoutError, error.ConnectionClosedError, ConnectionError) as cause:
+            self._hang_up("does not answer" if isinstance(cause, TimeoutError) else "has closed")
+            raise self._loss() from cause
 
     @contextlib.contextmanager
     def authorized(self) -> Iterator[None]:

@@ -5,6 +5,7 @@ So a borrowed key keeps its symbol until every window that was sent it has answe
 """
 
 import contextlib
+import logging
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
@@ -13,11 +14,14 @@ from Xlib import X
 from runner.base import clock
 from runner.base.clock import Deadline
 from runner.base.errors import Failed
+from runner.base.log import ignoring
 from runner.display.x11.connection import Connection
 from runner.display.x11.keymap import Keymap
 from runner.display.x11.keysyms import keysym
 from runner.display.x11.windows import Windows
 from runner.display.x11.xkb import KeyboardLocks, State
+
+logger = logging.getLogger(__name__)
 
 # Keys sent between two looks at the deadline and the focus.
 _BURST = 64
@@ -59,7 +63,7 @@ class Keyboard:
     def restore(self, deadline: Deadline) -> None:
         if self._has_borrowed:
             # Should a frozen application read these keys later, they then type nothing.
-            with contextlib.suppress(Failed):
+            with ignoring(logger, "waiting for the app to read its keys", Failed):
                 self._catch_up(deadline)
             self._x.call(lambda: Keymap(self._x).give_back(), deadline)
             self._has_borrowed = False

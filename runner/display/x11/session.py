@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
+import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
+from runner.base.log import ignoring
 from runner.display.desktop import Desktop
 from runner.display.x11.capture import ScreenCapture
 from runner.display.x11.connection import Connection, DisplayLost
@@ -17,6 +18,8 @@ from runner.display.x11.windows import Windows
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+logger = logging.getLogger(__name__)
 
 _PATIENCE = 10
 
@@ -50,7 +53,7 @@ class XSession:
 
     def close(self) -> None:
         """Leaves the keymap as it was found."""
-        with contextlib.suppress(DisplayLost):
+        with ignoring(logger, "restoring the keymap", DisplayLost):
             self.keyboard.restore(Deadline.after(2))
         self._camera.close()
         self._x.close()

@@ -1,5 +1,6 @@
 """What surrounds every verb: dialogs, downloads, and the page or tab that the action leads to."""
 
+import logging
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from runner.drivers.browser.verbs.base import ActionContext, ActionFailed
 from runner.drivers.driver import NoAnswer, NotReady, Unsupported
 from runner.ui.actions import Action, ActionResult
 from runner.ui.targets import Target
+
+logger = logging.getLogger(__name__)
 
 VERBS = pointer.VERBS | keyboard.VERBS | select.VERBS | menus.VERBS | upload.VERBS | windows.VERBS
 # Their last word with the page already shows whether it is leaving.
@@ -69,7 +72,8 @@ async def _perform(act: ActionContext) -> ActionResult:
         return ActionResult(rejected=_about(act.action, str(rejection)))
     except windows.NotLoaded as error:
         raise Failed(str(error)) from error
-    except (Error, StaleDocument):
+    except (Error, StaleDocument) as error:
+        logger.debug("the page went away during %s: %s", act.action.verb, error)
         tab, tabs = act.spot.document.tab, act.tabs
         closed = await tabs.until(
             lambda: tab not in tabs.open, act.deadline.within(_CLOSING_SECONDS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import json
+import logging
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -22,6 +23,8 @@ from runner.drivers.browser.script_contexts import (
 )
 from runner.drivers.driver import NotReady, Unsupported
 from runner.ui.elements import Box, Element
+
+logger = logging.getLogger(__name__)
 
 _REFUSALS = {"not_ready": NotReady, "unsupported": Unsupported}
 # A request to leave may come to nothing without a word. Once one is under way, the browser
@@ -64,6 +67,7 @@ class Document:
         try:
             reply = json.loads(await self.world.call(json.dumps([name, *parameters])))
         except (Error, StaleDocument) as error:
+            logger.debug("the document went away during %s: %s", name, error)
             self.stale = True
             raise StaleDocument from error
         if reply.get("kind") == "fault":

@@ -1,6 +1,7 @@
 """Receiving the file that an action downloads."""
 
 import itertools
+import logging
 import os
 import re
 from collections.abc import AsyncIterator
@@ -11,6 +12,9 @@ from typing import Any
 from playwright.async_api import Browser, Download, Error
 
 from runner.base.errors import Failed
+from runner.base.log import ignoring
+
+logger = logging.getLogger(__name__)
 
 _LONGEST_STEM_BYTES = 200
 
@@ -35,7 +39,7 @@ async def saving_documents(browser: Browser | None) -> AsyncIterator[None]:
     async def answered(event: dict[str, Any]) -> None:
         request = {"requestId": event["requestId"]}
         headers = _as_attachment(event.get("responseHeaders", []))
-        with suppress(Error):
+        with ignoring(logger, "letting a response through", Error):
             if headers and event.get("responseStatusCode") == 200:
                 changes = {"responseCode": 200, "responseHeaders": headers}
                 await session.send("Fetch.continueResponse", request | changes)
@@ -48,7 +52,7 @@ async def saving_documents(browser: Browser | None) -> AsyncIterator[None]:
         await session.send("Fetch.enable", {"patterns": [pattern]})
         yield
     finally:
-        with suppress(Error):
+        with ignoring(logger, "ending the watch for downloads", Error):
             await session.detach()
 
 

@@ -1,4 +1,4 @@
-"""The driver port on Playwright: each call is handed to the browser's thread with a deadline."""
+"""The driver for Playwright: each call is handed to the browser's thread with a deadline."""
 
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
@@ -146,21 +146,23 @@ class BrowserDriver:
     def _run(self, work: Coroutine[Any, Any, T], deadline: Deadline, at_least: float = 0) -> T:
         try:
             return self._loop.run(work, max(deadline.remaining + _MARGIN_SECONDS, at_least))
-        except TimeoutError:
-            problem: Failed = NoAnswer(
-                f"the page did not answer in {deadline}",
-                "it is waiting for its server, or one of its scripts does not end",
-            )
-        except (Error, StaleDocument):
-            # Playwright's own words may quote what was typed.
-            problem = Failed("the page was replaced or closed in the middle of the step")
-        except OSError as error:
-            problem = Failed(f"{error.filename or 'a file'} cannot be written: {error.strerror}")
+        except (Error, StaleDocument, OSError) as error:
+            raise self._explain(error, deadline) from error
+
+    def _explain(self, error: Exception, deadline: Deadline) -> Failed:
         try:
             _ = self._tabs.current
         except AppGone as gone:
-            problem = gone
-        raise problem from None
+            return gone
+        if isinstance(error, TimeoutError):
+            return NoAnswer(
+                f"the page did not answer in {deadline}",
+                "it is waiting for its server, or one of its scripts does not end",
+            )
+        if isinstance(error, OSError):
+            return Failed(f"{error.filename or 'a file'} cannot be written: {error.strerror}")
+        # Playwright's own words may quote what was typed, so only the log has them, cut short.
+        return Failed("the page was replaced or closed in the middle of the step")
 
 
 def _without_boxes(action: Action) -> object:

@@ -1,9 +1,12 @@
 """The thread on which Playwright runs, so that callers can stop waiting for it."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Coroutine
 from typing import Any, TypeVar
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -14,8 +17,7 @@ _background: set[asyncio.Task[Any]] = set()
 class BrowserThread:
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
-        # Errors of abandoned calls would be printed, and Playwright's may quote what was typed.
-        self._loop.set_exception_handler(lambda _loop, _context: None)
+        self._loop.set_exception_handler(_log_abandoned_call)
         self._thread = threading.Thread(target=self._serve, name="browser", daemon=True)
         self._thread.start()
 
@@ -44,6 +46,12 @@ class BrowserThread:
                 task.cancel()
             self._loop.run_until_complete(asyncio.wait(left, timeout=1))
         self._loop.close()
+
+
+def _log_abandoned_call(_loop: asyncio.AbstractEventLoop, details: dict[str, Any]) -> None:
+    """asyncio would print the error as it is, and Playwright's may quote what was typed."""
+    if error := details.get("exception"):
+        logger.debug("a call that nobody waited for failed: %s", error)
 
 
 def in_background(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:

@@ -1,11 +1,14 @@
 """Entering the frames of a page, without letting one that hangs hold up the rest."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from runner.drivers.browser.documents import Document
 from runner.drivers.browser.script_contexts import StaleDocument
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -27,6 +30,8 @@ async def in_frame(
         outer.silent.discard(number)
         return await look(inner)
     except TimeoutError:
+        if number not in outer.silent:
+            logger.debug("a frame does not answer, and is left out of searches")
         outer.silent.add(number)
     except StaleDocument:
         outer.tab.notify()

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from runner.base.clock import Deadline
+from runner.base.error_text import safe_text
 from runner.base.errors import Unavailable
+from runner.base.log import ignoring, timed
 from runner.ui.app_configs import BrowserConfig
 
 if TYPE_CHECKING:
     from runner.drivers.browser.event_loop import BrowserThread
     from runner.drivers.browser.pool import ContextLease, Pool, Screen
     from runner.drivers.driver import Driver
+
+logger = logging.getLogger(__name__)
 
 _CLOSING_SECONDS = 10
 
@@ -42,7 +46,8 @@ class BrowserHost:
         loop = self._started_loop()
         progress = [f"{app.browser} did not start"]
         try:
-            lease = loop.run(self._open(app, screen, progress), deadline.remaining)
+            with timed(logger, f"opening app {app.name}"):
+                lease = loop.run(self._open(app, screen, progress), deadline.remaining)
         except TimeoutError as error:
             raise Unavailable(
                 f"{progress[-1]} in {deadline}", "if it needs longer, raise the app's `startup`"
@@ -50,7 +55,7 @@ class BrowserHost:
         from runner.drivers.browser.driver import BrowserDriver
 
         def release() -> None:
-            with suppress(Exception):
+            with ignoring(logger, "closing an app's browser context", Exception):
                 if app.profile or app.cdp:
                     loop.run(lease.close(), _CLOSING_SECONDS)
                 elif loop is self._loop:
@@ -67,7 +72,7 @@ class BrowserHost:
         with self._lock:
             loop, self._loop = self._loop, None
         if loop:
-            with suppress(Exception):
+            with ignoring(logger, "closing the browser", Exception):
                 loop.run(close(), _CLOSING_SECONDS)
             loop.stop()
 
@@ -82,7 +87,7 @@ class BrowserHost:
             lease = await pool.lease(app, screen)
         except Error as cause:
             raise Unavailable(
-                f"{app.browser} could not open a page for app {app.name}",
+                f"{app.browser} could not open a page for app {app.name}: {safe_text(cause)}",
                 "check the app's `locale` and `viewport`",
             ) from cause
         progress.append(f"the url of app {app.name} did not answer")

@@ -1,8 +1,8 @@
 """Puts page/listening.js into each document of a tab, and passes on what it and the tab report."""
 
 import json
+import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,8 +10,11 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Frame, Page
 
+from runner.base.log import ignoring
 from runner.drivers.browser.event_loop import in_background
 from runner.drivers.browser.page_script import page_script
+
+logger = logging.getLogger(__name__)
 
 _WORLD = "recipe-recorder"
 _BINDING = "tellRecorder"
@@ -72,7 +75,7 @@ class TabInputCapture:
         session.on("Runtime.executionContextDestroyed", partial(self._destroyed, session))
         session.on("Runtime.executionContextsCleared", partial(self._cleared, session))
         session.on("Runtime.bindingCalled", partial(self._called, session))
-        with suppress(Error):
+        with ignoring(logger, "adding the recorder to a frame", Error):
             if frame.parent_frame is None:
                 self.top = (await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
                 session.on("Page.javascriptDialogOpening", self._dialog_opened)

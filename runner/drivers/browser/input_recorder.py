@@ -1,6 +1,7 @@
 """A person at work in a browser: the reports of all its tabs, as one row of events."""
 
 import asyncio
+import logging
 import queue
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 
 from playwright.async_api import Error, Page
 
+from runner.base.log import ignoring
 from runner.drivers import input_events as w
 from runner.drivers.browser.event_loop import BrowserThread, in_background
 from runner.drivers.browser.input_capture import CaptureScript, Report, TabInputCapture
@@ -16,6 +18,8 @@ from runner.drivers.driver import AppGone, NoAnswer
 from runner.ui.actions import DialogAnswer
 from runner.ui.elements import Box, Element, Snapshot, SnapshotNode
 from runner.ui.keys import NAMED_KEYS, Chord
+
+logger = logging.getLogger(__name__)
 
 _MOMENT_SECONDS = 0.2
 _START_SECONDS = 30
@@ -62,7 +66,7 @@ class BrowserInputRecorder:
             yield event
 
     def last_events(self) -> Iterator[w.Event]:
-        with suppress(TimeoutError, Error):
+        with ignoring(logger, "taking the recording's last look", TimeoutError, Error):
             self._loop.run(self._last_look(), _LAST_LOOK_SECONDS)
         while not self._events.empty():
             yield from self.events()
@@ -95,7 +99,8 @@ class BrowserInputRecorder:
             try:
                 if listener in self._tabs:
                     await self._take(listener, report)
-            except Error:
+            except Error as error:
+                logger.debug("an upload could not be read: %s", error)
                 self._events.put(w.UnrecordableInput("an upload, since its page has gone"))
             except Exception as error:
                 self._events.put(error)

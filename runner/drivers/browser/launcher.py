@@ -11,7 +11,9 @@ from typing import Any
 from playwright.async_api import BrowserType, Error, Playwright
 
 from runner.base import settings
+from runner.base.error_text import causes, safe_text
 from runner.base.errors import Unavailable
+from runner.base.text import shorten
 from runner.process.install_hints import missing
 
 _CHANNELS = ("chrome", "msedge")
@@ -66,8 +68,24 @@ def launch_options(
     return options
 
 
+def why_playwright_did_not_start(error: Exception) -> Unavailable:
+    refusal = next((each for each in causes(error) if isinstance(each, OSError)), None)
+    reason = (refusal and refusal.strerror) or safe_text(error)
+    if node := settings.variable("PLAYWRIGHT_NODEJS_PATH"):
+        return Unavailable(
+            f"Playwright did not start with {node}, which PLAYWRIGHT_NODEJS_PATH names: {reason}",
+            "set PLAYWRIGHT_NODEJS_PATH to a Node.js program, or unset it to use Playwright's own",
+        )
+    if refusal and refusal.filename:
+        reason = f"{refusal.filename}: {reason}"
+    return Unavailable(
+        f"Playwright did not start: {reason}",
+        f"to see what it lacks: {Path(sys.executable).name} -m playwright --version",
+    )
+
+
 def why_not_started(browser: str, error: Error) -> Unavailable:
-    """Playwright's own text is only searched: it quotes the whole command line."""
+    """Playwright's own text is never shown whole: it quotes the whole command line."""
     install = f"{Path(sys.executable).name} -m playwright install --with-deps {browser}"
     if re.search("doesn't exist|is not found|not supported on", error.message):
         if browser == "chromium":
@@ -81,7 +99,13 @@ def why_not_started(browser: str, error: Error) -> Unavailable:
         )
     if re.search("X server|XServer|\\$DISPLAY", error.message):
         return Unavailable(f"{browser} found no screen to appear on", "run it without `headed`")
-    return Unavailable(f"{browser} did not start", f"if it lacks libraries: {install}")
+    # Playwright repeats what the browser printed in its call log.
+    printed = list(dict.fromkeys(re.findall(r"\[pid=\d+\]\[err\] (.+)", error.message)))
+    return Unavailable(
+        f"{browser} did not start: {safe_text(error)}",
+        *(f"it said: {shorten(line, 300)}" for line in printed[-3:]),
+        f"if it lacks libraries: {install}",
+    )
 
 
 def _system_chromium() -> str | None:

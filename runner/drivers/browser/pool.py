@@ -1,8 +1,8 @@
 """The browsers of one host, and the contexts that they hand out. Lives on the browser's thread."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,11 +16,15 @@ from playwright.async_api import (
     async_playwright,
 )
 
+from runner.base.error_text import safe_text
 from runner.base.errors import Unavailable
+from runner.base.log import ignoring, timed
 from runner.drivers.browser import launcher
 from runner.drivers.browser.event_loop import in_background
 from runner.drivers.browser.tabs import Tabs
 from runner.ui.app_configs import BrowserConfig
+
+logger = logging.getLogger(__name__)
 
 Screen = Mapping[str, str] | None
 
@@ -32,6 +36,14 @@ class ContextLease:
     close: Callable[[], Coroutine[Any, Any, None]]
 
 
+@dataclass(frozen=True, slots=True)
+class _SpareContext:
+    """A context made ahead of time, for the next app of the same kind."""
+
+    kind: object
+    lease: asyncio.Task[ContextLease]
+
+
 class Pool:
     def __init__(self) -> None:
         self._start()
@@ -39,20 +51,22 @@ class Pool:
     def _start(self) -> None:
         self._playwright = in_background(_start_playwright())
         self._browsers: dict[object, asyncio.Task[Browser]] = {}
-        self._spare: tuple[object, asyncio.Task[ContextLease]] | None = None
+        self._spare: _SpareContext | None = None
         self._profiles: set[BrowserContext] = set()
 
     def prepare(self, app: BrowserConfig, screen: Screen = None) -> None:
         """Get a context ready for the next app like this one."""
         if self._spare is None:
-            self._spare = _kind(app, screen), in_background(self._isolated(app, screen))
+            lease = in_background(self._isolated(app, screen))
+            self._spare = _SpareContext(_kind(app, screen), lease)
 
     async def lease(self, app: BrowserConfig, screen: Screen) -> ContextLease:
         try:
             return await self._new_lease(app, screen)
-        except (Error, Unavailable):
+        except (Error, Unavailable) as error:
             if await self._answers():
                 raise
+            logger.debug("Playwright has died, and is started again", exc_info=error)
         # Playwright's process has died and taken its browsers along. No page has been asked for.
         self._start()
         return await self._new_lease(app, screen)
@@ -71,23 +85,22 @@ class Pool:
         if app.profile:
             return await self._with_profile(app, screen)
         spare, self._spare = self._spare, None
-        if spare and spare[0] == _kind(app, screen):
-            with suppress(Error, Unavailable):
-                lease = await asyncio.shield(spare[1])
+        if spare and spare.kind == _kind(app, screen):
+            with ignoring(logger, "taking the spare browser context", Error, Unavailable):
+                lease = await asyncio.shield(spare.lease)
                 if lease.tabs.open:
-                    # A tab still looks open after Playwright has died, but then this raises.
-                    await lease.tabs.current.page.context.cookies()
-                    if lease.tabs.current.page.viewport_size != (size := _size(app)):
-                        await lease.tabs.current.page.set_viewport_size(size)
+                    await _fit_to_app(lease.tabs.current.page, app)
                     return lease
         elif spare:
-            in_background(_discard(spare[1]))
+            in_background(_discard(spare.lease))
         return await self._isolated(app, screen)
 
     async def close(self) -> None:
         playwright = await self._playwright
         # A profile is written out as its browser closes. Stopping Playwright closes the rest.
-        await asyncio.gather(*(each.close() for each in self._profiles), return_exceptions=True)
+        closing = [each.close() for each in self._profiles]
+        for failure in filter(None, await asyncio.gather(*closing, return_exceptions=True)):
+            logger.debug("a browser profile may not have been saved: %s", failure)
         await playwright.stop()
 
     async def _browser(self, name: str, screen: Screen) -> Browser:
@@ -103,7 +116,8 @@ class Pool:
         playwright = await asyncio.shield(self._playwright)
         options = launcher.launch_options(playwright, name, screen)
         try:
-            return await launcher.engine(playwright, name).launch(**options)
+            with timed(logger, f"starting {name}"):
+                return await launcher.engine(playwright, name).launch(**options)
         except Error as error:
             raise launcher.why_not_started(name, error) from error
 
@@ -137,6 +151,7 @@ class Pool:
         except Error as error:
             raise Unavailable(
                 f"no browser answers at the `cdp` address of app {app.name}",
+                safe_text(error),
                 "start Chromium with --remote-debugging-port=PORT and --user-data-dir=FOLDER",
             ) from error
 
@@ -180,11 +195,17 @@ async def _lease(
 
 async def _start_playwright() -> Playwright:
     try:
-        return await async_playwright().start()
+        with timed(logger, "starting Playwright"):
+            return await async_playwright().start()
     except Exception as error:
-        raise Unavailable(
-            "Playwright did not start", "recipe doctor names what it lacks"
-        ) from error
+        raise launcher.why_playwright_did_not_start(error) from error
+
+
+async def _fit_to_app(page: Page, app: BrowserConfig) -> None:
+    # A tab still looks open after Playwright has died, but then this raises.
+    await page.context.cookies()
+    if page.viewport_size != (size := _size(app)):
+        await page.set_viewport_size(size)
 
 
 async def _discard(spare: Awaitable[ContextLease]) -> None:

@@ -1,19 +1,22 @@
 """An app's tabs and pop-ups: which is current, and the dialogs and downloads that they raise."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TypeVar
 
 from playwright.async_api import Dialog, Download, Error, Page
 
 from runner.base.clock import Deadline
+from runner.base.log import ignoring
 from runner.drivers.browser.documents import ElementRef, Tab
 from runner.drivers.browser.event_loop import Signal
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.driver import AppGone
 from runner.ui.actions import DialogAnswer
 from runner.ui.elements import Element
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -110,7 +113,7 @@ class Tabs:
         answer, self.answer = self.answer, None
         if answer is None:
             self.strays.append(dialog.message or _UNWORDED.get(dialog.type, dialog.type))
-        with suppress(Error):
+        with ignoring(logger, "answering a dialog", Error):
             if answer and answer.accept:
                 await dialog.accept(dialog.default_value if answer.text is None else answer.text)
             else:

@@ -103,7 +103,7 @@ def test_a_missing_browser_names_the_command_that_installs_it(
 
 
 def test_the_way_that_other_browsers_are_driven_works_too(play, page, site, told, monkeypatch):
-    monkeypatch.setattr(documents, "DevToolsLink", PlaywrightConnection)
+    monkeypatch.setattr(documents, "DevToolsConnection", PlaywrightConnection)
     page("""<button onclick="tell('inner')">Inner</button>""", "/inner")
     play(
         """<iframe src="OTHER/inner"></iframe>

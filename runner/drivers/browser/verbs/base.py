@@ -1,15 +1,17 @@
 """What every verb needs: its element, a point that reaches it, and a click that lands there."""
 
 import itertools
+import logging
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from playwright.async_api import Page
 
 from runner.base.clock import Deadline
+from runner.base.log import ignoring
 from runner.drivers.browser.documents import ElementRef
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.search import find
@@ -17,6 +19,8 @@ from runner.drivers.browser.tabs import Tabs
 from runner.drivers.driver import NotReady
 from runner.ui.actions import Action, ActionResult
 from runner.ui.targets import Target
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Point = tuple[float, float]
@@ -80,7 +84,7 @@ class ActionContext:
                 raise ActionFailed("was not clicked, since its page had gone") from error
             async with holding(self.page, (*action.modifiers, *modifiers)):
                 await self.page.mouse.click(*point, button=button, click_count=action.clicks)
-            with suppress(StaleDocument):
+            with ignoring(logger, "confirming where a click landed", StaleDocument):
                 if await target.document.call("release"):
                     raise NotReady("was not clicked, since something else came under the pointer")
 

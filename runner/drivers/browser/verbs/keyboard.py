@@ -1,5 +1,6 @@
 """Verbs of the keyboard: fill, type and press."""
 
+import logging
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
@@ -10,6 +11,8 @@ from runner.drivers.driver import NotReady, Unsupported
 from runner.ui.actions import ActionResult
 from runner.ui.keys import Chord
 from runner.ui.targets import quote
+
+logger = logging.getLogger(__name__)
 
 
 async def _prepare_fill(act: ActionContext) -> object:
@@ -33,8 +36,9 @@ async def _fill(act: ActionContext) -> ActionResult | None:
         await select.replace_text(act, text)
     try:
         difference = await act.spot.call("misread", text)
-    except (StaleDocument, NotReady):
+    except (StaleDocument, NotReady) as error:
         # A field that submits or redraws itself leaves nothing to read back.
+        logger.debug("the typed text could not be read back: %s", error)
         return None
     if difference is None:
         return None

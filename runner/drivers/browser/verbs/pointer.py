@@ -1,12 +1,15 @@
 """Verbs of the pointer: click, hover, check, uncheck, drag and scroll."""
 
+import logging
 import math
-from contextlib import suppress
 
 from runner.base.errors import Failed
+from runner.base.log import ignoring
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.verbs.base import ActionContext, VerbHandler, aim
 from runner.drivers.driver import NotReady, Unsupported
+
+logger = logging.getLogger(__name__)
 
 # Pages tell a drag from a click by several small moves.
 _DRAG_STEPS = 8
@@ -47,7 +50,7 @@ async def _check(act: ActionContext) -> None:
 
     if (await act.patiently(lambda: act.spot.call("stateOf")))["checked"] != wanted:
         await act.click()
-        with suppress(StaleDocument):
+        with ignoring(logger, "confirming a check box", StaleDocument):
             await act.patiently(confirm)
 
 

@@ -1,15 +1,18 @@
 """`select`, on native lists, radio groups, and ARIA's list boxes and combo boxes."""
 
-from contextlib import suppress
+import logging
 from functools import partial
 from typing import Any
 
+from runner.base.log import ignoring
 from runner.drivers.browser.documents import ElementRef
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler
 from runner.drivers.driver import NotReady
 from runner.ui.actions import ActionResult
 from runner.ui.targets import quote
+
+logger = logging.getLogger(__name__)
 
 # How long a combo box that takes text has to show an option before the option is typed.
 _OPENING_SECONDS = 0.3
@@ -27,7 +30,7 @@ async def prepare(act: ActionContext) -> str:
 async def select(act: ActionContext) -> ActionResult | None:
     items = act.action.items
     if act.plan == "native":
-        with suppress(StaleDocument):
+        with ignoring(logger, "confirming a choice", StaleDocument):
             if not await act.patiently(lambda: act.spot.call("selectNative", items)):
                 # So does a list of commands that has carried one out, which an `expect` can show.
                 return ActionResult(misread=f"{act.action.element} went back to another option")
@@ -70,7 +73,7 @@ async def _choose_in_list(act: ActionContext) -> None:
             if option["tells"] and not option["chosen"]:
                 raise NotReady(f"did not take the option {quote(item)}")
 
-    with suppress(StaleDocument):
+    with ignoring(logger, "confirming the choices in a list", StaleDocument):
         if await act.spot.call("isOnPage"):
             for number in await act.spot.call("chosenBesides", items):
                 await act.click(ElementRef(document, number), ["ControlOrMeta"])
