@@ -34,7 +34,7 @@ steps:
     steps:
       - act: click
         target: {role: link, name: View, within: {role: row, has: "{{ invoice.Number }}"}}
-        # With -i look=redesigned that link is gone, and invoice.lock.yaml has the repair.
+        # With -i look=redesigned this link is missing, so the target in invoice.lock.yaml is used.
         fuzzy: the link that opens invoice {{ invoice.Number }}
         expect: {role: heading, name: "Invoice {{ invoice.Number }}"}
       - observe: {id: total}
@@ -43,7 +43,7 @@ steps:
         target: Back to the list
         expect: {role: heading, name: Open invoices}
 
-      # However often this recipe runs, and wherever it is stopped, no invoice is booked twice.
+      # This key stops an invoice from being booked twice, even if the run is killed and restarted.
       - once: book-{{ invoice.Number }}
         app: homebank
         steps:

@@ -10,7 +10,7 @@ apps:
   mousepad: {launch: [mousepad, --disable-server]}
 
 steps:
-  # With a file there to replace, every run takes the same way through the dialogs.
+  # Create the file first, so that every run gets the same dialog about replacing it.
   - {act: write, file: "{{ file }}", value: An older note}
   - act: fill
     target: {role: textbox}

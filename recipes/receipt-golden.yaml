@@ -1,5 +1,5 @@
 # Compares a page with the pictures in golden/receipt-golden/. To see a mismatch, add -i boxes=2.
-# Chromium drew them with the DejaVu fonts; --update-golden draws them anew on your machine.
+# They were made with Chromium and the DejaVu fonts. Use --update-golden to remake them.
 version: 1
 name: Check how the receipt looks
 timeout: 3s

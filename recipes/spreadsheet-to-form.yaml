@@ -33,7 +33,7 @@ steps:
         expect: Received {{ row.Number }}
         fails_if: {role: alert}
     catch:
-      # With no alert on the page, something else went wrong, and this step fails the run.
+      # If the page shows no alert, something else went wrong, so this step fails the run.
       - observe: {role: alert}
         as: reason
       - act: write
