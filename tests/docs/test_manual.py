@@ -1,19 +1,17 @@
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from runner.cli import main, run
 from runner.language.compiler import compile_text
+from tests.docs.pages import FENCE, ROOT
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("benchmarks/**/*.md")]
-FENCE = re.compile(
-    r"(?:Save this as `([^`]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE
-)
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("benchmarks/**/*.md")),
+]
 RECIPES = [
     pytest.param(text, id=f"{page.name}-{number}")
     for page in PAGES
@@ -46,19 +44,6 @@ def test_the_reference_names_every_command_and_option():
     assert [name for name in wanted if name not in reference] == []
 
 
-def test_the_tutorial_works_word_for_word_in_an_empty_folder(tmp_path):
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    printed = ""
-    for name, language, text in FENCE.findall((ROOT / "docs/tutorial.md").read_text()):
-        if name:
-            (tmp_path / name).write_text(text)
-        for line in text.splitlines() if language == "text" else ():
-            assert line in printed
-        for command in re.findall(r"^\$ (.*)", text, re.MULTILINE) if language == "console" else ():
-            env |= dict(re.findall(r"^export (\w+)=(.*)", command))
-            done = subprocess.run(
-                ["sh", "-c", command], cwd=tmp_path, env=env, capture_output=True, text=True
-            )
-            printed = done.stdout + done.stderr
-            assert done.returncode == ("# exits 1" in command), printed
-    assert (tmp_path / "recipes/output/portal/entered.jsonl").read_text().count("\n") == 2
+def test_the_readme_links_to_every_page_of_the_manual():
+    linked = re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text())
+    assert {page.name for page in ROOT.glob("docs/*.md")} == set(linked)
