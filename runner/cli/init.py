@@ -27,8 +27,10 @@ def command(folder: Path) -> None:
     except OSError as error:
         raise Unavailable(f"cannot write {error.filename}: {error.strerror}") from error
     Project(folder.resolve()).make_state()
-    copied, kept = written.count(True), written.count(False)
-    click.echo(f"copied {copied} files" + (f", and left {kept} that were there" if kept else ""))
+    copied, existing = written.count(True), written.count(False)
+    click.echo(
+        f"copied {copied} files" + (f", and left {existing} that were there" if existing else "")
+    )
     click.echo(f"next: recipe run {shlex.quote(str(folder / 'recipes' / 'invoice.yaml'))}")
 
 

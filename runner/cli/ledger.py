@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,6 +10,7 @@ from runner.base.project import Project
 from runner.base.text import printable
 from runner.cli.output import print_json
 from runner.ledger import open_ledger
+from runner.ledger.ledger import Ledger, LedgerEntry
 
 
 @click.command()
@@ -16,25 +18,32 @@ from runner.ledger import open_ledger
 @click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
 def command(uncertain: bool, as_json: bool) -> None:
     """List the project's once keys: done, running or uncertain."""
-    rows = []
     with closing(open_ledger(Project.around(Path.cwd()), create=False)) as ledger:
-        for entry in ledger.entries():
-            state = entry.state
-            if state == "taken":
-                state = "running" if ledger.is_running(entry) else "uncertain"
-            if state == "uncertain" or not uncertain:
-                details = {"changed": entry.changed, "host": entry.host, "run_dir": entry.run_dir}
-                rows.append({"key": entry.key, "state": state, **details, "note": entry.note})
+        rows = [_row(ledger, entry) for entry in ledger.entries()]
+    if uncertain:
+        rows = [row for row in rows if row["state"] == "uncertain"]
     if as_json:
         print_json(rows)
-        return
+    elif rows:
+        _print_rows(rows)
+    else:
+        click.echo("no uncertain keys" if uncertain else "no keys", err=True)
+
+
+def _row(ledger: Ledger, entry: LedgerEntry) -> dict[str, Any]:
+    state: str = entry.state
+    if state == "taken":
+        state = "running" if ledger.is_running(entry) else "uncertain"
+    details = {"changed": entry.changed, "host": entry.host, "run_dir": entry.run_dir}
+    return {"key": entry.key, "state": state, **details, "note": entry.note}
+
+
+def _print_rows(rows: list[dict[str, Any]]) -> None:
     for row in rows:
         click.echo(printable(f"{row['state']:<9}  {row['changed']}  {row['key']}"))
         if row["state"] == "uncertain":
             click.echo(printable(f"{'':11}{row['note']}\n{'':11}evidence: {row['run_dir']}"))
-    if not rows:
-        click.echo("no uncertain keys" if uncertain else "no keys", err=True)
-    elif any(row["state"] == "uncertain" for row in rows):
+    if any(row["state"] == "uncertain" for row in rows):
         click.echo(
             "look in the application, then: recipe resolve KEY --done | --not-done", err=True
         )

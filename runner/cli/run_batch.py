@@ -32,24 +32,24 @@ _TABLE_FLAGS = ("sheet", "separator", "encoding", "header_row")
 
 def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> int:
     console = Console()
-    batch = plan_batch(_wanted(recipes, flags))
+    batch = plan_batch(_batch_request(recipes, flags))
     results = _results_file(batch, flags)
     progress, options = Progress(len(batch.jobs)), options_from(flags)
     if options.route:
         options = replace(options, route=ProgressAwarePrompter(options.route, progress))
-    crew = _crew(batch, options, flags, hosts)
+    executor = _executor(batch, options, flags, hosts)
     console.say((f"{batch.title}: {len(batch.jobs)} to run", "bold"))
     forgetful = flags["shard"] or settings.in_ci()
     if forgetful and not settings.ledger() and any(map(uses_once, batch.plans.values())):
         console.say((f"warning: {FRESH_LEDGER}", "yellow"))
-    ending = run_batch(batch, crew, progress, results, flags["junit"])
+    result = run_batch(batch, executor, progress, results, flags["junit"])
     with interrupts.held():
-        _tell(ending, progress, console, flags)
+        _print_summary(result, progress, console, flags)
         hosts.close()
-    return ending.status.exit_code
+    return result.status.exit_code
 
 
-def _wanted(recipes: list[Path], flags: dict[str, Any]) -> BatchRequest:
+def _batch_request(recipes: list[Path], flags: dict[str, Any]) -> BatchRequest:
     table_options = {name: flags[name] for name in _TABLE_FLAGS if flags[name] is not None}
     if table_options and not flags["each"]:
         raise Invalid(f"--{min(table_options).replace('_', '-')} is for the file of --each")
@@ -87,7 +87,9 @@ def _results_file(batch: Batch, flags: dict[str, Any]) -> ResultsFile | None:
     return ResultsFile(path, batch.jobs, list(outputs))
 
 
-def _crew(batch: Batch, options: Options, flags: dict[str, Any], hosts: DriverHosts) -> Executor:
+def _executor(
+    batch: Batch, options: Options, flags: dict[str, Any], hosts: DriverHosts
+) -> Executor:
     if flags["temporal"]:
         return temporal_crew(flags["temporal"], batch, options, jobs=flags["jobs"])
     if (flags["jobs"] or 1) == 1:
@@ -96,15 +98,17 @@ def _crew(batch: Batch, options: Options, flags: dict[str, Any], hosts: DriverHo
     return ProcessPoolExecutor(batch.plans, options, make_hosts, flags["jobs"])
 
 
-def _tell(ending: BatchResult, progress: Progress, console: Console, flags: dict[str, Any]) -> None:
-    for _, problem in ending.problems:
+def _print_summary(
+    result: BatchResult, progress: Progress, console: Console, flags: dict[str, Any]
+) -> None:
+    for _, problem in result.problems:
         console.say((str(problem), "bold red"))
-    not_run = len(ending.batch.jobs) - len(ending.finished)
+    not_run = len(result.batch.jobs) - len(result.finished)
     tally = ", ".join(filter(None, [progress.tally, f"{not_run} not run" if not_run else ""]))
-    style = "bold green" if ending.status is Status.PASSED else "bold red"
-    console.say((f"{ending.status}: {tally or 'there was nothing to run'}", style))
+    style = "bold green" if result.status is Status.PASSED else "bold red"
+    console.say((f"{result.status}: {tally or 'there was nothing to run'}", style))
     if flags["results"]:
         console.say(("  results: ", "dim"), (str(flags["results"]), ""))
-    console.say(("  report: ", "dim"), (shown(ending.batch.folder / "report.html"), ""))
+    console.say(("  report: ", "dim"), (shown(result.batch.folder / "report.html"), ""))
     if flags["as_json"]:
-        print_json(ending.to_json())
+        print_json(result.to_json())

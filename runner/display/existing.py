@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 _USE_PRIVATE = "or leave out --display, and the run starts a private desktop"
 # Time for it to finish a restart. One that hangs must not keep runs from other displays.
-_KEEPER_SECONDS = 10
+_DAEMON_SECONDS = 10
 
 
 class ExistingDesktop(Desktop):
@@ -34,10 +34,10 @@ class ExistingDesktop(Desktop):
             )
         self.env["DISPLAY"] = current if which == "current" else which
         self._services: Services | None = None
-        if lasting := self._as_lasting(deadline):
+        if persistent := self._persistent_status(deadline):
             self.private = True
-            self.env = lasting.env | self.env
-            self.accessibility_bus = lasting.accessibility_bus
+            self.env = persistent.env | self.env
+            self.accessibility_bus = persistent.accessibility_bus
             self._x = Connection(self.env, deadline)
             return
         # Spelled out, because applications are given another HOME.
@@ -67,10 +67,10 @@ class ExistingDesktop(Desktop):
         if self._services:
             self._services.stop()
 
-    def _as_lasting(self, deadline: Deadline) -> DaemonStatus | None:
+    def _persistent_status(self, deadline: Deadline) -> DaemonStatus | None:
         """The desktop of `recipe desktop start`, if this is its display."""
         with ignoring(logger, "asking the persistent desktop for its status", Unavailable):
-            found = describe(deadline.within(_KEEPER_SECONDS))
+            found = describe(deadline.within(_DAEMON_SECONDS))
             if found and found.display == self.display.removesuffix(".0"):
                 return found
         return None

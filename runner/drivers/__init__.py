@@ -1,1 +1,1 @@
-"""One port over browsers and desktop apps."""
+"""One interface to browsers and desktop apps."""

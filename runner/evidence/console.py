@@ -63,17 +63,9 @@ class Console:
             case RunStarted():
                 self.say((event.name, "bold"))
             case StepStarted():
-                depth = self._open[event.parent][1] + 1 if event.parent in self._open else 0
-                self._open[event.step] = event, depth
-                if event.kind in _HEADINGS:
-                    self._line(depth, ("", "▸", "cyan"), event.title, "")
-                else:
-                    self._spin(event.title)
+                self._step_started(event)
             case StepEnded():
-                step, depth = self._open.pop(event.step)
-                if step.kind not in _HEADINGS:
-                    took = format_duration(event.seconds) if event.status != "skipped" else ""
-                    self._line(depth, _MARKS.get(event.status, _FAILED), step.title, took)
+                self._step_ended(event)
             case KeyChanged(state="skipped"):
                 self._note(event.step, f"{event.key} was done before")
             case Notice():
@@ -136,6 +128,20 @@ class Console:
     def _note(self, step: int | None, text: str, status: str = "skipped") -> None:
         depth = self._open[step][1] + 1 if step in self._open else 0
         self._line(depth, _MARKS[status], text, "")
+
+    def _step_started(self, event: StepStarted) -> None:
+        depth = self._open[event.parent][1] + 1 if event.parent in self._open else 0
+        self._open[event.step] = event, depth
+        if event.kind in _HEADINGS:
+            self._line(depth, ("", "▸", "cyan"), event.title, "")
+        else:
+            self._spin(event.title)
+
+    def _step_ended(self, event: StepEnded) -> None:
+        step, depth = self._open.pop(event.step)
+        if step.kind not in _HEADINGS:
+            took = format_duration(event.seconds) if event.status != "skipped" else ""
+            self._line(depth, _MARKS.get(event.status, _FAILED), step.title, took)
 
     def _line(self, depth: int, mark: tuple[str, str, str], title: str, took: str) -> None:
         word, sign, style = mark

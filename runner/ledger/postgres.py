@@ -129,7 +129,7 @@ class PostgresStore:
 
     @contextmanager
     def _deadline(self) -> Iterator[None]:
-        """Kept on our side, since a frozen server enforces no timeout of its own."""
+        """Enforced on our side, since a frozen server enforces no timeout of its own."""
         timer = threading.Timer(self._seconds, self._hang_up)
         timer.daemon = True
         timer.start()

@@ -20,7 +20,7 @@ class SqliteStore:
     def __init__(self, path: Path, *, in_memory: bool = False) -> None:
         self.name = f"the ledger {path}"
         self._path = path.resolve()
-        self._sign_of_life: tuple[sqlite3.Connection, Path] | None = None
+        self._liveness_lock: tuple[sqlite3.Connection, Path] | None = None
         with self._faults():
             if not in_memory:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -42,7 +42,7 @@ class SqliteStore:
             holder = sqlite3.connect(path, isolation_level=None)
             holder.execute("PRAGMA journal_mode = OFF")
             holder.execute("BEGIN EXCLUSIVE")
-        self._sign_of_life = holder, path
+        self._liveness_lock = holder, path
 
     def is_alive(self, taker: str) -> bool:
         path = self._lock_file(taker)
@@ -59,8 +59,8 @@ class SqliteStore:
 
     def close(self) -> None:
         self._database.close()
-        if self._sign_of_life:
-            holder, path = self._sign_of_life
+        if self._liveness_lock:
+            holder, path = self._liveness_lock
             holder.close()
             with ignoring(logger, "removing this run's lock file", OSError):
                 path.unlink()

@@ -1,10 +1,10 @@
 """The process that outlives the runner just long enough to clean up after it. Linux only.
 
-It runs as a script, on the standard library alone. For each program it forks a *keeper*: a
-subreaper, so that all the program ever starts stays below it. A keeper ends those processes when
+It runs as a script, on the standard library alone. For each program it forks a *monitor*: a
+subreaper, so that all the program ever starts stays below it. A monitor ends those processes when
 its socket closes, which the kernel sees to however the runner dies.
 
-On its socket a keeper reads one marshalled request and writes lines: `started KEEPER PID` or
+On its socket a monitor reads one marshalled request and writes lines: `started MONITOR PID` or
 `failed ERRNO`, then `exited CODE`. It hangs up once no process is left.
 """
 
@@ -94,12 +94,12 @@ class _ProcessTree:
         return found
 
 
-def _keep(channel: socket.socket, files: list[int]) -> None:
+def _monitor(channel: socket.socket, files: list[int]) -> None:
     def tell(line: str) -> None:
         with contextlib.suppress(OSError):
             channel.sendall(f"{line}\n".encode())
 
-    family = _ProcessTree()
+    tree = _ProcessTree()
     with channel.makefile("rb") as stream:
         argv, cwd, env, numbers, leaves = marshal.load(stream)
     try:
@@ -108,18 +108,18 @@ def _keep(channel: socket.socket, files: list[int]) -> None:
         tell(f"failed {getattr(error, 'errno', errno.EINVAL)}")
         return
     tell(f"started {os.getpid()} {pid}")
-    while family.reap() and pid not in family.exit_codes:
-        if family.sleep(channel) or family.told_to_end:
-            family.end(_GRACE)
+    while tree.reap() and pid not in tree.exit_codes:
+        if tree.sleep(channel) or tree.told_to_end:
+            tree.end(_GRACE)
             break
-    code = family.exit_codes.get(pid, -signal.SIGKILL)
+    code = tree.exit_codes.get(pid, -signal.SIGKILL)
     for path in leaves if code < 0 else ():
         with contextlib.suppress(OSError):
             os.unlink(path)
     tell(f"exited {code}")
-    while family.reap() and not family.told_to_end and not family.sleep(channel):
+    while tree.reap() and not tree.told_to_end and not tree.sleep(channel):
         pass
-    family.end(_GRACE)
+    tree.end(_GRACE)
 
 
 def _start(argv: list[bytes], cwd: bytes, env: dict[bytes, bytes], files: dict[int, int]) -> int:
@@ -157,10 +157,10 @@ def _remove_folder(folder: str) -> None:
 
 
 def _serve(control: socket.socket, folder: str) -> None:
-    family = _ProcessTree()
-    while not family.told_to_end:
-        family.reap()
-        if not family.sleep(control):
+    tree = _ProcessTree()
+    while not tree.told_to_end:
+        tree.reap()
+        if not tree.sleep(control):
             continue
         message, files, _, _ = socket.recv_fds(control, 1, 64)
         if not message:
@@ -169,13 +169,13 @@ def _serve(control: socket.socket, folder: str) -> None:
             try:
                 control.close()
                 os.set_inheritable(files[0], False)
-                _keep(socket.socket(fileno=files[0]), files[1:])
+                _monitor(socket.socket(fileno=files[0]), files[1:])
             finally:
                 os._exit(0)
         for fd in files:
             os.close(fd)
-    # Longer than the keepers take, so that they can finish.
-    family.end(_GRACE + 2)
+    # Longer than the monitors take, so that they can finish.
+    tree.end(_GRACE + 2)
     _remove_folder(folder)
 
 

@@ -67,24 +67,24 @@ class ReapedProcess(ChildProcess):
             [raw(path) for path in leaves],
         )
         self._lock = threading.Lock()
-        self._news: dict[bytes, list[int]] = {}
+        self._reports: dict[bytes, list[int]] = {}
         self._gone = False
         self._channel, theirs = socket.socketpair()
         with theirs:
             files = [theirs.fileno(), self._output.fd, self._errors.fd, *pass_fds]
             socket.send_fds(parent.control, [b"+"], files)
         self._channel.sendall(marshal.dumps(request))
-        self._listen(lambda: bool(self._news), Deadline.after(_PATIENCE))
-        if b"started" not in self._news:
+        self._listen(lambda: bool(self._reports), Deadline.after(_PATIENCE))
+        if b"started" not in self._reports:
             self.stop()
-            [number] = self._news.get(b"failed", [errno.ECHILD])
+            [number] = self._reports.get(b"failed", [errno.ECHILD])
             raise OSError(number, os.strerror(number), argv[0] if cwd.is_dir() else str(cwd))
-        self._keeper, self.pid = self._news[b"started"]
+        self._monitor_pid, self.pid = self._reports[b"started"]
 
     def wait(self, deadline: Deadline) -> int | None:
-        self._listen(lambda: b"exited" in self._news, deadline)
-        if b"exited" in self._news:
-            return self._news[b"exited"][0]
+        self._listen(lambda: b"exited" in self._reports, deadline)
+        if b"exited" in self._reports:
+            return self._reports[b"exited"][0]
         return -9 if self._gone else None
 
     def alive(self) -> bool:
@@ -94,7 +94,7 @@ class ReapedProcess(ChildProcess):
     def owns(self, pid: int) -> bool:
         while pid > 1:
             pid = reaper.parent_of(pid)
-            if pid == self._keeper:
+            if pid == self._monitor_pid:
                 return self.alive()
         return False
 
@@ -123,7 +123,7 @@ class ReapedProcess(ChildProcess):
             except ConnectionError:
                 lines = []
             for word, *numbers in map(bytes.split, lines):
-                self._news[word] = [int(number) for number in numbers]
+                self._reports[word] = [int(number) for number in numbers]
             if not lines:
                 self._gone = True
                 self._channel.close()

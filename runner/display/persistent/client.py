@@ -1,4 +1,4 @@
-"""Starting, using and stopping the lasting desktop."""
+"""Starting, using and stopping the persistent desktop."""
 
 import fcntl
 import json
@@ -22,7 +22,7 @@ _PATIENCE = 60
 
 class NotRunning(Unavailable):
     def __init__(self) -> None:
-        super().__init__("no lasting desktop is running", "to start one: recipe desktop start")
+        super().__init__("no persistent desktop is running", "to start one: recipe desktop start")
 
 
 def status() -> DaemonStatus | None:
@@ -37,7 +37,7 @@ def start() -> tuple[DaemonStatus, bool]:
             raise Unavailable("the desktop was stopped as it started")
         with _vacancy(deadline) as lock:
             if lock is not None:
-                _start_keeper(lock)
+                _start_daemon(lock)
                 started = True
     return found, started
 
@@ -55,7 +55,7 @@ def stop() -> bool:
 
 
 def execute(argv: Sequence[str]) -> int:
-    """The keeper runs it, on this process's streams, so that it cannot outlive the desktop."""
+    """The daemon runs it, on this process's streams, so that it cannot outlive the desktop."""
     if not (found := status()):
         raise NotRunning
     with (
@@ -77,7 +77,7 @@ def execute(argv: Sequence[str]) -> int:
 
 @contextmanager
 def _vacancy(deadline: Deadline) -> Iterator[int | None]:
-    """The lock that a keeper holds for life; or None, after a moment, if another has it."""
+    """The lock that a daemon holds for life; or None, after a moment, if another has it."""
     folder = protocol.folder()
     try:
         for path in (folder.parent, folder):
@@ -99,14 +99,14 @@ def _lock(handle: int, deadline: Deadline) -> bool:
         fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError as error:
         if deadline.passed:
-            raise Unavailable(f"a keeper holds {protocol.folder()} and does not answer") from error
+            raise Unavailable(f"a daemon holds {protocol.folder()} and does not answer") from error
         clock.sleep(0.02)
         return False
     return True
 
 
-def _start_keeper(lock: int) -> None:
-    keeper = subprocess.run(
+def _start_daemon(lock: int) -> None:
+    daemon = subprocess.run(
         [sys.executable, "-P", "-m", "runner.display.persistent.daemon", str(lock)],
         cwd="/",
         env=settings.child_environment(),
@@ -116,8 +116,8 @@ def _start_keeper(lock: int) -> None:
         start_new_session=True,
         check=False,
     )
-    if not keeper.stdout:
-        last_words = keeper.stderr.decode(errors="replace").splitlines()[-1:]
-        raise Unavailable("the desktop's keeper ended as it started", *last_words)
-    if problem := json.loads(keeper.stdout):
+    if not daemon.stdout:
+        output_tail = daemon.stderr.decode(errors="replace").splitlines()[-1:]
+        raise Unavailable("the desktop's daemon ended as it started", *output_tail)
+    if problem := json.loads(daemon.stdout):
         raise Unavailable(*problem)

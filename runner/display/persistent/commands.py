@@ -1,4 +1,4 @@
-"""The keeper's side of `recipe desktop exec`."""
+"""The daemon's side of `recipe desktop exec`."""
 
 import select
 import socket
@@ -42,7 +42,7 @@ def start(
         return None
 
 
-def attend(child: ChildProcess, caller: socket.socket, desktop: Desktop) -> None:
+def wait_for_command(child: ChildProcess, caller: socket.socket, desktop: Desktop) -> None:
     """The command ends if its caller does. What it leaves in the background may stay."""
     with caller, suppress(OSError):
         while (code := child.wait(Deadline.after(0.1))) is None:

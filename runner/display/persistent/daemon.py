@@ -1,4 +1,4 @@
-"""The process that holds the lasting desktop, and starts it again when a part of it dies.
+"""The process that holds the persistent desktop, and starts it again when a part of it dies.
 
 It is given the folder's lock, and the null device as input. It prints a JSON list, empty or a
 problem with its hints, and from then on writes to that device.
@@ -78,7 +78,9 @@ class DesktopDaemon:
                 protocol.send(caller, True)
             elif child := commands.start(self._supervisor, request, streams, caller):
                 arguments = (child, caller.dup(), self._desktop)
-                threading.Thread(target=commands.attend, args=arguments, daemon=True).start()
+                threading.Thread(
+                    target=commands.wait_for_command, args=arguments, daemon=True
+                ).start()
 
     def _describe(self) -> protocol.DaemonStatus:
         return protocol.DaemonStatus(
@@ -95,7 +97,7 @@ class DesktopDaemon:
 def _listening(lock: int) -> Iterator[socket.socket]:
     path = protocol.folder() / protocol.SOCKET
     path.unlink(missing_ok=True)
-    # Its input ends however the keeper does. It shares the lock, so the socket is no successor's.
+    # Its input ends however the daemon does. It shares the lock, so the socket is no successor's.
     sweeper = ["/bin/sh", "-c", 'read -r _; command -p rm -f -- "$0"', str(path)]
     with (
         subprocess.Popen(
@@ -125,18 +127,18 @@ def _report(*problem: str) -> None:
 def main(lock: int) -> None:
     if os.fork():
         return
-    keeper = DesktopDaemon()
+    daemon = DesktopDaemon()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, keeper.end)
-    with _listening(lock) as listener, closing(keeper):
+        signal.signal(number, daemon.end)
+    with _listening(lock) as listener, closing(daemon):
         try:
-            keeper.open()
+            daemon.open()
         except Unavailable as error:
-            keeper.close()
+            daemon.close()
             _report(error.message, *error.hints)
         else:
             _report()
-            keeper.serve(listener)
+            daemon.serve(listener)
 
 
 if __name__ == "__main__":

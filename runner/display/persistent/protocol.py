@@ -1,4 +1,4 @@
-"""How to reach the desktop's keeper: one line of JSON each way, on a socket of the user's own.
+"""How to reach the desktop's daemon: one line of JSON each way, on a socket of the user's own.
 
 Nothing about the desktop is written down, so there is no record to go stale.
 """
@@ -73,7 +73,7 @@ def receive(channel: socket.socket) -> tuple[Any, list[int]]:
 
 
 def ask(request: dict[str, Any], deadline: Deadline | None, files: Sequence[int] = ()) -> Any:
-    """None if there is no keeper, or it ended before it answered."""
+    """None if there is no daemon, or it ended before it answered."""
     with socket.socket(socket.AF_UNIX) as channel:
         channel.settimeout(max(deadline.remaining, 0.001) if deadline else None)
         try:
@@ -94,7 +94,7 @@ def ask(request: dict[str, Any], deadline: Deadline | None, files: Sequence[int]
             return None
         except TimeoutError as error:
             raise Unavailable(
-                f"the desktop's keeper did not answer in {deadline}",
+                f"the desktop's daemon did not answer in {deadline}",
                 f"to end it with all that it started: kill -KILL {pid}",
             ) from error
 

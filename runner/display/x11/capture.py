@@ -50,15 +50,15 @@ class ScreenCapture:
         return load
 
     def close(self) -> None:
-        camera, self._mss = self._mss, None
-        if camera:
+        grabber, self._mss = self._mss, None
+        if grabber:
             with ignoring(logger, "closing the screen capture", DisplayLost):
-                self._call(camera.close, Deadline.after(2))
+                self._call(grabber.close, Deadline.after(2))
 
     def _capture(self, x: int, y: int, width: int, height: int, deadline: Deadline) -> bytearray:
-        camera = self._mss = self._mss or self._open(deadline)
+        grabber = self._mss = self._mss or self._open(deadline)
         area = {"left": x, "top": y, "width": width, "height": height}
-        return self._call(lambda: camera.grab(area).raw, deadline)
+        return self._call(lambda: grabber.grab(area).raw, deadline)
 
     def _open(self, deadline: Deadline) -> MSS:
         from mss import MSS

@@ -23,7 +23,7 @@ from runner.display.x11.inputs import InputEvent, RawInput, read_input
 
 _PATIENCE = 10
 _FOR_EVER = 30 * 24 * 3600
-_STROKES = (X.KeyPress, X.ButtonPress, X.ButtonRelease)
+_INPUT_KINDS = (X.KeyPress, X.ButtonPress, X.ButtonRelease)
 # XInput 2 wraps its events in this one, and numbers keys and buttons as the core does.
 _GENERIC = 35
 _RANGES = [
@@ -41,14 +41,14 @@ _CORE = struct.Struct("=BB2xI4xI4xhh4xH2x")
 _EXTENDED = struct.Struct("=xB6xH2xII4xI4x")
 # Window and the first number.
 _MESSAGE = struct.Struct("=4xI4xI16x")
-# A window manager may hold a click back while this many more strokes are made.
+# A window manager may hold a click back while this many more keys and clicks come.
 _MOST_UNDELIVERED = 64
 
 
 class InputMonitor:
     def __init__(self, env: Mapping[str, str], windows: Iterable[int]) -> None:
         """It listens to the programs that made `windows`."""
-        self._heard: queue.SimpleQueue[InputEvent | DisplayLost] = queue.SimpleQueue()
+        self._events: queue.SimpleQueue[InputEvent | DisplayLost] = queue.SimpleQueue()
         self._undelivered: deque[RawInput] = deque(maxlen=_MOST_UNDELIVERED)
         self._listening = threading.Event()
         self._known = set(windows)
@@ -58,8 +58,8 @@ class InputMonitor:
             raise Unavailable(f"display {x.name} cannot be recorded: it lacks RECORD")
         x.call(self._prepare, Deadline.after(_PATIENCE))
         # This one can do nothing else once it listens.
-        self._line = Connection(env, Deadline.after(_PATIENCE))
-        threading.Thread(target=self._listen, name="tap", daemon=True).start()
+        self._record_connection = Connection(env, Deadline.after(_PATIENCE))
+        threading.Thread(target=self._listen, name="input-monitor", daemon=True).start()
         if not self._listening.wait(_PATIENCE):
             self.close()
             raise Unavailable(f"display {x.name} does not let its input be recorded")
@@ -78,14 +78,14 @@ class InputMonitor:
         found: list[InputEvent] = []
         with suppress(queue.Empty):
             while True:
-                given = self._heard.get(timeout=0 if found else seconds)
+                given = self._events.get(timeout=0 if found else seconds)
                 if isinstance(given, DisplayLost):
                     raise given
                 found.append(given)
         return found
 
     def close(self) -> None:
-        self._line.close()
+        self._record_connection.close()
         self._x.close()
 
     def _prepare(self) -> None:
@@ -97,11 +97,13 @@ class InputMonitor:
         display.sync()
 
     def _listen(self) -> None:
-        listen = partial(self._line.display.record_enable_context, self._context, self._receive)
+        listen = partial(
+            self._record_connection.display.record_enable_context, self._context, self._receive
+        )
         try:
-            self._line.call(listen, Deadline.after(_FOR_EVER))
+            self._record_connection.call(listen, Deadline.after(_FOR_EVER))
         except DisplayLost as loss:
-            self._heard.put(loss)
+            self._events.put(loss)
 
     def _receive(self, reply: Any) -> None:
         self._listening.set()
@@ -110,7 +112,7 @@ class InputMonitor:
             event = data[start : start + _CORE.size]
             if reply.id_base:
                 self._delivered(event)
-            elif event[0] in _STROKES:
+            elif event[0] in _INPUT_KINDS:
                 kind, code, time, _, x, y, state = _CORE.unpack(event)
                 self._undelivered.append(RawInput(kind, code, time, (x, y), state))
 
@@ -118,19 +120,24 @@ class InputMonitor:
         kind, code, time, window, *_ = _CORE.unpack(event)
         kind &= 0x7F
         if kind in (X.MapNotify, X.UnmapNotify, X.ConfigureNotify):
-            return self._heard.put(InputEvent("move"))
-        if kind == X.ClientMessage:
+            self._events.put(InputEvent("move"))
+        elif kind == X.ClientMessage:
             window, message = _MESSAGE.unpack(event)
-            return self._heard.put(InputEvent("close", window)) if message == self._delete else None
-        if kind == _GENERIC:
+            if message == self._delete:
+                self._events.put(InputEvent("close", window))
+        elif kind == _GENERIC:
             extension, kind, time, code, window = _EXTENDED.unpack(event)
-            if extension != self._xinput:
-                return None
-        for stroke in self._undelivered:
-            if stroke[:3] == (kind, code, time):
-                self._undelivered.remove(stroke)
-                read = partial(read_input, self._x, stroke, window)
-                if given := self._x.call(read, Deadline.after(_PATIENCE)):
-                    self._heard.put(given)
-                break
-        return None
+            if extension == self._xinput:
+                self._report_input(kind, code, time, window)
+        else:
+            self._report_input(kind, code, time, window)
+
+    def _report_input(self, kind: int, code: int, time: int, window: int) -> None:
+        """Pair a delivery with the device's event, which has the place and the modifiers."""
+        raw = next((each for each in self._undelivered if each[:3] == (kind, code, time)), None)
+        if raw is None:
+            return
+        self._undelivered.remove(raw)
+        read = partial(read_input, self._x, raw, window)
+        if event := self._x.call(read, Deadline.after(_PATIENCE)):
+            self._events.put(event)

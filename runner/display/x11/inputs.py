@@ -47,15 +47,15 @@ class InputEvent:
     time: int = 0
 
 
-def read_input(x: Connection, stroke: RawInput, window: int) -> InputEvent | None:
+def read_input(x: Connection, raw: RawInput, window: int) -> InputEvent | None:
     """None for what does nothing by itself. For use inside a job of the connection."""
-    held = tuple(name for name, mask in _MODIFIERS.items() if stroke.state & mask)
-    if stroke.kind != X.KeyPress:
-        if stroke.code not in _BUTTONS:
+    held = tuple(name for name, mask in _MODIFIERS.items() if raw.state & mask)
+    if raw.kind != X.KeyPress:
+        if raw.code not in _BUTTONS:
             return InputEvent("move")
-        kind: Literal["press", "release"] = "press" if stroke.kind == X.ButtonPress else "release"
-        return InputEvent(kind, window, _BUTTONS[stroke.code], held, stroke.point, stroke.time)
-    symbol = _symbol(list(x.display.get_keyboard_mapping(stroke.code, 1)[0]), stroke.state)
+        kind: Literal["press", "release"] = "press" if raw.kind == X.ButtonPress else "release"
+        return InputEvent(kind, window, _BUTTONS[raw.code], held, raw.point, raw.time)
+    symbol = _symbol(list(x.display.get_keyboard_mapping(raw.code, 1)[0]), raw.state)
     if any(symbol in keys for keys in _MUTE):
         return None
     if symbol in _NAMES:
@@ -63,7 +63,7 @@ def read_input(x: Connection, stroke: RawInput, window: int) -> InputEvent | Non
     key = _character(symbol)
     if set(held) - {"Shift"}:
         return InputEvent("key", window, key.lower(), held)
-    return InputEvent("key", window, key.swapcase() if stroke.state & X.LockMask else key)
+    return InputEvent("key", window, key.swapcase() if raw.state & X.LockMask else key)
 
 
 def _symbol(row: list[int], state: int) -> int:

@@ -37,7 +37,7 @@ class XSession:
         self.windows = Windows(x)
         self.keyboard = Keyboard(x, self.windows)
         self.pointer = Pointer(x, self.windows, self.keyboard)
-        self._camera = ScreenCapture(x)
+        self._capture = ScreenCapture(x)
 
     def __enter__(self) -> Self:
         return self
@@ -49,11 +49,11 @@ class XSession:
         self, box: tuple[float, float, float, float], deadline: Deadline | None = None
     ) -> Callable[[], Image]:
         """Capture x, y, width and height now; decode as RGB later. Off the screen is black."""
-        return self._camera.grab(box, deadline or Deadline.after(_PATIENCE))
+        return self._capture.grab(box, deadline or Deadline.after(_PATIENCE))
 
     def close(self) -> None:
         """Leaves the keymap as it was found."""
         with ignoring(logger, "restoring the keymap", DisplayLost):
             self.keyboard.restore(Deadline.after(2))
-        self._camera.close()
+        self._capture.close()
         self._x.close()

@@ -1,4 +1,4 @@
-"""Running the page script over Chromium's DevTools protocol, in a world of its own.
+"""Running the page script over Chromium's DevTools protocol, in an isolated script context.
 
 There it shares the DOM with the page and nothing else: no policy or patched built-in reaches it.
 """
@@ -21,7 +21,7 @@ from runner.drivers.browser.script_contexts import ScriptContext, StaleDocument
 
 @dataclass(frozen=True, slots=True)
 class IsolatedScriptContext:
-    link: DevToolsConnection
+    connection: DevToolsConnection
     session: CDPSession
     frame: str
     script: str
@@ -36,9 +36,9 @@ class IsolatedScriptContext:
         if frame is None:
             raise StaleDocument
         try:
-            return await self.link.install(self.session, frame)
+            return await self.connection.install(self.session, frame)
         except Error:
-            return await self.link.install(await self.link.session_of(frame), frame)
+            return await self.connection.install(await self.connection.session_of(frame), frame)
 
     async def set_files(self, number: int, paths: Sequence[str]) -> None:
         element = await self._invoke("elementOf", number)

@@ -35,48 +35,48 @@ async def prepare(
     if action.download:
         downloads.make_folder(action.download)
     try:
-        act = ActionContext(action, tabs, await tabs.locate(action.element), deadline, target)
-        act.plan = await VERBS[action.verb].prepare(act)
+        context = ActionContext(action, tabs, await tabs.locate(action.element), deadline, target)
+        context.plan = await VERBS[action.verb].prepare(context)
     except StaleDocument as error:
         raise NotReady(f"{action.element or 'the page'} is being replaced") from error
     except (NotReady, Unsupported) as refusal:
-        raise type(refusal)(_about(action, refusal.message)) from refusal
-    return act
+        raise type(refusal)(_with_subject(action, refusal.message)) from refusal
+    return context
 
 
-async def send(act: ActionContext) -> ActionResult:
-    tabs, action, tab = act.tabs, act.action, act.spot.document.tab
+async def send(context: ActionContext) -> ActionResult:
+    tabs, action, tab = context.tabs, context.action, context.ref.document.tab
     tabs.answer = action.dialog
     tabs.downloads.clear()
-    asked, opened, earlier = tab.link.windows_asked, tabs.opened, list(tabs.open)
+    asked, opened, earlier = tab.connection.windows_asked, tabs.opened, list(tabs.open)
     browser = tab.page.context.browser
     async with downloads.saving_documents(browser) if action.download else nullcontext():
-        receipt = await _perform(act)
-        if receipt.rejected:
-            return receipt
+        result = await _perform(context)
+        if result.rejected:
+            return result
         if action.download:
-            return await _download(act, receipt, earlier)
-    await _follow(act)
-    if tab.link.windows_asked > asked:
+            return await _download(context, result, earlier)
+    await _await_navigation(context)
+    if tab.connection.windows_asked > asked:
         await tabs.until(
             lambda: tabs.opened > opened or tabs.downloads or tab not in tabs.open,
-            act.deadline.within(act.deadline.remaining / 2),
+            context.deadline.within(context.deadline.remaining / 2),
         )
-    return receipt
+    return result
 
 
-async def _perform(act: ActionContext) -> ActionResult:
+async def _perform(context: ActionContext) -> ActionResult:
     try:
-        return await VERBS[act.action.verb].send(act) or ActionResult()
+        return await VERBS[context.action.verb].send(context) or ActionResult()
     except (ActionFailed, NotReady) as rejection:
-        return ActionResult(rejected=_about(act.action, str(rejection)))
+        return ActionResult(rejected=_with_subject(context.action, str(rejection)))
     except windows.NotLoaded as error:
         raise Failed(str(error)) from error
     except (Error, StaleDocument) as error:
-        logger.debug("the page went away during %s: %s", act.action.verb, error)
-        tab, tabs = act.spot.document.tab, act.tabs
+        logger.debug("the page went away during %s: %s", context.action.verb, error)
+        tab, tabs = context.ref.document.tab, context.tabs
         closed = await tabs.until(
-            lambda: tab not in tabs.open, act.deadline.within(_CLOSING_SECONDS)
+            lambda: tab not in tabs.open, context.deadline.within(_CLOSING_SECONDS)
         )
         if not closed or tab.crashed:
             raise
@@ -85,40 +85,42 @@ async def _perform(act: ActionContext) -> ActionResult:
         return ActionResult()
 
 
-async def _follow(act: ActionContext) -> None:
+async def _await_navigation(context: ActionContext) -> None:
     """Wait until a page that the action asked for has come, so that no step sees the old one."""
-    document = act.spot.document
-    if act.action.verb not in _SELF_CHECKING or document.tab.link.leaving:
+    document = context.ref.document
+    if context.action.verb not in _SELF_CHECKING or document.tab.connection.leaving:
         with suppress(StaleDocument):
             await document.look("ping")
     for other in list(document.tab.documents()):
-        if other.world.frame in document.tab.link.leaving:
+        if other.script_context.frame in document.tab.connection.leaving:
             with suppress(StaleDocument):
                 await other.look("ping")
 
 
-async def _download(act: ActionContext, receipt: ActionResult, earlier: list[Tab]) -> ActionResult:
-    tabs, folder = act.tabs, act.action.download
+async def _download(
+    context: ActionContext, result: ActionResult, earlier: list[Tab]
+) -> ActionResult:
+    tabs, folder = context.tabs, context.action.download
 
     def viewers() -> list[Tab]:
         new = [tab for tab in tabs.open if tab not in earlier]
         return [tab for tab in new if tab.page.url.startswith("blob:")]
 
-    await tabs.until(lambda: tabs.downloads or tabs.strays or viewers(), act.deadline)
+    await tabs.until(lambda: tabs.downloads or tabs.stray_dialogs or viewers(), context.deadline)
     if not tabs.downloads:
         # A file that the page made itself passes no network, where it could have been diverted.
         for viewer in viewers()[:1]:
-            await act.spot.document.call("saveBlob", viewer.page.url)
+            await context.ref.document.call("saveBlob", viewer.page.url)
             await viewer.page.close()
-    if not await tabs.until(lambda: tabs.downloads or tabs.strays, act.deadline):
-        raise NoAnswer(f"no download started in {act.deadline}")
+    if not await tabs.until(lambda: tabs.downloads or tabs.stray_dialogs, context.deadline):
+        raise NoAnswer(f"no download started in {context.deadline}")
     if not tabs.downloads or folder is None:
-        return receipt
+        return result
     path = await downloads.save(tabs.downloads.pop(0), folder)
     if path is None:
         raise Failed("the download broke off, and no file was kept")
-    return replace(receipt, result=str(path))
+    return replace(result, result=str(path))
 
 
-def _about(action: Action, predicate: str) -> str:
+def _with_subject(action: Action, predicate: str) -> str:
     return f"{action.element} {predicate}" if action.element else predicate

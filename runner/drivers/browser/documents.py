@@ -50,9 +50,11 @@ class FrameOffset(NamedTuple):
 
 
 class Document:
-    def __init__(self, tab: Tab, world: ScriptContext, holder: ElementRef | None = None) -> None:
+    def __init__(
+        self, tab: Tab, script_context: ScriptContext, holder: ElementRef | None = None
+    ) -> None:
         self.tab = tab
-        self.world = world
+        self.script_context = script_context
         # The frame element that shows it.
         self.holder = holder
         self.key = f"d{next(_serial)}"
@@ -60,12 +62,12 @@ class Document:
         # Frame elements whose documents did not answer last time.
         self.silent: set[int] = set()
         self.stale = False
-        self._watcher: asyncio.Task[None] | None = None
+        self._change_task: asyncio.Task[None] | None = None
 
     async def call(self, name: str, *parameters: object) -> Any:
         """Call a function of page/calls.js once. Its refusals lack a subject: "is disabled"."""
         try:
-            reply = json.loads(await self.world.call(json.dumps([name, *parameters])))
+            reply = json.loads(await self.script_context.call(json.dumps([name, *parameters])))
         except (Error, StaleDocument) as error:
             logger.debug("the document went away during %s: %s", name, error)
             self.stale = True
@@ -79,30 +81,30 @@ class Document:
     async def look(self, name: str, *parameters: object) -> Any:
         """Like `call`, but never answered by a document that is on its way out."""
         answer = await self.call(name, *parameters)
-        link, frame = self.tab.link, self.world.frame
-        if frame not in link.leaving:
+        connection, frame = self.tab.connection, self.script_context.frame
+        if frame not in connection.leaving:
             return answer
         patience = Deadline.after(_LEAVING_SECONDS)
-        while frame in link.leaving and await self.tab.events.wait(patience.remaining):
+        while frame in connection.leaving and await self.tab.events.wait(patience.remaining):
             pass
-        link.leaving.discard(frame)
+        connection.leaving.discard(frame)
         return await self.call(name, *parameters)
 
     async def child(self, number: int) -> Document:
         self.children = {key: child for key, child in self.children.items() if not child.stale}
         if number not in self.children:
             try:
-                world = await self.world.enter(number)
+                script_context = await self.script_context.enter(number)
             except Error as error:
                 raise StaleDocument from error
-            self.children[number] = Document(self.tab, world, ElementRef(self, number))
+            self.children[number] = Document(self.tab, script_context, ElementRef(self, number))
         return self.children[number]
 
-    def family(self) -> Iterator[Document]:
+    def with_descendants(self) -> Iterator[Document]:
         if not self.stale:
             yield self
             for child in list(self.children.values()):
-                yield from child.family()
+                yield from child.with_descendants()
 
     async def origin(self) -> FrameOffset:
         if self.holder is None:
@@ -122,11 +124,11 @@ class Document:
             try:
                 await self.call("nextChange")
             finally:
-                self._watcher = None
+                self._change_task = None
                 on_change()
 
-        if self._watcher is None:
-            self._watcher = in_background(next_change())
+        if self._change_task is None:
+            self._change_task = in_background(next_change())
 
 
 class ElementRef(NamedTuple):
@@ -148,21 +150,21 @@ class Tab:
         self.events = Signal()
         self._on_change = on_change
         self._top: Document | None = None
-        self.link: TabConnection = (DevToolsConnection if devtools else PlaywrightConnection)(
+        self.connection: TabConnection = (DevToolsConnection if devtools else PlaywrightConnection)(
             page, self.notify
         )
 
     async def top(self) -> Document:
         if self._top is None or self._top.stale:
             try:
-                self._top = Document(self, await self.link.top())
+                self._top = Document(self, await self.connection.top())
             except Error as error:
                 raise StaleDocument from error
         return self._top
 
     def documents(self) -> Iterator[Document]:
         """Those that have been looked at and are not known to be gone."""
-        return self._top.family() if self._top else iter(())
+        return self._top.with_descendants() if self._top else iter(())
 
     def notify(self) -> None:
         self.events.fire()

@@ -63,8 +63,8 @@ def _as_attachment(headers: list[dict[str, str]]) -> list[dict[str, str]] | None
     if "html" in values.get("content-type", "html") or disposition.lower().startswith("attachment"):
         return None
     rest = re.sub(r"(?i)^\s*inline\s*;?", "", disposition)
-    kept = [header for header in headers if header["name"].lower() != "content-disposition"]
-    return [*kept, {"name": "Content-Disposition", "value": f"attachment; {rest}"}]
+    others = [header for header in headers if header["name"].lower() != "content-disposition"]
+    return [*others, {"name": "Content-Disposition", "value": f"attachment; {rest}"}]
 
 
 async def save(download: Download, folder: Path) -> Path | None:

@@ -33,9 +33,9 @@ _MARGIN_SECONDS = 0.1
 
 class BrowserDriver:
     def __init__(
-        self, loop: BrowserThread, tabs: Tabs, version: str, release: Callable[[], None]
+        self, thread: BrowserThread, tabs: Tabs, version: str, release: Callable[[], None]
     ) -> None:
-        self._loop = loop
+        self._thread = thread
         self._tabs = tabs
         self._version = version
         self._release: Callable[[], None] | None = release
@@ -60,42 +60,40 @@ class BrowserDriver:
         prepared, self._prepared = self._prepared, None
 
         async def send() -> ActionResult:
-            act = prepared
-            if act is None or _without_boxes(act.action) != _without_boxes(action):
-                act = await dispatch.prepare(self._tabs, action, deadline, None)
-            act.deadline = deadline
-            return await dispatch.send(act)
+            context = prepared
+            if context is None or _without_boxes(context.action) != _without_boxes(action):
+                context = await dispatch.prepare(self._tabs, action, deadline, None)
+            context.deadline = deadline
+            return await dispatch.send(context)
 
         return self._run(send(), deadline)
 
     def stray_dialog(self) -> str | None:
-        strays = self._tabs.strays
-        taken = [strays.pop(0) for _ in range(len(strays))]
+        stray_dialogs = self._tabs.stray_dialogs
+        taken = [stray_dialogs.pop(0) for _ in range(len(stray_dialogs))]
         return taken[0] if taken else None
 
     def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
-        return self._look_at(element, lambda spot: spot.call("read", what, name), deadline)
+        return self._look_at(element, lambda ref: ref.call("read", what, name), deadline)
 
     def window(self, deadline: Deadline) -> Window:
-        facts = self._look_at(None, lambda spot: spot.document.look("windowFacts"), deadline)
+        facts = self._look_at(None, lambda ref: ref.document.look("windowFacts"), deadline)
         return Window(facts["title"], facts["url"])
 
     def wait(self, deadline: Deadline) -> bool:
         if deadline.passed:
             return False
         try:
-            return self._loop.run(self._tabs.next_change(deadline), deadline.remaining + 1)
+            return self._thread.run(self._tabs.next_change(deadline), deadline.remaining + 1)
         except TimeoutError:
             return False
 
     def snapshot(self, scope: Element | None, deadline: Deadline, *, limit: int) -> Snapshot:
-        return self._look_at(
-            scope, lambda spot: snapshot.snapshot(self._tabs, spot, limit), deadline
-        )
+        return self._look_at(scope, lambda ref: snapshot.snapshot(self._tabs, ref, limit), deadline)
 
     def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
         return self._look_at(
-            None, lambda spot: snapshot.element_at(spot.document, x, y, FrameOffset()), deadline
+            None, lambda ref: snapshot.element_at(ref.document, x, y, FrameOffset()), deadline
         )
 
     def picture(
@@ -107,13 +105,13 @@ class BrowserDriver:
         still: bool = False,
     ) -> Picture:
         return self._look_at(
-            scope, lambda spot: screenshots.picture(spot, is_secret, still, self._version), deadline
+            scope, lambda ref: screenshots.picture(ref, is_secret, still, self._version), deadline
         )
 
     def watch(self) -> "InputRecorder":
         from runner.drivers.browser.input_recorder import BrowserInputRecorder
 
-        return BrowserInputRecorder(self._loop, self._tabs)
+        return BrowserInputRecorder(self._thread, self._tabs)
 
     def close(self) -> None:
         release, self._release = self._release, None
@@ -121,7 +119,7 @@ class BrowserDriver:
             release()
 
     def _look(self, look: Callable[[], Awaitable[T]], deadline: Deadline) -> T:
-        return self._run(self._tabs.afresh(look), deadline, _SHORTEST_LOOK_SECONDS)
+        return self._run(self._tabs.retry_while_stale(look), deadline, _SHORTEST_LOOK_SECONDS)
 
     def _look_at(
         self,
@@ -145,7 +143,7 @@ class BrowserDriver:
 
     def _run(self, work: Coroutine[Any, Any, T], deadline: Deadline, at_least: float = 0) -> T:
         try:
-            return self._loop.run(work, max(deadline.remaining + _MARGIN_SECONDS, at_least))
+            return self._thread.run(work, max(deadline.remaining + _MARGIN_SECONDS, at_least))
         except (Error, StaleDocument, OSError) as error:
             raise self._explain(error, deadline) from error
 

@@ -29,7 +29,7 @@ class BrowserHost:
     def __init__(self, screen: Callable[[], Mapping[str, str]]) -> None:
         self._screen = screen
         self._lock = threading.Lock()
-        self._loop: BrowserThread | None = None
+        self._thread: BrowserThread | None = None
         self._pool: Pool | None = None
         self._opened = 0
 
@@ -39,15 +39,15 @@ class BrowserHost:
         async def warm_up() -> None:
             self._started_pool().prepare(BrowserConfig(name="", url="", browser=browser))
 
-        self._started_loop().start(warm_up())
+        self._started_thread().start(warm_up())
 
     def open(self, app: BrowserConfig, deadline: Deadline) -> Driver:
         screen = dict(self._screen()) if app.headed and not app.cdp else None
-        loop = self._started_loop()
+        thread = self._started_thread()
         progress = [f"{app.browser} did not start"]
         try:
             with timed(logger, f"opening app {app.name}"):
-                lease = loop.run(self._open(app, screen, progress), deadline.remaining)
+                lease = thread.run(self._open(app, screen, progress), deadline.remaining)
         except TimeoutError as error:
             raise Unavailable(
                 f"{progress[-1]} in {deadline}", "if it needs longer, raise the app's `startup`"
@@ -57,11 +57,11 @@ class BrowserHost:
         def release() -> None:
             with ignoring(logger, "closing an app's browser context", Exception):
                 if app.profile or app.cdp:
-                    loop.run(lease.close(), _CLOSING_SECONDS)
-                elif loop is self._loop:
-                    loop.start(lease.close())
+                    thread.run(lease.close(), _CLOSING_SECONDS)
+                elif thread is self._thread:
+                    thread.start(lease.close())
 
-        return BrowserDriver(loop, lease.tabs, lease.version, release)
+        return BrowserDriver(thread, lease.tabs, lease.version, release)
 
     def close(self) -> None:
         async def close() -> None:
@@ -70,11 +70,11 @@ class BrowserHost:
                 await pool.close()
 
         with self._lock:
-            loop, self._loop = self._loop, None
-        if loop:
+            thread, self._thread = self._thread, None
+        if thread:
             with ignoring(logger, "closing the browser", Exception):
-                loop.run(close(), _CLOSING_SECONDS)
-            loop.stop()
+                thread.run(close(), _CLOSING_SECONDS)
+            thread.stop()
 
     async def _open(self, app: BrowserConfig, screen: Screen, progress: list[str]) -> ContextLease:
         from playwright.async_api import Error
@@ -105,12 +105,12 @@ class BrowserHost:
             pool.prepare(app)
         return lease
 
-    def _started_loop(self) -> BrowserThread:
+    def _started_thread(self) -> BrowserThread:
         from runner.drivers.browser.event_loop import BrowserThread
 
         with self._lock:
-            self._loop = self._loop or BrowserThread()
-            return self._loop
+            self._thread = self._thread or BrowserThread()
+            return self._thread
 
     def _started_pool(self) -> Pool:
         from runner.drivers.browser.pool import Pool

@@ -1,4 +1,4 @@
-"""A person at work in a browser: the reports of all its tabs, as one row of events."""
+"""A person at work in a browser: the reports of all its tabs, as one stream of events."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from playwright.async_api import Error, Page
 
 from runner.base.log import ignoring
-from runner.drivers import input_events as w
+from runner.drivers import input_events
 from runner.drivers.browser.event_loop import BrowserThread, in_background
 from runner.drivers.browser.input_capture import CaptureScript, Report, TabInputCapture
 from runner.drivers.browser.tabs import Tabs
@@ -45,29 +45,29 @@ class _RecordedTab:
 
 
 class BrowserInputRecorder:
-    def __init__(self, loop: BrowserThread, tabs: Tabs) -> None:
-        self._loop = loop
+    def __init__(self, thread: BrowserThread, tabs: Tabs) -> None:
+        self._thread = thread
         self._tabs: dict[TabInputCapture, _RecordedTab] = {}
         # The tab that a run would be in.
         self._current: TabInputCapture | None = None
         self._reports: asyncio.Queue[tuple[TabInputCapture, Report]] = asyncio.Queue()
-        self._events: queue.SimpleQueue[w.Event | Exception] = queue.SimpleQueue()
+        self._events: queue.SimpleQueue[input_events.Event | Exception] = queue.SimpleQueue()
         tabs.attended = True
         try:
-            loop.run(self._start(tabs.current.page), _START_SECONDS)
+            thread.run(self._start(tabs.current.page), _START_SECONDS)
         except TimeoutError as error:
             raise NoAnswer("the page did not answer, so it cannot be recorded") from error
 
-    def events(self) -> Iterator[w.Event]:
+    def events(self) -> Iterator[input_events.Event]:
         with suppress(queue.Empty):
             event = self._events.get(timeout=_MOMENT_SECONDS)
             if isinstance(event, Exception):
                 raise event
             yield event
 
-    def last_events(self) -> Iterator[w.Event]:
+    def last_events(self) -> Iterator[input_events.Event]:
         with ignoring(logger, "taking the recording's last look", TimeoutError, Error):
-            self._loop.run(self._last_look(), _LAST_LOOK_SECONDS)
+            self._thread.run(self._last_look(), _LAST_LOOK_SECONDS)
         while not self._events.empty():
             yield from self.events()
 
@@ -81,12 +81,14 @@ class BrowserInputRecorder:
 
     async def _adopt(self, page: Page) -> None:
         if page.url.startswith(_BLANK_TABS):
-            self._events.put(w.UnrecordableInput("a tab that you open yourself; stay in this one"))
+            self._events.put(
+                input_events.UnrecordableInput("a tab that you open yourself; stay in this one")
+            )
             return
-        listener = TabInputCapture(page, lambda *report: self._reports.put_nowait(report))
-        self._tabs[listener] = _RecordedTab()
-        self._reports.put_nowait((listener, {"kind": "adopted"}))
-        await listener.start()
+        capture = TabInputCapture(page, lambda *report: self._reports.put_nowait(report))
+        self._tabs[capture] = _RecordedTab()
+        self._reports.put_nowait((capture, {"kind": "adopted"}))
+        await capture.start()
 
     async def _last_look(self) -> None:
         for source in list(self._current.sources.values()) if self._current else ():
@@ -95,43 +97,54 @@ class BrowserInputRecorder:
 
     async def _translate(self) -> None:
         while True:
-            listener, report = await self._reports.get()
+            capture, report = await self._reports.get()
             try:
-                if listener in self._tabs:
-                    await self._take(listener, report)
+                if capture in self._tabs:
+                    await self._handle_report(capture, report)
             except Error as error:
                 logger.debug("an upload could not be read: %s", error)
-                self._events.put(w.UnrecordableInput("an upload, since its page has gone"))
+                self._events.put(
+                    input_events.UnrecordableInput("an upload, since its page has gone")
+                )
             except Exception as error:
                 self._events.put(error)
             self._reports.task_done()
 
-    async def _take(self, listener: TabInputCapture, report: Report) -> None:
-        tab, kind = self._tabs[listener], report["kind"]
+    async def _handle_report(self, capture: TabInputCapture, report: Report) -> None:
+        tab, kind = self._tabs[capture], report["kind"]
         if "screen" in report:
-            _show(tab, listener, report["source"], report["screen"])
+            _update_screen(tab, capture, report["source"], report["screen"])
         if kind == "adopted":
-            self._current = listener
+            self._current = capture
         elif kind == "gone":
             tab.documents.pop(report["source"], None)
             tab.cut.discard(report["source"])
         elif kind == "closed":
-            del self._tabs[listener]
+            del self._tabs[capture]
             if not self._tabs:
                 raise AppGone("the browser's last tab has closed")
         elif event := await _event(tab.screen, report):
-            if listener is not self._current and not isinstance(event, w.Downloaded):
-                if isinstance(event, w.ScreenChanged):
-                    return
-                alike = [other for other in self._tabs.values() if other.title == tab.title]
-                nth = [other is tab for other in alike].index(True) + 1 if alike[1:] else None
-                self._events.put(w.Switched(tab.title, nth))
-                self._current = listener
-            self._events.put(event)
+            self._publish(capture, event)
+
+    def _publish(self, capture: TabInputCapture, event: input_events.Event) -> None:
+        """Input in another tab is a switch to it. A download or a repaint there is not."""
+        if capture is not self._current and not isinstance(event, input_events.Downloaded):
+            if isinstance(event, input_events.ScreenChanged):
+                return
+            self._events.put(self._switch_to(self._tabs[capture]))
+            self._current = capture
+        self._events.put(event)
+
+    def _switch_to(self, tab: _RecordedTab) -> input_events.Switched:
+        same_title = [other for other in self._tabs.values() if other.title == tab.title]
+        if len(same_title) == 1:
+            return input_events.Switched(tab.title, None)
+        nth = next(number for number, other in enumerate(same_title, 1) if other is tab)
+        return input_events.Switched(tab.title, nth)
 
 
-def _show(
-    tab: _RecordedTab, listener: TabInputCapture, source: CaptureScript, screen: Report
+def _update_screen(
+    tab: _RecordedTab, capture: TabInputCapture, source: CaptureScript, screen: Report
 ) -> None:
     """A frame's elements follow those of its page."""
     waiting: dict[int, list[SnapshotNode]] = {}
@@ -142,10 +155,10 @@ def _show(
         waiting.setdefault(depth, []).append(SnapshotNode(_element(source, described), children))
     tab.documents[source] = tuple(reversed(waiting.get(0, [])))
     tab.cut = tab.cut | {source} if screen["cut"] else tab.cut - {source}
-    if source.frame == listener.top:
+    if source.frame == capture.top:
         tab.title, tab.size = screen["title"], screen["size"]
-    window = Element(handle=listener.top, role="window", name=tab.title, box=Box(0, 0, *tab.size))
-    sources = sorted(tab.documents, key=lambda each: each.frame != listener.top)
+    window = Element(handle=capture.top, role="window", name=tab.title, box=Box(0, 0, *tab.size))
+    sources = sorted(tab.documents, key=lambda each: each.frame != capture.top)
     nodes = tuple(node for each in sources for node in tab.documents[each])
     tab.screen = Snapshot(
         (SnapshotNode(window, nodes),), "the page is too large" if tab.cut else None
@@ -158,38 +171,46 @@ def _element(source: CaptureScript, described: Report) -> Element:
     return Element(handle=handle, box=Box(*described["box"]), **facts)
 
 
-async def _event(screen: Snapshot, report: Report) -> w.Event | None:
+async def _event(screen: Snapshot, report: Report) -> input_events.Event | None:
     source = report.get("source")
     element = _element(source, report["element"]) if source and report.get("element") else None
     match report["kind"]:
         case "seen":
-            return w.ScreenChanged(screen)
+            return input_events.ScreenChanged(screen)
         case "clicked" if element:
             how = {key: report[key] for key in ("button", "inviting", "drawn")}
             held = tuple(report["modifiers"])
-            return w.Clicked(screen, element, tuple(report["point"]), modifiers=held, **how)
+            return input_events.Clicked(
+                screen, element, tuple(report["point"]), modifiers=held, **how
+            )
         case "clickedAgain":
-            return w.ClickedAgain()
+            return input_events.ClickedAgain()
         case "dragged" if element:
-            return w.Dragged(element)
+            return input_events.Dragged(element)
         case "pressed":
-            chord = _chord(report["key"], report["modifiers"])
-            scrolls = chord and chord.key in _SCROLLING_KEYS and element is None
-            if chord is None or scrolls or chord in _BROWSER_KEYS:
-                return w.ScreenChanged(screen)
-            return w.Pressed(screen, element, chord)
+            return _key_event(screen, element, report)
         case "edited" if element:
-            return w.Edited(screen, element, report["password"])
+            return input_events.Edited(screen, element, report["password"])
         case "uploaded" if element and source:
             files = [await source.chosen_file(index) for index in range(report["count"])]
-            return w.Uploaded(screen, element, tuple(files))
+            return input_events.Uploaded(screen, element, tuple(files))
         case "downloaded":
-            return w.Downloaded()
+            return input_events.Downloaded()
         case "answered":
-            return w.DialogAnswered(DialogAnswer(report["accept"], report["text"]))
+            return input_events.DialogAnswered(DialogAnswer(report["accept"], report["text"]))
         case "opened":
-            return w.Opened(report["url"])
+            return input_events.Opened(report["url"])
     return None
+
+
+def _key_event(screen: Snapshot, element: Element | None, report: Report) -> input_events.Event:
+    """A key that only scrolls the page, or that the browser itself takes, is no step."""
+    chord = _chord(report["key"], report["modifiers"])
+    if chord is None or chord in _BROWSER_KEYS:
+        return input_events.ScreenChanged(screen)
+    if element is None and chord.key in _SCROLLING_KEYS:
+        return input_events.ScreenChanged(screen)
+    return input_events.Pressed(screen, element, chord)
 
 
 def _chord(key: str, held: list[str]) -> Chord | None:

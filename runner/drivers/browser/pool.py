@@ -64,14 +64,14 @@ class Pool:
         try:
             return await self._new_lease(app, screen)
         except (Error, Unavailable) as error:
-            if await self._answers():
+            if await self._playwright_answers():
                 raise
             logger.debug("Playwright has died, and is started again", exc_info=error)
         # Playwright's process has died and taken its browsers along. No page has been asked for.
         self._start()
         return await self._new_lease(app, screen)
 
-    async def _answers(self) -> bool:
+    async def _playwright_answers(self) -> bool:
         playwright = await asyncio.shield(self._playwright)
         try:
             await (await playwright.request.new_context()).dispose()
@@ -188,7 +188,7 @@ async def _lease(
     context.on("dialog", on_dialog)
     if not shared:
         context.on("page", tabs.adopt)
-    await tabs.current.link.connect()
+    await tabs.current.connection.connect()
     major = context.browser.version.partition(".")[0] if context.browser else ""
     return ContextLease(tabs, f"{app.browser} {major}".strip(), close)
 

@@ -19,12 +19,12 @@ class ScriptContext(Protocol):
 
     @property
     def frame(self) -> object:
-        """The key under which this document's frame is listed in `Link.leaving`."""
+        """The key under which this document's frame is listed in `TabConnection.leaving`."""
 
     async def call(self, message: str) -> str: ...
 
     async def enter(self, number: int) -> ScriptContext:
-        """The world inside the frame element that has this number."""
+        """The script context inside the frame element that has this number."""
 
     async def set_files(self, number: int, paths: Sequence[str]) -> None: ...
 

@@ -42,9 +42,9 @@ async def find_in(tab: Tab, target: Target, limit: int, hidden: bool = False) ->
         unsure = answer["loading"] and not (target.nth == 1 and answer["count"])
         return Matches(elements, answer["count"], LOADING if unsure else None)
     try:
-        page = await _survey(top, FrameOffset(), False)
-        spots, cut = await _resolve(page, target, nested=False, hidden=hidden)
-        return Matches(await _describe(page, spots[:limit]), len(spots), cut)
+        page = await _frame_tree(top, FrameOffset(), False)
+        refs, cut = await _resolve(page, target, nested=False, hidden=hidden)
+        return Matches(await _describe(page, refs[:limit]), len(refs), cut)
     except NotReady as error:
         # An element left the page between two calls.
         raise StaleDocument from error
@@ -130,13 +130,13 @@ class _Frame:
             yield from frame.all()
 
 
-async def _survey(document: Document, origin: FrameOffset, behind_modal: bool) -> _Frame:
+async def _frame_tree(document: Document, origin: FrameOffset, behind_modal: bool) -> _Frame:
     answer = await document.look("frames")
     frame = _Frame(document, origin, behind_modal, answer["loading"])
 
     async def enter(number: int, inner_origin: list[float], behind: bool) -> None:
         look = partial(
-            _survey, origin=origin.enter(inner_origin), behind_modal=behind_modal or behind
+            _frame_tree, origin=origin.enter(inner_origin), behind_modal=behind_modal or behind
         )
         if inner := await in_frame(document, number, look):
             frame.inner[number] = inner
@@ -159,14 +159,7 @@ async def _resolve(
     async def search(frame: _Frame, enclosed: bool) -> list[tuple[ElementRef, int]]:
         document = frame.document
         containers = None if within is None or enclosed else within.get(document, [])
-        held = None
-        if has is not None:
-            holding = [
-                number
-                for number, inner in frame.inner.items()
-                if any(each.document in has for each in inner.all())
-            ]
-            held = {"elements": has.get(document, []), "frames": holding}
+        held = None if has is None else _held_in(frame, has)
         answer = await _ask(
             document,
             "matchPart",
@@ -176,14 +169,14 @@ async def _resolve(
             nested=nested,
             hidden=hidden,
         )
-        handicap = _BEHIND_MODAL if frame.behind_modal and not nested else 0
+        penalty = _BEHIND_MODAL if frame.behind_modal and not nested else 0
         # A container that was not found may itself be in such a frame.
         if frame.loading and (enclosed or not within or containers):
             cuts.append(LOADING)
         found = []
         for number, rank, is_within in answer["entries"]:
             if rank is not None:
-                found.append((ElementRef(document, number), rank + handicap))
+                found.append((ElementRef(document, number), rank + penalty))
             elif number in frame.inner:
                 found += await search(frame.inner[number], is_within)
             elif number in frame.silent and (is_within or not within):
@@ -192,29 +185,42 @@ async def _resolve(
 
     ranked = await search(page, False)
     best = min((rank for _, rank in ranked), default=0)
-    spots = [spot for spot, rank in ranked if rank == best][_nth(target.nth)]
-    return spots, cuts[0] if cuts and not (target.nth == 1 and spots) else None
+    refs = [ref for ref, rank in ranked if rank == best][_nth(target.nth)]
+    # The first match stays the first, whatever the frames that were not searched hold.
+    if not cuts or (target.nth == 1 and refs):
+        return refs, None
+    return refs, cuts[0]
+
+
+def _held_in(frame: _Frame, has: dict[Document, list[int]]) -> dict[str, list[int]]:
+    """The matches of `has` in this frame, and the inner frames that hold one."""
+    holding = [
+        number
+        for number, inner in frame.inner.items()
+        if any(each.document in has for each in inner.all())
+    ]
+    return {"elements": has.get(frame.document, []), "frames": holding}
 
 
 async def _by_document(page: _Frame, target: Target | None) -> dict[Document, list[int]] | None:
     if target is None:
         return None
-    spots, _ = await _resolve(page, target, nested=True, hidden=False)
-    return _grouped(spots)
+    refs, _ = await _resolve(page, target, nested=True, hidden=False)
+    return _grouped(refs)
 
 
-def _grouped(spots: list[ElementRef]) -> dict[Document, list[int]]:
+def _grouped(refs: list[ElementRef]) -> dict[Document, list[int]]:
     numbers: dict[Document, list[int]] = {}
-    for document, number in spots:
+    for document, number in refs:
         numbers.setdefault(document, []).append(number)
     return numbers
 
 
-async def _describe(page: _Frame, spots: list[ElementRef]) -> tuple[Element, ...]:
+async def _describe(page: _Frame, refs: list[ElementRef]) -> tuple[Element, ...]:
     origins = {frame.document: frame.origin for frame in page.all()}
     elements = {}
-    for document, numbers in _grouped(spots).items():
+    for document, numbers in _grouped(refs).items():
         described = await document.call("describeAll", numbers)
         for number, each in zip(numbers, described, strict=True):
             elements[ElementRef(document, number)] = document.element(each, origins[document])
-    return tuple(elements[spot] for spot in spots)
+    return tuple(elements[ref] for ref in refs)

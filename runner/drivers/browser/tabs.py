@@ -34,7 +34,7 @@ class Tabs:
         self.answer: DialogAnswer | None = None
         # A person is at the browser, and answers its dialogs.
         self.attended = False
-        self.strays: list[str] = []
+        self.stray_dialogs: list[str] = []
         self.downloads: list[Download] = []
         self.events = Signal()
         self._devtools = devtools
@@ -81,7 +81,7 @@ class Tabs:
                     return ElementRef(document, int(number))
         raise StaleDocument
 
-    async def afresh(self, look: Callable[[], Awaitable[T]]) -> T:
+    async def retry_while_stale(self, look: Callable[[], Awaitable[T]]) -> T:
         """Repeat a look for as long as documents are replaced under it."""
         pause = 0.0
         while True:
@@ -112,7 +112,7 @@ class Tabs:
             return
         answer, self.answer = self.answer, None
         if answer is None:
-            self.strays.append(dialog.message or _UNWORDED.get(dialog.type, dialog.type))
+            self.stray_dialogs.append(dialog.message or _UNWORDED.get(dialog.type, dialog.type))
         with ignoring(logger, "answering a dialog", Error):
             if answer and answer.accept:
                 await dialog.accept(dialog.default_value if answer.text is None else answer.text)
@@ -139,5 +139,5 @@ class Tabs:
                 other.opener = tab.opener
         if self._current is tab:
             self._current = tab.opener or (self.open[-1] if self.open else None)
-        tab.link.leaving.clear()
+        tab.connection.leaving.clear()
         tab.notify()

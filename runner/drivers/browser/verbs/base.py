@@ -34,7 +34,7 @@ class ActionFailed(Exception):
 class ActionContext:
     action: Action
     tabs: Tabs
-    spot: ElementRef
+    ref: ElementRef
     deadline: Deadline
     # What found the element, and nothing else.
     target: Target | None = None
@@ -43,17 +43,19 @@ class ActionContext:
 
     @property
     def page(self) -> Page:
-        return self.spot.document.tab.page
+        return self.ref.document.tab.page
 
     async def ask(self, name: str, *parameters: object, **needs: object) -> Any:
         """Call a page function that first checks that the element is still what was found."""
-        request = {"number": self.spot.number, "enabled": True, **self._identity(), **needs}
-        return await self.spot.document.look(name, request, *parameters)
+        request = {"number": self.ref.number, "enabled": True, **self._identity(), **needs}
+        return await self.ref.document.look(name, request, *parameters)
 
     async def aim(self, *, enabled: bool = True) -> Point:
-        return await aim(self.spot, self.action.at, enabled=enabled, **self._identity())
+        return await aim(self.ref, self.action.at, enabled=enabled, **self._identity())
 
-    async def patiently(self, attempt: Callable[[], Awaitable[T]], seconds: float = math.inf) -> T:
+    async def retry_until_ready(
+        self, attempt: Callable[[], Awaitable[T]], seconds: float = math.inf
+    ) -> T:
         """Wait for a part of the action to become possible, and leave time to say that it isn't."""
         patience = Deadline.after(min(seconds, self.deadline.remaining * 0.7))
         while True:
@@ -65,17 +67,17 @@ class ActionContext:
                 if not await self._follow_redraw():
                     await self.tabs.next_change(patience.within(0.1))
 
-    async def click(self, spot: ElementRef | None = None, modifiers: Iterable[str] = ()) -> None:
+    async def click(self, ref: ElementRef | None = None, modifiers: Iterable[str] = ()) -> None:
         """Click the action's element as the action says, or plainly click a part of it."""
-        action = self.action if spot is None else Action(verb="click")
-        needs = self._identity() if spot is None else {}
+        action = self.action if ref is None else Action(verb="click")
+        needs = self._identity() if ref is None else {}
         button = cast(Literal["left", "middle", "right"], action.button)
         attempts = itertools.count()
 
         async def attempt() -> None:
-            target = spot or self.spot
+            target = ref or self.ref
             # `prepare` has only just seen the action's own element at rest.
-            settle = bool(spot) or next(attempts) > 0
+            settle = bool(ref) or next(attempts) > 0
             try:
                 point = await aim(
                     target, action.at, enabled=True, still=settle, guard=True, **needs
@@ -88,21 +90,21 @@ class ActionContext:
                 if await target.document.call("release"):
                     raise NotReady("was not clicked, since something else came under the pointer")
 
-        await self.patiently(attempt)
+        await self.retry_until_ready(attempt)
 
     async def _follow_redraw(self) -> bool:
         """A live page may swap the element for its twin between preparing and sending."""
-        old, (document, number) = self.action.element, self.spot
-        if not (old and self.target and number) or await self.spot.call("isOnPage"):
+        old, (document, number) = self.action.element, self.ref
+        if not (old and self.target and number) or await self.ref.call("isOnPage"):
             return False
         found = await find(self.tabs, self.target)
         if found.count != 1 or found.cut:
             return False
         (new,) = found.elements
-        spot = await self.tabs.locate(new)
-        if spot.document is not document or (new.role, new.name) != (old.role, old.name):
+        ref = await self.tabs.locate(new)
+        if ref.document is not document or (new.role, new.name) != (old.role, old.name):
             return False
-        self.spot = spot
+        self.ref = ref
         return True
 
     def _identity(self) -> dict[str, Any]:
@@ -116,11 +118,11 @@ class VerbHandler(NamedTuple):
 
 
 async def aim(
-    spot: ElementRef, at: Point | None = None, *, still: bool = True, **needs: object
+    ref: ElementRef, at: Point | None = None, *, still: bool = True, **needs: object
 ) -> Point:
     """Scroll to an element, and give the point of the viewport at which a click reaches it."""
-    document = spot.document
-    request = {"number": spot.number, "at": at, "still": still, **needs}
+    document = ref.document
+    request = {"number": ref.number, "at": at, "still": still, **needs}
     x, y, *detour = await document.look("aim", request)
     while document.holder:
         x, y = await document.holder.call("aimThrough", (x, y), still)

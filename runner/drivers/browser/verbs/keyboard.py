@@ -15,27 +15,27 @@ from runner.ui.targets import quote
 logger = logging.getLogger(__name__)
 
 
-async def _prepare_fill(act: ActionContext) -> object:
-    how = await act.ask("planFill", act.action.text)
+async def _prepare_fill(context: ActionContext) -> object:
+    how = await context.ask("planFill", context.action.text)
     if how == "select":
-        return how, await select.prepare(_as_select(act, None))
-    if how == "step" and _number(act.action.text) is None:
+        return how, await select.prepare(_as_select(context, None))
+    if how == "step" and _number(context.action.text) is None:
         raise Unsupported("takes a number")
     return how, None
 
 
-async def _fill(act: ActionContext) -> ActionResult | None:
-    (how, select_plan), text = act.plan, act.action.text
+async def _fill(context: ActionContext) -> ActionResult | None:
+    (how, select_plan), text = context.plan, context.action.text
     if how == "select":
-        return await select.select(_as_select(act, select_plan))
+        return await select.select(_as_select(context, select_plan))
     if how == "set":
-        await act.patiently(lambda: act.spot.call("setWhole", text))
+        await context.retry_until_ready(lambda: context.ref.call("setWhole", text))
     elif how == "step":
-        await _step_to(act, Decimal(text))
+        await _step_to(context, Decimal(text))
     else:
-        await select.replace_text(act, text)
+        await select.replace_text(context, text)
     try:
-        difference = await act.spot.call("misread", text)
+        difference = await context.ref.call("misread", text)
     except (StaleDocument, NotReady) as error:
         # A field that submits or redraws itself leaves nothing to read back.
         logger.debug("the typed text could not be read back: %s", error)
@@ -44,14 +44,14 @@ async def _fill(act: ActionContext) -> ActionResult | None:
         return None
     if difference["actual"] is None:
         return ActionResult(
-            misread=f"{act.action.element} does not hold the password that was entered"
+            misread=f"{context.action.element} does not hold the password that was entered"
         )
     held = quote(difference["actual"])
-    return ActionResult(misread=f"{act.action.element} holds {held} instead of {quote(text)}")
+    return ActionResult(misread=f"{context.action.element} holds {held} instead of {quote(text)}")
 
 
-def _as_select(act: ActionContext, plan: object) -> ActionContext:
-    return replace(act, action=replace(act.action, items=(act.action.text,)), plan=plan)
+def _as_select(context: ActionContext, plan: object) -> ActionContext:
+    return replace(context, action=replace(context.action, items=(context.action.text,)), plan=plan)
 
 
 def _number(text: str | None) -> Decimal | None:
@@ -62,57 +62,59 @@ def _number(text: str | None) -> Decimal | None:
     return number if number.is_finite() else None
 
 
-async def _step_to(act: ActionContext, wanted: Decimal) -> None:
+async def _step_to(context: ActionContext, wanted: Decimal) -> None:
     """Move a scripted slider with its keys, for as long as that brings it closer."""
 
     async def gap() -> Decimal:
-        value = _number((await act.spot.call("stateOf"))["value"])
+        value = _number((await context.ref.call("stateOf"))["value"])
         if value is None:
             raise ActionFailed("does not say what its value is; use act: press or act: drag")
         return wanted - value
 
-    await act.spot.call("focus", None)
+    await context.ref.call("focus", None)
     left = await gap()
     for up, down in (("PageUp", "PageDown"), ("ArrowUp", "ArrowDown"), ("ArrowRight", "ArrowLeft")):
         while left:
-            await act.page.keyboard.press(up if left > 0 else down)
+            await context.page.keyboard.press(up if left > 0 else down)
             before, left = left, await gap()
             if left == before or (left > 0) != (before > 0):
                 break
 
 
-async def _prepare_keys(act: ActionContext) -> None:
-    await act.ask("forKeys")
+async def _prepare_keys(context: ActionContext) -> None:
+    await context.ask("forKeys")
 
 
-async def _focus_for_keys(act: ActionContext, selection: str | None) -> None:
-    if act.spot.number and not await act.patiently(lambda: act.spot.call("focus", selection)):
-        if act.action.verb == "press":
+async def _focus_for_keys(context: ActionContext, selection: str | None) -> None:
+    if context.ref.number and not await context.retry_until_ready(
+        lambda: context.ref.call("focus", selection)
+    ):
+        if context.action.verb == "press":
             raise ActionFailed(
                 "cannot take the keyboard's focus; click it, then press with no target"
             )
-        await act.click()
+        await context.click()
 
 
-async def _type(act: ActionContext) -> None:
-    await _focus_for_keys(act, "end")
-    for character in act.action.text.replace("\r\n", "\n"):
+async def _type(context: ActionContext) -> None:
+    await _focus_for_keys(context, "end")
+    for character in context.action.text.replace("\r\n", "\n"):
         if character == "\t":
-            await act.page.keyboard.press("Tab")
+            await context.page.keyboard.press("Tab")
         elif character.isascii():
-            await act.page.keyboard.type(character)
+            await context.page.keyboard.type(character)
         else:
-            await act.spot.document.tab.link.press_character(character)
+            await context.ref.document.tab.connection.press_character(character)
 
 
-async def _press(act: ActionContext) -> None:
-    await _focus_for_keys(act, None)
-    for chord in act.action.chords:
-        async with holding(act.page, chord.modifiers):
+async def _press(context: ActionContext) -> None:
+    await _focus_for_keys(context, None)
+    for chord in context.action.chords:
+        async with holding(context.page, chord.modifiers):
             if chord.key.isascii():
-                await act.page.keyboard.press(_key(chord))
+                await context.page.keyboard.press(_key(chord))
             else:
-                await act.spot.document.tab.link.press_character(chord.key)
+                await context.ref.document.tab.connection.press_character(chord.key)
 
 
 def _key(chord: Chord) -> str:

@@ -16,65 +16,65 @@ _HOVER_SECONDS = 1.0
 _MOST_NAMESAKES = 50
 
 
-async def _entries(act: ActionContext, name: str) -> list[Element]:
+async def _entries(context: ActionContext, name: str) -> list[Element]:
     target = Target(plain=TextMatch(name))
-    found = await find_in(act.spot.document.tab, target, _MOST_NAMESAKES)
+    found = await find_in(context.ref.document.tab, target, _MOST_NAMESAKES)
     items = [each for each in found.elements if each.role.startswith("menuitem")]
     return items or list(found.elements)
 
 
 async def _entry(
-    act: ActionContext, name: str, earlier: frozenset[str] = frozenset()
+    context: ActionContext, name: str, earlier: frozenset[str] = frozenset()
 ) -> ElementRef:
     """The one entry of that name which was not among those shown `earlier`."""
-    entries = [each for each in await _entries(act, name) if each.handle not in earlier]
+    entries = [each for each in await _entries(context, name) if each.handle not in earlier]
     if len(entries) > 1:
         raise NotReady(f"there are {len(entries)} menu items {quote(name)}")
     if not entries:
         raise NotReady(f"there is no menu item {quote(name)}")
-    spot = await act.tabs.locate(entries[0])
+    ref = await context.tabs.locate(entries[0])
     try:
-        await aim(spot, enabled=True)
+        await aim(ref, enabled=True)
     except NotReady as refusal:
         raise NotReady(f"the menu item {quote(name)} {refusal}") from refusal
-    return spot
+    return ref
 
 
-async def _prepare(act: ActionContext) -> None:
-    await _entry(act, act.action.items[0])
+async def _prepare(context: ActionContext) -> None:
+    await _entry(context, context.action.items[0])
 
 
-async def _open(act: ActionContext, parent: ElementRef, name: str) -> ElementRef:
+async def _open(context: ActionContext, parent: ElementRef, name: str) -> ElementRef:
     """Open `parent`, and give its entry `name`."""
     state = await parent.call("stateOf")
     if state["expanded"]:
-        return await act.patiently(partial(_entry, act, name))
-    earlier = frozenset(each.handle for each in await _entries(act, name))
-    appeared = partial(_entry, act, name, earlier)
-    await act.page.mouse.move(*await act.patiently(partial(aim, parent)))
+        return await context.retry_until_ready(partial(_entry, context, name))
+    earlier = frozenset(each.handle for each in await _entries(context, name))
+    appeared = partial(_entry, context, name, earlier)
+    await context.page.mouse.move(*await context.retry_until_ready(partial(aim, parent)))
     try:
-        return await act.patiently(
+        return await context.retry_until_ready(
             appeared, _GLANCE_SECONDS if state["opensOnClick"] else _HOVER_SECONDS
         )
     except ActionFailed:
-        shown = {each.handle for each in await _entries(act, name)}
+        shown = {each.handle for each in await _entries(context, name)}
         if shown <= earlier and not (await parent.call("stateOf"))["expanded"]:
             if state["leads"] and not state["popup"]:
                 raise
-            await act.click(parent)
-    return await act.patiently(appeared, 2)
+            await context.click(parent)
+    return await context.retry_until_ready(appeared, 2)
 
 
-async def _send(act: ActionContext) -> None:
-    first, *rest = act.action.items
-    entry = await act.patiently(partial(_entry, act, first))
+async def _send(context: ActionContext) -> None:
+    first, *rest = context.action.items
+    entry = await context.retry_until_ready(partial(_entry, context, first))
     try:
         for name in rest:
-            entry = await _open(act, entry, name)
+            entry = await _open(context, entry, name)
     except ActionFailed:
-        await act.page.keyboard.press("Escape")
+        await context.page.keyboard.press("Escape")
         raise
-    await act.click(entry)
+    await context.click(entry)
 
 
 VERBS = {"menu": VerbHandler(_prepare, _send)}

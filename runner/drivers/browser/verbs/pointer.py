@@ -17,61 +17,63 @@ _DRAG_STEPS = 8
 _PAST_MIDDLE = 3
 
 
-async def _prepare_hover(act: ActionContext) -> None:
-    await act.aim(enabled=False)
+async def _prepare_hover(context: ActionContext) -> None:
+    await context.aim(enabled=False)
 
 
-async def _hover(act: ActionContext) -> None:
-    await act.page.mouse.move(*await act.patiently(lambda: act.aim(enabled=False)))
+async def _hover(context: ActionContext) -> None:
+    await context.page.mouse.move(
+        *await context.retry_until_ready(lambda: context.aim(enabled=False))
+    )
 
 
-async def _prepare_check(act: ActionContext) -> None:
-    await act.ask("check", enabled=False)
-    checked = (await act.spot.call("stateOf"))["checked"]
+async def _prepare_check(context: ActionContext) -> None:
+    await context.ask("check", enabled=False)
+    checked = (await context.ref.call("stateOf"))["checked"]
     if checked is None:
         raise Unsupported("cannot be checked or unchecked; use act: click")
-    if checked != (act.action.verb == "check"):
-        if checked and act.action.element and act.action.element.role == "radio":
+    if checked != (context.action.verb == "check"):
+        if checked and context.action.element and context.action.element.role == "radio":
             raise Unsupported("cannot be unchecked; check another of its group")
-        await act.aim()
+        await context.aim()
 
 
-async def _check(act: ActionContext) -> None:
-    wanted = act.action.verb == "check"
+async def _check(context: ActionContext) -> None:
+    wanted = context.action.verb == "check"
 
     async def confirm() -> None:
         try:
-            checked = (await act.spot.call("stateOf"))["checked"]
+            checked = (await context.ref.call("stateOf"))["checked"]
         except NotReady:
             # The click redrew it, or removed it, as a to-do list does.
             return
         if checked != wanted:
             raise NotReady(f"stayed {'unchecked' if wanted else 'checked'}")
 
-    if (await act.patiently(lambda: act.spot.call("stateOf")))["checked"] != wanted:
-        await act.click()
+    if (await context.retry_until_ready(lambda: context.ref.call("stateOf")))["checked"] != wanted:
+        await context.click()
         with ignoring(logger, "confirming a check box", StaleDocument):
-            await act.patiently(confirm)
+            await context.retry_until_ready(confirm)
 
 
-async def _prepare_drag(act: ActionContext) -> None:
-    destination = await act.tabs.locate(act.action.to)
-    if destination.document.tab is not act.spot.document.tab:
+async def _prepare_drag(context: ActionContext) -> None:
+    destination = await context.tabs.locate(context.action.to)
+    if destination.document.tab is not context.ref.document.tab:
         raise Unsupported("cannot be dragged to another tab")
     try:
-        await aim(destination, act.action.to_at)
+        await aim(destination, context.action.to_at)
     except NotReady as refusal:
-        raise NotReady(f"cannot be dragged yet: {act.action.to} {refusal}") from refusal
-    await act.aim()
+        raise NotReady(f"cannot be dragged yet: {context.action.to} {refusal}") from refusal
+    await context.aim()
 
 
-async def _drag(act: ActionContext) -> None:
-    mouse = act.page.mouse
-    destination = await act.tabs.locate(act.action.to)
-    await act.patiently(lambda: aim(destination, act.action.to_at))
-    x, y = await act.patiently(act.aim)
+async def _drag(context: ActionContext) -> None:
+    mouse = context.page.mouse
+    destination = await context.tabs.locate(context.action.to)
+    await context.retry_until_ready(lambda: aim(destination, context.action.to_at))
+    x, y = await context.retry_until_ready(context.aim)
     # Measured before the drag starts, since lists shift their items while it lasts.
-    end = await destination.call("pointInView", act.action.to_at)
+    end = await destination.call("pointInView", context.action.to_at)
     origin = await destination.document.origin()
     await mouse.move(x, y)
     await mouse.down()
@@ -80,25 +82,25 @@ async def _drag(act: ActionContext) -> None:
             end = origin.box([*end, 0, 0])[:2]
         else:
             await mouse.move(x + 6, y + 6, steps=2)
-            end = await aim(destination, act.action.to_at, still=False, through=True)
+            end = await aim(destination, context.action.to_at, still=False, through=True)
         await mouse.move(end[0], end[1], steps=_DRAG_STEPS)
-        past = 0 if act.action.to_at else _PAST_MIDDLE / max(1, math.dist((x, y), end))
+        past = 0 if context.action.to_at else _PAST_MIDDLE / max(1, math.dist((x, y), end))
         await mouse.move(end[0] + (end[0] - x) * past, end[1] + (end[1] - y) * past)
     except NotReady as refusal:
-        raise Failed(f"in the middle of the drag, {act.action.to} {refusal}") from refusal
+        raise Failed(f"in the middle of the drag, {context.action.to} {refusal}") from refusal
     finally:
         await mouse.up()
 
 
-async def _prepare_scroll(act: ActionContext) -> None:
-    await act.ask("check", enabled=False)
+async def _prepare_scroll(context: ActionContext) -> None:
+    await context.ask("check", enabled=False)
 
 
-async def _scroll(act: ActionContext) -> None:
-    if act.action.direction:
-        await act.spot.call("scroll", act.action.direction, act.action.amount)
+async def _scroll(context: ActionContext) -> None:
+    if context.action.direction:
+        await context.ref.call("scroll", context.action.direction, context.action.amount)
     else:
-        await act.spot.call("reveal")
+        await context.ref.call("reveal")
 
 
 VERBS = {

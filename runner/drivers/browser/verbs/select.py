@@ -18,88 +18,89 @@ logger = logging.getLogger(__name__)
 _OPENING_SECONDS = 0.3
 
 
-async def prepare(act: ActionContext) -> str:
-    how: str = await act.ask("planSelect", act.action.items)
+async def prepare(context: ActionContext) -> str:
+    how: str = await context.ask("planSelect", context.action.items)
     if how == "popup":
-        await act.aim()
+        await context.aim()
     elif how == "list":
-        await act.ask("forKeys")
+        await context.ask("forKeys")
     return how
 
 
-async def select(act: ActionContext) -> ActionResult | None:
-    items = act.action.items
-    if act.plan == "native":
+async def select(context: ActionContext) -> ActionResult | None:
+    items = context.action.items
+    if context.plan == "native":
         with ignoring(logger, "confirming a choice", StaleDocument):
-            if not await act.patiently(lambda: act.spot.call("selectNative", items)):
+            if not await context.retry_until_ready(lambda: context.ref.call("selectNative", items)):
                 # So does a list of commands that has carried one out, which an `expect` can show.
-                return ActionResult(misread=f"{act.action.element} went back to another option")
-    elif act.plan == "type":
-        await replace_text(act, items[0])
-    elif act.plan == "list":
-        await _choose_in_list(act)
+                return ActionResult(misread=f"{context.action.element} went back to another option")
+    elif context.plan == "type":
+        await replace_text(context, items[0])
+    elif context.plan == "list":
+        await _choose_in_list(context)
     else:
         for item in items:
-            await _choose_in_popup(act, item)
+            await _choose_in_popup(context, item)
     return None
 
 
-async def replace_text(act: ActionContext, text: str) -> None:
-    if not await act.patiently(lambda: act.spot.call("focus", "all")):
+async def replace_text(context: ActionContext, text: str) -> None:
+    if not await context.retry_until_ready(lambda: context.ref.call("focus", "all")):
         raise ActionFailed("did not take the keyboard's focus, so nothing was entered")
     if text:
-        await act.page.keyboard.insert_text(text)
+        await context.page.keyboard.insert_text(text)
     else:
-        await act.page.keyboard.press("Delete")
+        await context.page.keyboard.press("Delete")
 
 
-async def _choose_in_list(act: ActionContext) -> None:
-    document, items = act.spot.document, act.action.items
+async def _choose_in_list(context: ActionContext) -> None:
+    document, items = context.ref.document, context.action.items
     for item in items:
-        option = await act.patiently(partial(act.spot.call, "choice", item))
+        option = await context.retry_until_ready(partial(context.ref.call, "choice", item))
         if not option["chosen"]:
             # Adds to the selection both where a click toggles and where it replaces.
-            await act.click(
+            await context.click(
                 ElementRef(document, option["number"]), ["ControlOrMeta"] * option["many"]
             )
 
-    async def confirm() -> None:
-        for item in items:
-            try:
-                option = await act.spot.call("choice", item)
-            except NotReady:
-                # The choice closed the list, or moved the option out of it.
-                continue
-            if option["tells"] and not option["chosen"]:
-                raise NotReady(f"did not take the option {quote(item)}")
-
     with ignoring(logger, "confirming the choices in a list", StaleDocument):
-        if await act.spot.call("isOnPage"):
-            for number in await act.spot.call("chosenBesides", items):
-                await act.click(ElementRef(document, number), ["ControlOrMeta"])
-            await act.patiently(confirm)
+        if await context.ref.call("isOnPage"):
+            for number in await context.ref.call("chosenBesides", items):
+                await context.click(ElementRef(document, number), ["ControlOrMeta"])
+            await context.retry_until_ready(partial(_confirm_choices, context))
 
 
-async def _choose_in_popup(act: ActionContext, item: str) -> None:
+async def _confirm_choices(context: ActionContext) -> None:
+    for item in context.action.items:
+        try:
+            option = await context.ref.call("choice", item)
+        except NotReady:
+            # The choice closed the list, or moved the option out of it.
+            continue
+        if option["tells"] and not option["chosen"]:
+            raise NotReady(f"did not take the option {quote(item)}")
+
+
+async def _choose_in_popup(context: ActionContext, item: str) -> None:
     async def offered() -> Any:
-        return await act.spot.call("choice", item)
+        return await context.ref.call("choice", item)
 
-    state = await act.spot.call("stateOf")
+    state = await context.ref.call("stateOf")
     if not state["expanded"]:
-        await act.click(act.spot)
+        await context.click(context.ref)
     try:
         if state["editable"]:
             try:
-                await act.patiently(offered, _OPENING_SECONDS)
+                await context.retry_until_ready(offered, _OPENING_SECONDS)
             except ActionFailed:
-                await replace_text(act, item)
-        option = await act.patiently(offered)
+                await replace_text(context, item)
+        option = await context.retry_until_ready(offered)
     except ActionFailed:
-        if (await act.spot.call("stateOf"))["expanded"]:
-            await act.page.keyboard.press("Escape")
+        if (await context.ref.call("stateOf"))["expanded"]:
+            await context.page.keyboard.press("Escape")
         raise
     if not (option["chosen"] and option["many"]):
-        await act.click(ElementRef(act.spot.document, option["number"]))
+        await context.click(ElementRef(context.ref.document, option["number"]))
 
 
 VERBS = {"select": VerbHandler(prepare, select)}

@@ -46,42 +46,42 @@ async def load(tab: Tab, url: str) -> None:
             return
 
 
-async def _prepare_open(act: ActionContext) -> None:
-    if urlsplit(act.action.text).scheme.lower() == "javascript":
+async def _prepare_open(context: ActionContext) -> None:
+    if urlsplit(context.action.text).scheme.lower() == "javascript":
         raise Unsupported("a javascript: URL cannot be opened")
 
 
-async def _open(act: ActionContext) -> None:
+async def _open(context: ActionContext) -> None:
     try:
-        await load(act.tabs.current, act.action.text)
+        await load(context.tabs.current, context.action.text)
     except NotLoaded as error:
         if error.unreached:
             # The browser's own page about it would cut into the next `open`.
-            page = act.page
-            await act.tabs.until(lambda: "-error:" in page.url, act.deadline.within(0.5))
-        if error.unreached or act.tabs.strays:
+            page = context.page
+            await context.tabs.until(lambda: "-error:" in page.url, context.deadline.within(0.5))
+        if error.unreached or context.tabs.stray_dialogs:
             raise ActionFailed(str(error)) from error
         raise
 
 
-async def _prepare_focus(act: ActionContext) -> None:
-    await act.ask("check")
+async def _prepare_focus(context: ActionContext) -> None:
+    await context.ask("check")
 
 
-async def _focus(act: ActionContext) -> None:
-    await act.page.bring_to_front()
-    act.tabs.make_current(act.spot.document.tab)
-    if act.spot.number and not await act.spot.call("giveFocus"):
+async def _focus(context: ActionContext) -> None:
+    await context.page.bring_to_front()
+    context.tabs.make_current(context.ref.document.tab)
+    if context.ref.number and not await context.ref.call("giveFocus"):
         raise ActionFailed("cannot take the keyboard's focus")
 
 
-async def _prepare_close(act: ActionContext) -> None:
-    if act.spot.number:
+async def _prepare_close(context: ActionContext) -> None:
+    if context.ref.number:
         raise Unsupported("is not a window or tab; click its close button, or press Escape")
 
 
-async def _close(act: ActionContext) -> None:
-    await act.page.close()
+async def _close(context: ActionContext) -> None:
+    await context.page.close()
 
 
 VERBS = {
