@@ -1,7 +1,8 @@
-"""One run among many, how it ended, and the port behind which those who do the work stand."""
+"""One run among many, how it ended, and the interface of the executors that run them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
@@ -15,6 +16,13 @@ from runner.evidence.stream import Listener
 from runner.evidence.trace import read_trace
 from runner.language.plan import Plan
 from runner.session.lifecycle import execute
+
+
+class BatchOnlyStatus(StrEnum):
+    """What a batch may say of a job, besides the statuses of a run."""
+
+    SKIPPED = "skipped"
+    NOT_RUN = "not_run"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,14 +48,14 @@ class JobResult:
 
     @property
     def status(self) -> str:
-        return "skipped" if self.skipped else self.result.status.value
+        return (BatchOnlyStatus.SKIPPED if self.skipped else self.result.status).value
 
 
 class Executor(Protocol):
     def work(self, jobs: Iterator[Job]) -> Iterator[JobResult]:
         """Start each job at most once, taking the next only when there is room for it.
 
-        After a signal, start no more, and still yield an ending for each that was started.
+        After a signal, start no more, and still yield a result for each that was started.
         """
 
 
@@ -69,7 +77,7 @@ def do_job(
 
 
 def lost(job: Job, cause: str, seconds: float) -> JobResult:
-    """The ending of a job whose process died: its trace tells whether an action was in flight."""
+    """The result of a job whose process died: its trace tells whether an action was in flight."""
     in_flight: dict[int | None, str] = {}
     try:
         for event in read_trace(job.out):

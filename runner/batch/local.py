@@ -1,8 +1,9 @@
-"""Crews on this machine: this process alone, or several that each keep a browser and a desktop."""
+"""Executors on this machine: this process, or several that each keep a browser and a desktop."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -20,6 +21,8 @@ from runner.engine.options import Options
 from runner.human.questions import Question
 from runner.language.plan import Plan
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True, slots=True)
 class InProcessExecutor:
@@ -30,6 +33,11 @@ class InProcessExecutor:
     def work(self, jobs: Iterator[Job]) -> Iterator[JobResult]:
         for job in jobs:
             yield do_job(job, self.plans[job.recipe], self.options, self.hosts)
+
+
+class _ParentCall(Enum):
+    ASK = auto()
+    TAKE_ANSWER = auto()
 
 
 @dataclass
@@ -52,9 +60,9 @@ class ProcessPoolExecutor:
     ) -> None:
         sources = {each.path: each.source for plan in plans.values() for each in plan.with_used()}
         self._options = options
-        route_name = options.route.name if options.route else None
+        prompter_name = options.route.name if options.route else None
         self._work = partial(
-            _work, tuple(sources.items()), replace(options, route=None), route_name
+            _work, tuple(sources.items()), replace(options, route=None), prompter_name
         )
         self._make_hosts = make_hosts
         self._size = size
@@ -73,18 +81,22 @@ class ProcessPoolExecutor:
                     pass
         finally:
             with interrupts.held():
-                self._dismiss()
+                self._stop_workers()
 
     def _hand_out(self, jobs: Iterator[Job]) -> None:
         while sum(1 for worker in self._workers if worker.job) < self._size:
             job = next(jobs, None)
             if job is None:
                 break
-            worker = next((each for each in self._workers if not each.job), None) or self._hire()
+            worker = (
+                next((each for each in self._workers if not each.job), None) or self._start_worker()
+            )
             worker.job, worker.began = job, clock.now()
             # If the worker has died, listening finds that out.
-            with suppress(OSError):
+            try:
                 worker.pipe.send(job)
+            except OSError:
+                _log.debug("a worker did not take its job", exc_info=True)
         if interrupts.received.is_set():
             for worker in self._workers:
                 worker.process.terminate()
@@ -111,11 +123,11 @@ class ProcessPoolExecutor:
             cause = f"the process that ran it ended with code {worker.process.exitcode}"
             return lost(worker.job, cause, clock.now() - worker.began)
 
-    def _relay(self, worker: _Worker, call: str, *arguments: Any) -> None:
+    def _relay(self, worker: _Worker, call: _ParentCall, *arguments: Any) -> None:
         """Questions come here one at a time: there is one terminal, and one set of answers."""
         assert worker.job
         reply: object
-        if call == "take":
+        if call is _ParentCall.TAKE_ANSWER:
             try:
                 reply = self._options.answers_left.take(*arguments)
             except NeedsHuman as error:
@@ -128,14 +140,16 @@ class ProcessPoolExecutor:
                 replace(question, text=text, picture=lambda: picture),
                 None if seconds is None else Deadline.after(seconds),
             )
-        with suppress(OSError):
+        try:
             worker.pipe.send(reply)
+        except OSError:
+            _log.debug("a worker did not take its answer", exc_info=True)
 
-    def _hire(self) -> _Worker:
+    def _start_worker(self) -> _Worker:
         self._workers.append(_Worker(*start_child(self._work, self._make_hosts)))
         return self._workers[-1]
 
-    def _dismiss(self) -> None:
+    def _stop_workers(self) -> None:
         for worker in self._workers:
             worker.pipe.close()
             if worker.job:
@@ -147,17 +161,21 @@ class ProcessPoolExecutor:
 
 @dataclass
 class _ParentPrompter:
-    """A worker's route and its answers. A question's picture function cannot travel."""
+    """A worker's prompter and its answers. A question's picture function cannot travel."""
 
     name: str
     pipe: Connection
 
     def ask(self, question: Question, deadline: Deadline | None) -> str | None:
         seconds = deadline and deadline.remaining
-        return self._call("ask", replace(question, picture=bytes), question.picture(), seconds)
+        return self._call(
+            _ParentCall.ASK, replace(question, picture=bytes), question.picture(), seconds
+        )
 
     def take(self, question: Question, also: Question) -> str | None:
-        return self._call("take", replace(question, picture=bytes), replace(also, picture=bytes))
+        return self._call(
+            _ParentCall.TAKE_ANSWER, replace(question, picture=bytes), replace(also, picture=bytes)
+        )
 
     def _call(self, *message: object) -> str | None:
         try:
@@ -173,11 +191,11 @@ class _ParentPrompter:
 def _work(
     sources: tuple[tuple[Path, str], ...],
     options: Options,
-    route_name: str | None,
+    prompter_name: str | None,
     job: Job,
     pipe: Connection,
     hosts: DriverHosts,
 ) -> JobResult:
-    parent = _ParentPrompter(route_name or "", pipe)
-    options = replace(options, route=parent if route_name else None, answers_left=parent)
+    parent = _ParentPrompter(prompter_name or "", pipe)
+    options = replace(options, route=parent if prompter_name else None, answers_left=parent)
     return do_job(job, compiled_from(job.recipe, sources), options, hosts)

@@ -8,6 +8,7 @@ from pathlib import Path
 from runner.base.errors import Invalid
 from runner.base.project import Project, new_run_id
 from runner.base.secrets import Secrets
+from runner.base.text import shorten
 from runner.batch.jobs import Job
 from runner.batch.rows import InputRows
 from runner.engine.inputs import bind_inputs
@@ -35,17 +36,17 @@ class Batch:
     jobs: Sequence[Job]
 
 
-def plan_batch(wanted: BatchRequest) -> Batch:
-    first = next(iter(wanted.plans.values()))
+def plan_batch(request: BatchRequest) -> Batch:
+    first = next(iter(request.plans.values()))
     run_id = new_run_id()
-    folder = wanted.out or Project.of(first.path).state / "runs" / run_id
+    folder = request.out or Project.of(first.path).state / "runs" / run_id
     if (folder / "result.json").exists() or (folder / "trace.jsonl").exists():
         raise Invalid(
             f"{folder} already holds a run, whose record would be lost",
             "name a new folder with --out, or remove that one",
         )
-    runs = _row_runs(wanted, wanted.each) if wanted.each else _recipe_runs(wanted)
-    part, parts = _shard(wanted.shard)
+    runs = _row_runs(request, request.each) if request.each else _recipe_runs(request)
+    part, parts = _shard(request.shard)
     jobs = [
         Job(
             index=index,
@@ -59,32 +60,36 @@ def plan_batch(wanted: BatchRequest) -> Batch:
             list(enumerate(runs, 1))[part - 1 :: parts]
         )
     ]
-    title = first.name if len(wanted.plans) == 1 else f"{len(wanted.plans)} recipes"
-    return Batch(title=title, folder=folder.absolute(), plans=wanted.plans, jobs=jobs)
+    title = first.name if len(request.plans) == 1 else f"{len(request.plans)} recipes"
+    return Batch(title=title, folder=folder.absolute(), plans=request.plans, jobs=jobs)
 
 
 _Run = tuple[str, Path, Mapping[str, object], Mapping[str, str]]
 
 
-def _row_runs(wanted: BatchRequest, file: Path) -> list[_Run]:
-    if len(wanted.plans) > 1:
-        raise Invalid(f"--each takes one recipe, and was given {len(wanted.plans)}")
-    [(path, plan)] = wanted.plans.items()
-    rows = InputRows(file, plan, wanted.table_options)
+def _row_runs(request: BatchRequest, file: Path) -> list[_Run]:
+    if len(request.plans) > 1:
+        raise Invalid(f"--each takes one recipe, and was given {len(request.plans)}")
+    [(path, plan)] = request.plans.items()
+    rows = InputRows(file, plan, request.table_options)
     named_by = next(c for c in rows.table.header if c in rows.columns.values())
     return [
-        (f"line {line}: {' '.join(cells[named_by].split())[:60]}", path, given, cells)
-        for line, given, cells in rows.checked(wanted.pairs, wanted.from_file(plan))
+        (_label(line, cells[named_by]), path, given, cells)
+        for line, given, cells in rows.checked(request.pairs, request.from_file(plan))
     ]
 
 
-def _recipe_runs(wanted: BatchRequest) -> list[_Run]:
+def _label(line: int, cell: str) -> str:
+    return f"line {line}: {shorten(' '.join(cell.split()), 60)}"
+
+
+def _recipe_runs(request: BatchRequest) -> list[_Run]:
     """An input goes to the recipes that take it, and must be taken by one at least."""
-    taken = {name for plan in wanted.plans.values() for name in plan.inputs}
+    taken = {name for plan in request.plans.values() for name in plan.inputs}
     runs: list[_Run] = []
-    for path, plan in wanted.plans.items():
-        offered = {**wanted.from_file(plan), **wanted.pairs}
-        given = {k: v for k, v in offered.items() if k in plan.inputs or k not in taken}
+    for path, plan in request.plans.items():
+        supplied = {**request.from_file(plan), **request.pairs}
+        given = {k: v for k, v in supplied.items() if k in plan.inputs or k not in taken}
         bind_inputs(plan, given, Secrets())
         runs.append((str(path), path, given, {"recipe": str(path)}))
     return runs

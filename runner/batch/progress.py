@@ -71,11 +71,11 @@ class Progress:
 class ProgressAwarePrompter:
     """Takes the bar off the terminal while a question is on it."""
 
-    def __init__(self, route: Prompter, progress: Progress) -> None:
-        self.name = route.name
-        self._route = route
+    def __init__(self, prompter: Prompter, progress: Progress) -> None:
+        self.name = prompter.name
+        self._prompter = prompter
         self._progress = progress
 
     def ask(self, question: Question, deadline: Deadline | None) -> str | None:
         with self._progress.showing(False):
-            return self._route.ask(question, deadline)
+            return self._prompter.ask(question, deadline)

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from runner.base.errors import Failed, Invalid, Status
-from runner.batch.jobs import Job, JobResult
+from runner.batch.jobs import BatchOnlyStatus, Job, JobResult
 from runner.data.reading import read_table
 from runner.data.values import to_json
 from runner.data.writing import check_writable, write_file
@@ -39,7 +39,11 @@ class ResultsFile:
         }
         taken = {*self._own.values(), "status", "error"}
         self._outputs = {name: f"{name} (output)" if name in taken else name for name in outputs}
-        blank = {"status": "not_run", "error": "", **dict.fromkeys(self._outputs.values(), "")}
+        blank = {
+            "status": BatchOnlyStatus.NOT_RUN.value,
+            "error": "",
+            **dict.fromkeys(self._outputs.values(), ""),
+        }
         self._rows: list[dict[str, object]] = [
             {**{self._own[name]: cell for name, cell in job.row.items()}, **blank} for job in jobs
         ]

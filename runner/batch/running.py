@@ -9,7 +9,7 @@ from typing import Any
 from runner.base.errors import Failed, Problem, RunnerError, Status, Unavailable
 from runner.base.files import write_atomically
 from runner.base.project import Project
-from runner.batch.jobs import Executor, Job, JobResult, lost
+from runner.batch.jobs import BatchOnlyStatus, Executor, Job, JobResult, lost
 from runner.batch.planning import Batch
 from runner.batch.progress import Progress
 from runner.batch.results import ResultsFile
@@ -38,7 +38,10 @@ class BatchResult:
         self.problems.append((error.status, Problem.of(error)))
 
     def to_json(self) -> dict[str, Any]:
-        not_run = Result(status=Status.PASSED).to_json() | {"status": "not_run", "exit_code": None}
+        not_run = Result(status=Status.PASSED).to_json() | {
+            "status": BatchOnlyStatus.NOT_RUN.value,
+            "exit_code": None,
+        }
         runs = [self.finished.get(job.index) for job in self.batch.jobs]
         return {
             "format": RESULT_FORMAT,
@@ -50,50 +53,67 @@ class BatchResult:
 
 def run_batch(
     batch: Batch,
-    crew: Executor,
+    executor: Executor,
     progress: Progress,
     results: ResultsFile | None,
     junit: Path | None,
 ) -> BatchResult:
-    ending = BatchResult(batch)
-    started: list[Job] = []
-    unavailable = 0
-
-    def jobs() -> Iterator[Job]:
-        for job in batch.jobs:
-            if interrupts.received.is_set() or unavailable >= _MOST_UNAVAILABLE:
-                return
-            started.append(job)
-            yield job
-
-    def record(finished: JobResult) -> None:
-        ending.finished[finished.index] = finished
-        progress.add(batch.jobs[finished.index], finished)
-        if results:
-            results.add(finished)
-
     _make_folder(batch)
+    run = _BatchRun(batch, progress, results)
     with progress.showing():
+        run.work_through(executor)
+    run.note_early_stop()
+    with interrupts.held():
+        _keep_records(run.batch_result, results, junit)
+    return run.batch_result
+
+
+class _BatchRun:
+    def __init__(self, batch: Batch, progress: Progress, results: ResultsFile | None) -> None:
+        self._batch, self._progress, self._results = batch, progress, results
+        self.batch_result = BatchResult(batch)
+        self._started: list[Job] = []
+        self._unavailable_in_a_row = 0
+
+    def work_through(self, executor: Executor) -> None:
         try:
-            for finished in crew.work(jobs()):
+            for finished in executor.work(self._jobs()):
                 is_missing = finished.result.status is Status.UNAVAILABLE
-                unavailable = unavailable + 1 if is_missing else 0
+                self._unavailable_in_a_row = self._unavailable_in_a_row + 1 if is_missing else 0
                 with interrupts.held():
-                    record(finished)
+                    self._record(finished)
         except KeyboardInterrupt:
             pass
         except RunnerError as error:
-            ending.note(error)
-        for job in started:
-            if job.index not in ending.finished:
-                record(lost(job, "the batch was stopped", 0))
-    if interrupts.received.is_set():
-        ending.problems.append((Status.INTERRUPTED, Problem("the batch was interrupted")))
-    elif unavailable >= _MOST_UNAVAILABLE and len(started) < len(batch.jobs):
-        ending.note(Unavailable(f"the batch stopped after {unavailable} runs were unavailable"))
-    with interrupts.held():
-        _keep_records(ending, results, junit)
-    return ending
+            self.batch_result.note(error)
+        for job in self._started:
+            if job.index not in self.batch_result.finished:
+                self._record(lost(job, "the batch was stopped", 0))
+
+    def note_early_stop(self) -> None:
+        count = self._unavailable_in_a_row
+        if interrupts.received.is_set():
+            self.batch_result.problems.append(
+                (Status.INTERRUPTED, Problem("the batch was interrupted"))
+            )
+        elif count >= _MOST_UNAVAILABLE and len(self._started) < len(self._batch.jobs):
+            self.batch_result.note(
+                Unavailable(f"the batch stopped after {count} runs were unavailable")
+            )
+
+    def _jobs(self) -> Iterator[Job]:
+        for job in self._batch.jobs:
+            if interrupts.received.is_set() or self._unavailable_in_a_row >= _MOST_UNAVAILABLE:
+                return
+            self._started.append(job)
+            yield job
+
+    def _record(self, finished: JobResult) -> None:
+        self.batch_result.finished[finished.index] = finished
+        # First, since printing can block or fail.
+        if self._results:
+            self._results.add(finished)
+        self._progress.add(self._batch.jobs[finished.index], finished)
 
 
 def _make_folder(batch: Batch) -> None:
@@ -104,10 +124,12 @@ def _make_folder(batch: Batch) -> None:
         raise Unavailable(f"cannot make the run folder {batch.folder}: {error.strerror}") from error
 
 
-def _keep_records(ending: BatchResult, results: ResultsFile | None, junit: Path | None) -> None:
+def _keep_records(
+    batch_result: BatchResult, results: ResultsFile | None, junit: Path | None
+) -> None:
     """One record that cannot be written does not cost the others."""
-    batch = ending.batch
-    runs = [(job, ending.finished.get(job.index)) for job in batch.jobs]
+    batch = batch_result.batch
+    runs = [(job, batch_result.finished.get(job.index)) for job in batch.jobs]
     cases = (_case(batch, job, run) for job, run in runs)
     rows = [_summary_row(job, run) for job, run in runs]
     for keep in (
@@ -115,17 +137,18 @@ def _keep_records(ending: BatchResult, results: ResultsFile | None, junit: Path 
         lambda: write_junit(junit, cases) if junit else None,
         lambda: write_summary(batch.folder / "report.html", batch.title, rows),
         lambda: write_atomically(
-            batch.folder / "result.json", json.dumps(ending.to_json(), indent=2).encode() + b"\n"
+            batch.folder / "result.json",
+            json.dumps(batch_result.to_json(), indent=2).encode() + b"\n",
         ),
     ):
         try:
             keep()
         except Failed as error:
-            ending.note(Unavailable(error.message, *error.hints))
+            batch_result.note(Unavailable(error.message, *error.hints))
         except RunnerError as error:
-            ending.note(error)
+            batch_result.note(error)
         except OSError as error:
-            ending.note(Unavailable(f"cannot write {error.filename}: {error.strerror}"))
+            batch_result.note(Unavailable(f"cannot write {error.filename}: {error.strerror}"))
 
 
 def _case(batch: Batch, job: Job, run: JobResult | None) -> Case:
@@ -140,7 +163,7 @@ def _case(batch: Batch, job: Job, run: JobResult | None) -> Case:
 
 def _summary_row(job: Job, run: JobResult | None) -> SummaryRow:
     if run is None:
-        return SummaryRow(label=job.label, status="not_run")
+        return SummaryRow(label=job.label, status=BatchOnlyStatus.NOT_RUN.value)
     return SummaryRow(
         label=job.label,
         status=run.status,

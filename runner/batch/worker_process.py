@@ -1,5 +1,6 @@
 """The life of a process that runs one job after another, on one browser and one desktop."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,8 @@ from runner.engine import interrupts
 from runner.engine.hosts import DriverHosts
 from runner.language.compiler import compile_file
 from runner.language.plan import Plan
+
+_log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 20
 Work = Callable[[Any, Connection, DriverHosts], JobResult]
@@ -42,15 +45,23 @@ def compiled_from(recipe: Path, sources: tuple[tuple[Path, str], ...]) -> Plan:
 
 def _serve(pipe: Connection, work: Work, make_hosts: Callable[[], DriverHosts]) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with (
-        suppress(EOFError, OSError, KeyboardInterrupt),
-        interrupts.handled(),
-        make_hosts() as hosts,
-    ):
+    with suppress(KeyboardInterrupt), interrupts.handled(), make_hosts() as hosts:
         while not interrupts.received.is_set():
-            finished = work(pipe.recv(), pipe, hosts)
+            try:
+                message = pipe.recv()
+            except (EOFError, OSError):
+                # The parent closes the pipe when it has no more work.
+                return
+            finished = work(message, pipe, hosts)
             with interrupts.held():
-                pipe.send(finished)
+                _send_result(pipe, finished)
+
+
+def _send_result(pipe: Connection, finished: JobResult) -> None:
+    try:
+        pipe.send(finished)
+    except OSError:
+        _log.debug("the parent has ended; the result is in the run's folder", exc_info=True)
 
 
 def _end_with_parent() -> None:

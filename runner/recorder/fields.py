@@ -27,59 +27,57 @@ class _FieldEdit:
 
 
 class Fields:
-    def __init__(self, script: RecordedSteps, passwords: Passwords) -> None:
-        self._script, self._passwords = script, passwords
-        self._visit: _FieldEdit | None = None
+    def __init__(self, recorded: RecordedSteps, passwords: Passwords) -> None:
+        self._recorded, self._passwords = recorded, passwords
+        self._edit: _FieldEdit | None = None
         # A field whose password has been revealed is no less secret.
         self._secret: set[str] = set()
 
     def is_in(self, field: Element | None) -> bool:
-        return bool(field and self._visit and self._visit.first.handle == field.handle)
+        return bool(field and self._edit and self._edit.first.handle == field.handle)
 
     def enter(self, field: Element, target: Target | None) -> None:
-        self._visit = _FieldEdit(target, field, field)
+        self._edit = _FieldEdit(target, field, field)
 
     def update(self, field: Element, password: str) -> None:
-        assert self._visit
-        self._visit.latest, self._visit.typed = field, True
+        assert self._edit
+        self._edit.latest, self._edit.typed = field, True
         if field.password:
-            self._visit.password = password
+            self._edit.password = password
 
     def see(self, screen: Snapshot) -> None:
         elements = [node.element for node, _ in screen.walk()]
         self._secret |= {element.handle for element in elements if element.password}
         now = next(filter(self.is_in, elements), None)
-        if now and self._visit:
-            self._visit.latest = now
+        if now and self._edit:
+            self._edit.latest = now
 
     def leave(self) -> bool:
         """Whether the field was changed."""
-        visit, self._visit = self._visit, None
-        if not visit or not (visit.changed or (visit.typed and self._earlier(visit.first))):
+        edit, self._edit = self._edit, None
+        if not edit or not (edit.changed or (edit.typed and self._earlier(edit.first))):
             return False
-        field, value = visit.latest, visit.latest.value or ""
-        if not visit.target:
-            self._script.gap(f"the value of a {field.role} that cannot be named")
+        field, value = edit.latest, edit.latest.value or ""
+        if not edit.target:
+            self._recorded.gap(f"the value of a {field.role} that cannot be named")
             return True
         earlier = self._earlier(field)
-        if visit.password is not None or field.handle in self._secret:
-            caption = visit.first.label or visit.first.name
-            value = self._passwords.declare(caption, visit.password or value)
+        if edit.password is not None or field.handle in self._secret:
+            caption = edit.first.label or edit.first.name
+            value = self._passwords.declare(caption, edit.password or value)
         if not earlier:
             chooses = field.role in ("combobox", "listbox", "radiogroup") and not field.editable
-            step = RecordedStep(
-                "select" if chooses else "fill", visit.target, value, {}, visit.first
-            )
-            self._script.steps.append(step)
+            step = RecordedStep("select" if chooses else "fill", edit.target, value, {}, edit.first)
+            self._recorded.steps.append(step)
         elif not value and earlier.element and not earlier.element.value:
-            self._script.drop(earlier)
+            self._recorded.drop(earlier)
         else:
             earlier.value = value
         return True
 
     def _earlier(self, field: Element) -> RecordedStep | None:
         """The step that this corrects. A choice may change the form, so none is looked past."""
-        steps = self._script.steps
+        steps = self._recorded.steps
         recent = [*steps[-1:], *takewhile(lambda step: step.verb == "fill", reversed(steps))]
         settings = (step for step in recent if step.verb in ("fill", "select"))
         return next((step for step in settings if step.acts_on(field)), None)

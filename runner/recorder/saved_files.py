@@ -1,12 +1,14 @@
 """The files that a command names. When one is saved with what was entered, that is the proof."""
 
+import logging
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from runner.recorder.recorded_steps import RecordedStep
+
+_log = logging.getLogger(__name__)
 
 _LARGEST_BYTES = 20_000_000
 _SHORTEST_PROOF = 4
@@ -34,11 +36,13 @@ class SavedFileWatcher:
     def _state(self, name: str, known: tuple[object, str] | None) -> tuple[object, str]:
         """What tells that it has changed, and its text."""
         path, stamp, text = Path(os.path.normpath(self._folder / name)), None, ""
-        with suppress(OSError, ValueError):
+        try:
             status = path.stat()
             stamp = status.st_mtime_ns, status.st_size
             if known and known[0] == stamp:
                 return known
             if path.is_file() and status.st_size <= _LARGEST_BYTES:
                 text = path.read_text("utf-8")
+        except (OSError, ValueError):
+            _log.debug("an argument of the app is no readable text file", exc_info=True)
         return stamp, text

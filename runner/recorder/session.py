@@ -45,7 +45,7 @@ def record(
         url and url_from(url, folder), command and command_from(command, folder)
     )
     draft = RecipeDraft(apps={name: entry})
-    scribe = StepBuilder(draft, folder, say)
+    builder = StepBuilder(draft, folder, say)
     with interrupts.handled(), ExitStack() as stack:
         if url:
             driver = _page(BrowserConfig(name=name, url=url, headed=True), display, stack)
@@ -57,12 +57,12 @@ def record(
         # From here on a signal ends the recording, and cuts nothing short.
         with interrupts.held():
             try:
-                with closing(cast(Recordable, driver).watch()) as watcher:
+                with closing(cast(Recordable, driver).watch()) as recorder:
                     say("recording; close the app, or press Ctrl+C here, when you are done")
-                    _follow(watcher, scribe)
+                    _follow(recorder, builder)
             finally:
                 try:
-                    scribe.finish()
+                    builder.finish()
                 finally:
                     if draft.steps:
                         deliver(draft.to_yaml(), output)
@@ -70,13 +70,13 @@ def record(
     return len(draft.steps)
 
 
-def _follow(watcher: InputRecorder, scribe: StepBuilder) -> None:
+def _follow(recorder: InputRecorder, builder: StepBuilder) -> None:
     with suppress(AppGone):
         while not interrupts.received.is_set():
-            for event in watcher.events():
-                scribe.note(event)
-        for event in watcher.last_events():
-            scribe.note(event)
+            for event in recorder.events():
+                builder.note(event)
+        for event in recorder.last_events():
+            builder.note(event)
 
 
 def _page(app: BrowserConfig, display: str, stack: ExitStack) -> Driver:

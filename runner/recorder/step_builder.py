@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from runner.authoring.recipe_writer import RecipeDraft
-from runner.drivers import input_events as w
+from runner.drivers import input_events
 from runner.recorder import step_effects
 from runner.recorder.fields import Fields
 from runner.recorder.passwords import Passwords
@@ -30,9 +30,9 @@ class StepBuilder:
         self._start: str = app.get("url", "")
         if self._start:
             app["url"] = self._passwords.in_url(self._start)
-        self._script = RecordedSteps(say, self._passwords.masked)
-        self._fields = Fields(self._script, self._passwords)
-        self._documents = SavedFileWatcher(app.get("launch", [])[1:], folder)
+        self._recorded = RecordedSteps(say, self._passwords.masked)
+        self._fields = Fields(self._recorded, self._passwords)
+        self._saved_files = SavedFileWatcher(app.get("launch", [])[1:], folder)
         self._screen = Snapshot(())
         # The step to which changes on the screen are put down.
         self._cause: RecordedStep | None = None
@@ -44,48 +44,44 @@ class StepBuilder:
         # The focus has moved in a way that no step repeats.
         self._strayed = False
 
-    def note(self, event: w.Event) -> None:
+    def note(self, event: input_events.Event) -> None:
         if (screen := getattr(event, "screen", None)) and screen is not self._screen:
-            self._see(screen, is_current=isinstance(event, w.ScreenChanged))
+            self._see(screen, is_current=isinstance(event, input_events.ScreenChanged))
         match event:
-            case w.Clicked():
+            case input_events.Clicked():
                 self._clicked(event)
-            case w.Pressed():
+            case input_events.Pressed():
                 self._pressed(event.focus, event.chord)
-            case w.Edited():
-                self._enter(self._still().place(event.field)[0].element)
+            case input_events.Edited():
+                self._enter(self._matcher().place(event.field)[0].element)
                 self._fields.update(event.field, event.password)
-            case w.Uploaded():
+            case input_events.Uploaded():
                 self._uploaded(event)
-            case w.Closed():
-                self._add(RecordedStep("close", self._still().target(event.window)))
-            case w.Opened():
+            case input_events.Closed():
+                self._add(RecordedStep("close", self._matcher().target(event.window)))
+            case input_events.Opened():
                 address = url_from(event.url, self._folder, self._start)
                 self._add(RecordedStep("open", value=self._passwords.in_url(address)))
-            case w.Switched():
+            case input_events.Switched():
                 tab = Target(role="window", name=TextMatch(event.title), nth=event.nth)
                 self._add(RecordedStep("focus", tab))
                 self._cause = None
-            case w.UnrecordableInput():
-                if event.leaves_gap:
-                    self._move_on()
-                    self._script.gap(event.what)
-                else:
-                    self._say(f"not recorded: {event.what}")
+            case input_events.UnrecordableInput():
+                self._unrecordable(event)
             case _:
                 self._amend(event)
-        self._script.tell()
+        self._recorded.tell()
 
     def finish(self) -> None:
         """Put the steps into the draft."""
         try:
             self._move_on()
             # A run ends by stopping its apps.
-            if (last := self._script.last) and last.verb == "close" and not last.options:
-                self._script.drop(last, quietly=True)
-            self._script.tell(at_end=True)
+            if (last := self._recorded.last) and last.verb == "close" and not last.options:
+                self._recorded.drop(last, quietly=True)
+            self._recorded.tell(at_end=True)
         finally:
-            self._draft.steps = self._script.to_data()
+            self._draft.steps = self._recorded.to_data()
             self._passwords.forget_unused()
 
     def _see(self, screen: Snapshot, *, is_current: bool) -> None:
@@ -96,25 +92,27 @@ class StepBuilder:
         step.doubtful = step.doubtful and not step_effects.differ(step.before, screen)
         if step.verb == "menu":
             self._browse(step, screen)
-        earlier, expect = self._script.steps[:-1], step.options.pop("expect", {})
+        earlier, expect = self._recorded.steps[:-1], step.options.pop("expect", {})
         # A screen that comes with input is past, and the files may show that input's effect.
-        saved = self._documents.saved(earlier) if is_current else None
+        saved = self._saved_files.saved(earlier) if is_current else None
         expect = saved or ("file" in expect and expect)
         expect = expect or step_effects.expected(step.before, screen, earlier)
         if expect and not self._passwords.shown_in(expect) and "download" not in step.options:
             step.options["expect"] = expect
 
-    def _clicked(self, click: w.Clicked) -> None:
-        still, element = self._still(), click.element
+    def _clicked(self, click: input_events.Clicked) -> None:
+        matcher, element = self._matcher(), click.element
         if not element.enabled:
             return
-        above = [node.element for node in still.place(element)[1]]
+        above = [node.element for node in matcher.place(element)[1]]
         usual = click.button == "left" and not click.modifiers
         if usual and element.role.startswith("menuitem") and element.name:
             self._menu(element, above)
             return
-        target = None if click.drawn else still.target(element)
-        step = RecordedStep("click", target or still.point(element, *click.point), element=element)
+        target = None if click.drawn else matcher.target(element)
+        step = RecordedStep(
+            "click", target or matcher.point(element, *click.point), element=element
+        )
         if click.button != "left":
             step.options["button"] = click.button
         if click.modifiers:
@@ -140,16 +138,16 @@ class StepBuilder:
         if element.role == "option" and field.role == "combobox" and element.name:
             self._add(RecordedStep("select", opener.target, element.name, element=field))
             return True
-        self._script.steps.append(opener)
+        self._recorded.steps.append(opener)
         return False
 
     def _toggle(self, element: Element, target: Target) -> None:
         self._move_on()
-        last = self._script.last
+        last = self._recorded.last
         if element.role == "radio" and element.checked:
             return
         if last and last.verb in ("check", "uncheck") and last.acts_on(element):
-            self._script.drop(last)
+            self._recorded.drop(last)
         else:
             self._add(
                 RecordedStep("uncheck" if element.checked else "check", target, element=element)
@@ -170,12 +168,12 @@ class StepBuilder:
     def _browse(self, step: RecordedStep, screen: Snapshot) -> None:
         if not self._browsing and step_effects.opened_menu(step, screen):
             self._browsing = step
-            self._script.tell()
+            self._recorded.tell()
             self._say("  (open)")
 
     def _pressed(self, focus: Element | None, chord: Chord) -> None:
         if self._browsing and chord.key == "Escape":
-            self._script.drop(self._browsing)
+            self._recorded.drop(self._browsing)
             self._move_on()
             return
         if chord.key == "Tab" and set(chord.modifiers) <= {"Shift"}:
@@ -187,17 +185,22 @@ class StepBuilder:
         if focus and not self._browsing and _sets_value(focus, chord):
             self._enter(focus)
             return
-        if chord.key == w.UNKNOWN_KEY:
-            self._script.gap("a key with no known name")
+        if chord.key == input_events.UNKNOWN_KEY:
+            self._recorded.gap("a key with no known name")
             return
-        target = self._still().target(focus) if focus else None
+        self._add_key(focus, chord)
+
+    def _add_key(self, focus: Element | None, chord: Chord) -> None:
+        target = self._matcher().target(focus) if focus else None
         if focus and target and focus.role in TOGGLES and chord == Chord("Space"):
             self._toggle(focus, target)
             return
         self._move_on()
-        last = self._script.last
+        last = self._recorded.last
         in_place = last.acts_on(focus) if last and last.verb == "fill" else not self._strayed
-        if in_place or not (w.edits_text(chord) or chord.key in ("Enter", "ContextMenu")):
+        if in_place or not (
+            input_events.edits_text(chord) or chord.key in ("Enter", "ContextMenu")
+        ):
             target = None
         text = " " if chord.key == "Space" and last and last.verb == "type" else chord.key
         if len(text) > 1 or chord.modifiers:
@@ -208,63 +211,74 @@ class StepBuilder:
         else:
             self._add(RecordedStep("type", target, text, element=focus))
 
-    def _uploaded(self, upload: w.Uploaded) -> None:
-        last, target = self._script.last, self._still().target(upload.element)
+    def _unrecordable(self, event: input_events.UnrecordableInput) -> None:
+        if event.leaves_gap:
+            self._move_on()
+            self._recorded.gap(event.what)
+        else:
+            self._say(f"not recorded: {event.what}")
+
+    def _uploaded(self, upload: input_events.Uploaded) -> None:
+        last, target = self._recorded.last, self._matcher().target(upload.element)
         if last and last.verb in ("click", "press") and last.acts_on(upload.element):
-            self._script.drop(last)
+            self._recorded.drop(last)
             self._cause = None
         if not target:
-            self._script.gap("an upload through an element with no name")
+            self._recorded.gap("an upload through an element with no name")
             return
         if caption := upload.element.label:
             target = Target(label=TextMatch(caption)) if not target.within else target
         paths = [path_from(path, self._folder) for path in upload.files]
         self._add(RecordedStep("upload", target, paths if paths[1:] else paths[0]))
 
-    def _amend(self, event: w.Event) -> None:
+    def _amend(self, event: input_events.Event) -> None:
         """Events that tell more about the step before."""
-        if isinstance(event, w.DialogAnswered | w.Downloaded):
+        if isinstance(event, input_events.DialogAnswered | input_events.Downloaded):
             self._fields.leave()
-        step = self._script.last
+        step = self._recorded.last
         if step is None:
             return
         match event:
-            case w.ClickedAgain() if step is self._click and (first := self._click_before):
+            case input_events.ClickedAgain() if step is self._click and (
+                first := self._click_before
+            ):
                 if first.acts_on(step.element):
                     step.options["clicks"] = first.options.get("clicks", 1) + 1
                     step.before = first.before
-                    if first in self._script.steps:
-                        self._script.drop(first, quietly=True)
-            case w.Dragged(to) if step is self._click and (goal := self._still().target(to)):
+                    if first in self._recorded.steps:
+                        self._recorded.drop(first, quietly=True)
+            case input_events.Dragged(to) if step is self._click and (
+                goal := self._matcher().target(to)
+            ):
                 step.verb, step.options, step.doubtful = "drag", {"to": goal.to_data()}, False
-            case w.DialogAnswered(answer):
+            case input_events.DialogAnswered(answer):
                 word = "accept" if answer.accept else "dismiss"
                 step.options["dialog"] = word if answer.text is None else {"answer": answer.text}
                 step.doubtful = False
-            case w.Downloaded():
+            case input_events.Downloaded():
                 step.options["download"], step.doubtful = "downloads", False
 
     def _enter(self, field: Element) -> None:
         if not self._fields.is_in(field):
             self._move_on()
-            self._fields.enter(field, self._still().target(field))
+            self._fields.enter(field, self._matcher().target(field))
             self._strayed = True
 
     def _add(self, step: RecordedStep) -> None:
         self._move_on()
         step.before, self._cause, self._strayed = self._screen, step, False
-        self._script.steps.append(step)
+        self._recorded.steps.append(step)
 
     def _move_on(self) -> None:
         """The person has turned to something else, so what was left open is settled."""
         cause, self._cause = self._cause, None
-        if cause and cause.doubtful and cause in self._script.steps:
-            self._script.drop(cause)
+        if cause and cause.doubtful and cause in self._recorded.steps:
+            self._recorded.drop(cause)
             self._strayed = True
         self._browsing = None
         self._fields.leave()
 
-    def _still(self) -> SnapshotMatcher:
+    def _matcher(self) -> SnapshotMatcher:
         return SnapshotMatcher(
             self._screen, lambda target: not self._passwords.shown_in(target.to_data())
         )
@@ -275,10 +289,14 @@ def _sets_value(focus: Element, chord: Chord) -> bool:
         return False
     if focus.editable:
         walks_suggestions = focus.role == "combobox" and chord.key in ("ArrowUp", "ArrowDown")
-        return w.edits_text(chord) and not walks_suggestions
+        return input_events.edits_text(chord) and not walks_suggestions
     if focus.role == "combobox":
-        return w.edits_text(chord) or chord.key in ("Enter", "Escape")
-    return focus.role in FIELDS - TOGGLES and focus.value is not None and w.edits_text(chord)
+        return input_events.edits_text(chord) or chord.key in ("Enter", "Escape")
+    return (
+        focus.role in FIELDS - TOGGLES
+        and focus.value is not None
+        and input_events.edits_text(chord)
+    )
 
 
 def _spelled(chord: Chord) -> str:

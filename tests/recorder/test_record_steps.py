@@ -18,12 +18,14 @@ from runner.ui.keys import parse_chord
 SECRET = "Zk4-quiet-owl"
 
 
-def element(role, name="", **facts):
-    return Element(handle=f"{role}:{name}", role=role, name=name, box=Box(0, 0, 200, 100), **facts)
+def element(role, name="", **attributes):
+    return Element(
+        handle=f"{role}:{name}", role=role, name=name, box=Box(0, 0, 200, 100), **attributes
+    )
 
 
-def field(name, role="textbox", **facts):
-    return element(role, name, **{"label": name, "value": "", "editable": True} | facts)
+def field(name, role="textbox", **attributes):
+    return element(role, name, **{"label": name, "value": "", "editable": True} | attributes)
 
 
 def screen(*parts):
@@ -45,10 +47,10 @@ def written(tmp_path):
 
     def written(*events, url="http://shop.example/"):
         draft, said = RecipeDraft(apps={"site": {"url": url}}), []
-        scribe = StepBuilder(draft, tmp_path, said.append)
+        builder = StepBuilder(draft, tmp_path, said.append)
         for event in events:
-            scribe.note(event)
-        scribe.finish()
+            builder.note(event)
+        builder.finish()
         if draft.steps:
             compile_text(draft.to_yaml(), tmp_path / "recipe.yaml")
         assert SECRET not in draft.to_yaml() + "".join(said)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from runner.base.errors import Unavailable
 from runner.base.secrets import HIDDEN
+from runner.batch.temporal.queues import DEFAULT_QUEUE, QUEUE_VARIABLE
 
 if TYPE_CHECKING:
     from runner.batch.jobs import Executor
@@ -17,8 +18,13 @@ if TYPE_CHECKING:
     from runner.engine.options import Options
     from runner.language.plan import Plan
 
-DEFAULT_QUEUE = "recipes"
-QUEUE_VARIABLE = "RECIPE_QUEUE"
+__all__ = [
+    "DEFAULT_QUEUE",
+    "QUEUE_VARIABLE",
+    "require_extra",
+    "secrets_left_to_workers",
+    "temporal_crew",
+]
 
 
 def temporal_crew(

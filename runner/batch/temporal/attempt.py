@@ -1,7 +1,7 @@
-"""A worker's one attempt at one row: between the server on one side and a slot on the other."""
+"""A worker's one attempt at one row: it relays between the server and the row's process."""
 
 import asyncio
-from contextlib import suppress
+import logging
 from dataclasses import replace
 
 from temporalio import activity
@@ -18,6 +18,8 @@ from runner.batch.temporal.row_process import Assignment, RowProcess, SendPermis
 from runner.batch.temporal.workflow import RowWorkflow
 from runner.batch.worker_process import GRACE_SECONDS
 
+_log = logging.getLogger(__name__)
+
 
 class Attempt:
     def __init__(self, client: Client, lease: Lease) -> None:
@@ -29,40 +31,42 @@ class Attempt:
     async def take(self, job: Job) -> bool:
         """Tells the history who has the row. If that fails, the row must not be run."""
         taken = RowClaimed(own_name(), str(job.out))
-        with suppress(RPCError):
+        try:
             if await self._lease.permits(""):
                 await self._row.signal(RowWorkflow.taken, taken)
                 return True
+        except RPCError:
+            _log.debug("the row could not be claimed", exc_info=True)
         return False
 
-    async def run(self, assignment: Assignment, slot: RowProcess) -> JobResult:
+    async def run(self, assignment: Assignment, row_process: RowProcess) -> JobResult:
         began = clock.now()
-        helpers = [asyncio.create_task(self._stop_when_ended(slot))]
+        helpers = [asyncio.create_task(self._stop_when_ended(row_process))]
         try:
-            await asyncio.to_thread(slot.send, assignment)
-            while message := await asyncio.to_thread(slot.receive):
+            await asyncio.to_thread(row_process.send, assignment)
+            while message := await asyncio.to_thread(row_process.receive):
                 if isinstance(message, SendPermissionRequest):
                     await self._lease.permits(message.summary)
-                    slot.send(self._lease.why)
+                    row_process.send(self._lease.why)
                 elif isinstance(message, QuestionAsked):
-                    # Aside, since the slot may end while its question is open.
-                    helpers.append(asyncio.create_task(self._relay(message, slot)))
+                    # Aside, since the process may end while its question is open.
+                    helpers.append(asyncio.create_task(self._relay(message, row_process)))
                 else:
                     return self._explained(message)
         finally:
             for helper in helpers:
                 helper.cancel()
-        await asyncio.to_thread(slot.close)
-        cause = f"the process that ran it ended with code {slot.process.exitcode}"
+        await asyncio.to_thread(row_process.close)
+        cause = f"the process that ran it ended with code {row_process.process.exitcode}"
         return self._explained(lost(assignment.job, cause, clock.now() - began))
 
-    async def _stop_when_ended(self, slot: RowProcess) -> None:
+    async def _stop_when_ended(self, row_process: RowProcess) -> None:
         await self._lease.ended.wait()
-        slot.process.terminate()
+        row_process.process.terminate()
         await asyncio.sleep(GRACE_SECONDS)
-        slot.process.kill()
+        row_process.process.kill()
 
-    async def _relay(self, asking: QuestionAsked, slot: RowProcess) -> None:
+    async def _relay(self, asking: QuestionAsked, row_process: RowProcess) -> None:
         async def ask() -> QuestionAnswer:
             # Under one ID, a second call waits on the first and does not ask again.
             reply: QuestionAnswer = await self._row.execute_update(
@@ -75,7 +79,7 @@ class Attempt:
         except (RPCError, WorkflowUpdateFailedError) as error:
             complaint = f"Temporal did not keep the question: {error}"
             reply = QuestionAnswer(number=asking.number, complaint=complaint)
-        slot.send(reply)
+        row_process.send(reply)
 
     def _explained(self, finished: JobResult) -> JobResult:
         result, why = finished.result, self._lease.why

@@ -15,9 +15,7 @@ from temporalio.envconfig import ClientConfig
 from temporalio.runtime import Runtime, TelemetryConfig
 from temporalio.service import RPCError, RPCStatusCode
 
-from runner.base import settings
 from runner.base.errors import Invalid, Unavailable
-from runner.batch.temporal import DEFAULT_QUEUE, QUEUE_VARIABLE
 
 T = TypeVar("T")
 
@@ -76,10 +74,6 @@ async def persistently(call: Callable[[], Awaitable[T]]) -> T:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise asyncio.CancelledError from cause
         await asyncio.sleep(0.5)
-
-
-def queue_named(name: str | None) -> str:
-    return name or settings.variable(QUEUE_VARIABLE) or DEFAULT_QUEUE
 
 
 def own_name() -> str:

@@ -7,6 +7,7 @@ from temporalio.client import AsyncActivityCancelledError, Client
 from temporalio.service import RPCError, RPCStatusCode
 
 from runner.base import clock
+from runner.base.text import shorten
 from runner.batch.temporal.connection import persistently
 
 CANCELLED = "its row was cancelled"
@@ -37,7 +38,7 @@ class Lease:
     async def permits(self, action: str) -> bool:
         """Asks the server now: a machine that wakes from sleep may think no time has passed."""
         if not self.why:
-            self._action = action[:500]
+            self._action = shorten(action, 500)
             await self._renew()
         return not self.why
 

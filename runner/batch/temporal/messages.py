@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from runner.base.errors import Problem, Status
+from runner.base.text import shorten
 from runner.batch.jobs import JobResult
 from runner.evidence.result import Result
 from runner.evidence.trace import pack, unpack
@@ -34,7 +35,7 @@ class RowRequest:
     screens: str
     frozen: bool
     model: str | None
-    # The seconds of silence after which a worker counts as lost, and an offer as lapsed.
+    # The seconds of silence after which a worker counts as lost, and a submission as lapsed.
     patience: float
 
 
@@ -87,7 +88,9 @@ class RowReport:
         outputs, keys, error = pack(result.outputs), result.skipped, result.error
         if size_of([outputs, keys, error and asdict(error)]) > MOST_BYTES:
             # Failing to deliver it would turn a known outcome into an unknown one.
-            cause = error.message[:1000] if error else "its outputs are too large for Temporal"
+            cause = (
+                shorten(error.message, 1000) if error else "its outputs are too large for Temporal"
+            )
             outputs, keys, error = {}, [], Problem(cause, ("its result.json has the whole result",))
         return cls(
             status=result.status,
@@ -119,7 +122,7 @@ class WorkflowResult:
     report: RowReport | None = None
     # The last action that the worker was about to send.
     last_action: str = ""
-    # The activity itself broke, as when the worker could not read the order.
+    # The activity itself broke, as when the worker could not read the request.
     broke: bool = False
 
 

@@ -24,7 +24,7 @@ class OpenQuestion:
 
     @property
     def id(self) -> str:
-        """Names one asking, so that a late answer can never meet the row's next question."""
+        """Names one question, so that a late answer can never meet the row's next one."""
         return f"{self.workflow_id}.{self.asking.number}"
 
     def to_json(self) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""The worker's side: an order is run only from this checkout's own files, if they are the same."""
+"""The worker's side: a request is run only from this checkout's files, if they are the same."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,17 +24,17 @@ _UPDATE = "bring the sender's checkout and the worker's to the same commit, with
 class RequestValidator:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._admitted: dict[tuple[str, str], Plan] = {}
+        self._validated: dict[tuple[str, str], Plan] = {}
 
-    def plan_for(self, order: RowRequest) -> Plan:
+    def plan_for(self, request: RowRequest) -> Plan:
         """Checked once for a batch, whose own fuzzy steps may go on to change a lock file."""
-        key = order.batch, order.recipe
-        plan = self._admitted.get(key) or self._check(order)
-        self._admitted = dict([*self._admitted.items(), (key, plan)][-_REMEMBERED:])
+        key = request.batch, request.recipe
+        plan = self._validated.get(key) or self._check(request)
+        self._validated = dict([*self._validated.items(), (key, plan)][-_REMEMBERED:])
         return plan
 
-    def given(self, order: RowRequest, plan: Plan) -> Mapping[str, object]:
-        given = {name: unpack(value) for name, value in order.given.items()}
+    def given(self, request: RowRequest, plan: Plan) -> Mapping[str, object]:
+        given = {name: unpack(value) for name, value in request.given.items()}
         for name, declared in plan.inputs.items():
             if declared.type in file_digests.PATH_TYPES and isinstance(
                 path := given.get(name), str
@@ -42,27 +42,29 @@ class RequestValidator:
                 given[name] = str(from_folder(self._project.root, path))
         return given
 
-    def _check(self, order: RowRequest) -> Plan:
-        if order.version != __version__:
+    def _check(self, request: RowRequest) -> Plan:
+        if request.version != __version__:
             raise Invalid(
-                f"it has recipe-runner {__version__}, and the sender has {order.version}",
+                f"it has recipe-runner {__version__}, and the sender has {request.version}",
                 "install the same version on both",
             )
         try:
-            plan = compile_file(self._project.root / order.recipe, read=self._read)
+            plan = compile_file(self._project.root / request.recipe, read=self._read)
         except BadRecipe as error:
             # The diagnostics quote the file, which could be any file in the checkout.
-            raise Invalid(f"its {order.recipe} is missing, or does not compile", _UPDATE) from error
+            raise Invalid(
+                f"its {request.recipe} is missing, or does not compile", _UPDATE
+            ) from error
         ours = file_digests.digests(self._project, plan)
-        if differing := sorted({name for name, _ in ours.items() ^ order.files.items()}):
+        if differing := sorted({name for name, _ in ours.items() ^ request.files.items()}):
             raise Invalid(f"its {' and '.join(differing)} differs from the sender's", _UPDATE)
-        if file_digests.ledger_identity(self._project, plan) != order.ledger:
+        if file_digests.ledger_identity(self._project, plan) != request.ledger:
             raise Invalid(
                 "its RECIPE_LEDGER is not the ledger that the sender has",
                 "set it to the same PostgreSQL database on the sender and on every worker",
             )
         for name, declared in plan.inputs.items():
-            needed = declared.env and declared.default is None and name not in order.given
+            needed = declared.env and declared.default is None and name not in request.given
             if needed and not settings.variable(declared.env or ""):
                 raise Invalid(
                     f"it has no value for the input {name}", f"set {declared.env} on each worker"

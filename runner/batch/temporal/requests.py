@@ -1,4 +1,4 @@
-"""The sender's side: turns jobs into orders, having refused whatever must not be sent."""
+"""The sender's side: turns jobs into requests, having refused whatever must not be sent."""
 
 import os
 import re
@@ -33,7 +33,7 @@ class RowRequestBuilder:
         self._project = Project.around(next(iter(batch.plans.values())).path.parent)
         for recipe, names in {(job.recipe, frozenset(job.given)) for job in batch.jobs}:
             _refuse_secrets(batch.plans[recipe], names)
-        self._blanks = {
+        self._templates = {
             recipe: RowRequest(
                 version=__version__,
                 batch=os.urandom(6).hex(),
@@ -65,7 +65,7 @@ class RowRequestBuilder:
             for name, value in job.given.items()
         }
         packed = {name: pack(value) for name, value in given.items()}
-        return replace(self._blanks[job.recipe], label=job.label, given=packed)
+        return replace(self._templates[job.recipe], label=job.label, given=packed)
 
     def _portable(self, value: object) -> object:
         """A path in the checkout means the same file in the worker's."""
@@ -109,7 +109,7 @@ def _passed_on(use: Use, given: Collection[str]) -> list[str]:
 
 
 def _standing(answers: Collection[tuple[str, str]]) -> list[list[str]]:
-    """Those for every asking go with each row, unless the sender has single ones to use first."""
+    """Answers for every time go with each row, unless the sender has single ones to use first."""
     single = {step_id for step_id, _ in answers}
     return [
         [step_id, answer]

@@ -1,7 +1,7 @@
 """The process in which a worker runs its rows, and which keeps its browser and desktop."""
 
+import logging
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -17,12 +17,14 @@ from runner.engine.options import Options
 from runner.evidence.events import Event, Intent
 from runner.human.questions import Question
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
     job: Job
     options: Options
-    # The texts that were admitted.
+    # The texts that were validated.
     sources: Mapping[Path, str]
 
 
@@ -38,15 +40,17 @@ class Stopped(RunnerError):
 
 
 class RowProcess:
-    """After an Assignment, `receive` gives any Intentions and Askings, and then a Finished."""
+    """After an Assignment, `receive` gives any requests and questions, and then a JobResult."""
 
     def __init__(self, make_hosts: Callable[[], DriverHosts]) -> None:
         self.process, self._pipe = start_child(_run, make_hosts)
 
     def send(self, message: object) -> None:
         # If the process has died, receiving finds that out.
-        with suppress(OSError):
+        try:
             self._pipe.send(message)
+        except OSError:
+            _log.debug("the row's process takes no messages", exc_info=True)
 
     def receive(self) -> SendPermissionRequest | QuestionAsked | JobResult | None:
         """None if the process has died."""
@@ -64,7 +68,7 @@ class RowProcess:
 
 
 class _WorkerChannel:
-    """One run's way to the worker: both a listener to its events and the route of its questions."""
+    """One run's way to the worker: a listener to its events, and the prompter for its questions."""
 
     name = "temporal"
 
@@ -106,5 +110,5 @@ class _WorkerChannel:
 def _run(assignment: Assignment, pipe: Connection, hosts: DriverHosts) -> JobResult:
     job = assignment.job
     plan = compiled_from(job.recipe, tuple(assignment.sources.items()))
-    line = _WorkerChannel(pipe, job.label)
-    return do_job(job, plan, replace(assignment.options, route=line), hosts, [line])
+    channel = _WorkerChannel(pipe, job.label)
+    return do_job(job, plan, replace(assignment.options, route=channel), hosts, [channel])

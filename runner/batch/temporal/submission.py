@@ -1,6 +1,7 @@
-"""One offer of one row: starts its workflow, and follows its history to the end."""
+"""One submission of one row: starts its workflow, and follows its history to the end."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -22,29 +23,31 @@ from runner.batch.temporal.questions import OpenQuestion, waiting_in
 from runner.batch.temporal.workflow import RowWorkflow
 from runner.evidence.result import Result
 
+_log = logging.getLogger(__name__)
+
 # How long a process that dies while it moves a workflow on holds that workflow up.
 _TASK_TIMEOUT = timedelta(seconds=5)
 
 
 class RowSubmission:
-    def __init__(self, client: Client, job: Job, order: RowRequest, number: int) -> None:
-        self.job, self.order, self.number = job, order, number
+    def __init__(self, client: Client, job: Job, request: RowRequest, number: int) -> None:
+        self.job, self.request, self.number = job, request, number
         self.taken: RowClaimed | None = None
         self.waiting: OpenQuestion | None = None
         self.started = False
         self._client = client
-        self._row = client.get_workflow_handle(f"{order.batch}-{job.index + 1}-{number}")
+        self._row = client.get_workflow_handle(f"{request.batch}-{job.index + 1}-{number}")
         self._began = clock.now()
         self._seen = 0
 
     async def make(self, queue: str, changed: Callable[[], None]) -> JobResult | None:
-        """None if it ended with no worker having taken it. Only then is another offer safe."""
+        """None if no worker took it. Only then is it safe to submit the row again."""
         # The first try may have arrived though its answer did not.
         with suppress(WorkflowAlreadyStartedError):
             await persistently(
                 lambda: self._client.start_workflow(
                     RowWorkflow.run,
-                    self.order,
+                    self.request,
                     id=self._row.id,
                     task_queue=queue,
                     task_timeout=_TASK_TIMEOUT,
@@ -52,35 +55,37 @@ class RowSubmission:
                 )
             )
         self.started = True
-        closing = await persistently(lambda: self._follow(changed))
-        if closing and closing.report:
-            return self._located(closing.report.finished(self.job.index))
-        if closing and closing.broke and not self.taken:
+        outcome = await persistently(lambda: self._follow(changed))
+        if outcome and outcome.report:
+            return self._located(outcome.report.finished(self.job.index))
+        if outcome and outcome.broke and not self.taken:
             advice = "install the same version of recipe-runner on the sender and on every worker"
-            return self.ending(Status.INVALID, "a worker could not read the row", advice)
+            return self.result_with(Status.INVALID, "a worker could not read the row", advice)
         if not self.taken:
             return None
-        if closing is None:
+        if outcome is None:
             return self.in_doubt("its workflow was ended from outside while a worker had it")
-        last = [f"the last that it was about to send: {closing.last_action}"]
-        cause = "broke" if closing.broke else "was lost"
-        return self.in_doubt(f"its worker {cause}", *(last if closing.last_action else ()))
+        last = [f"the last that it was about to send: {outcome.last_action}"]
+        cause = "broke" if outcome.broke else "was lost"
+        return self.in_doubt(f"its worker {cause}", *(last if outcome.last_action else ()))
 
     async def cancel(self) -> None:
         while not self.started:
             await asyncio.sleep(0.05)
-        with suppress(RPCError):
+        try:
             await persistently(self._row.cancel)
+        except RPCError:
+            _log.debug("the row could not be cancelled", exc_info=True)
 
     def in_doubt(self, cause: str, *hints: str) -> JobResult:
-        return self.ending(
+        return self.result_with(
             Status.UNCERTAIN,
             f"{cause}, so it may have acted, and is not sent again",
             *hints,
             "look in the application; any key that it held is listed by: recipe ledger",
         )
 
-    def ending(self, status: Status, message: str, *hints: str) -> JobResult:
+    def result_with(self, status: Status, message: str, *hints: str) -> JobResult:
         run_dir = Path(self.taken.run_dir) if self.taken else None
         result = Result(status=status, run_dir=run_dir, error=Problem(message, hints))
         seconds = clock.now() - self._began if self.taken else 0
@@ -93,8 +98,8 @@ class RowSubmission:
         async for event in self._row.fetch_history_events(wait_new_event=True):
             if event.HasField("workflow_execution_completed_event_attributes"):
                 payloads = event.workflow_execution_completed_event_attributes.result
-                closing: WorkflowResult = decode(payloads.payloads, [WorkflowResult])[0]
-                return closing
+                outcome: WorkflowResult = decode(payloads.payloads, [WorkflowResult])[0]
+                return outcome
             if event.event_id <= self._seen:
                 continue
             if event.workflow_execution_signaled_event_attributes.signal_name == "taken":

@@ -33,16 +33,16 @@ class RowWorkflow:
         self._reply: QuestionAnswer | None = None
 
     @workflow.run
-    async def run(self, order: RowRequest) -> WorkflowResult:
-        patience = timedelta(seconds=order.patience)
-        # An offer lapses, so that the row of a sender that was killed does not run days later.
+    async def run(self, request: RowRequest) -> WorkflowResult:
+        patience = timedelta(seconds=request.patience)
+        # A submission lapses, so that a killed sender's row does not run days later.
         left = patience - (workflow.now() - workflow.info().workflow_start_time)
         if left < timedelta(seconds=1):
             return WorkflowResult()
         try:
             report = await workflow.execute_activity(
                 ACTIVITY,
-                order,
+                request,
                 result_type=RowReport | None,  # type: ignore[arg-type]
                 retry_policy=RetryPolicy(maximum_attempts=1),
                 schedule_to_start_timeout=left,

@@ -40,20 +40,20 @@ class ReadyElement:
 
 
 class InputPreparer:
-    def __init__(self, program: AppProcess) -> None:
-        self.program, self.x = program, program.x
+    def __init__(self, process: AppProcess) -> None:
+        self.process, self.x = process, process.x
         self._input_read = 0.0
         self._clicked: dict[str, float] = {}
         # An accessible window, with its title and place, and the X window that it was matched to.
         self._last: tuple[object, TopLevel | None] = None, None
 
     def current(self, deadline: Deadline) -> TopLevel:
-        program = self.program
-        if not program.bus:
+        process = self.process
+        if not process.bus:
             return self._window_like(None, deadline)
-        if frame := program.ask("windows", deadline)["current"]:
+        if frame := process.ask("windows", deadline)["current"]:
             return self._window_like(frame, deadline)
-        raise NotReady(f"the app {program.app.name} shows no window")
+        raise NotReady(f"the app {process.app.name} shows no window")
 
     def raised(self, window: TopLevel, deadline: Deadline) -> TopLevel:
         windows = self.x.windows
@@ -85,19 +85,40 @@ class InputPreparer:
         if not place["popup"] and active != window.id:
             self.raised(window, deadline)
             place = self._locate(element, deadline, at)
-        for _ in range(_MOST_SCROLLS if scroll else 0):
+        if scroll:
+            place = self._scroll_into_view(element, place, window, deadline, at)
+        if not place["point"]:
+            raise NotReady(f"{element} is out of view")
+        return self._ready_at(element, place, window, at)
+
+    def _scroll_into_view(
+        self,
+        element: Element,
+        place: dict[str, Any],
+        window: TopLevel,
+        deadline: Deadline,
+        at: object,
+    ) -> dict[str, Any]:
+        for _ in range(_MOST_SCROLLS):
             if place["point"] or deadline.passed:
                 break
             before = self._locate(element, deadline, at, reveal=True)
             self.turn_wheel(before, deadline)
             self.settle(window, deadline)
             # To scroll again before this has shown would overshoot.
-            for _ in self.program.looks(deadline, 1):
+            for _ in self.process.looks(deadline, 1):
                 place = self._locate(element, deadline, at)
                 if place["point"] or place["element"]["box"] != before["element"]["box"]:
                     break
-        if not place["point"]:
-            raise NotReady(f"{element} is out of view")
+        return place
+
+    def _ready_at(
+        self,
+        element: Element,
+        place: dict[str, Any],
+        window: TopLevel,
+        at: tuple[float, float] | None,
+    ) -> ReadyElement:
         now = element_from_wire(place["element"])
         if now.role in ("window", "dialog"):
             box = content_box(window)
@@ -106,48 +127,57 @@ class InputPreparer:
         if part is None:
             raise NotReady(f"{element} is off the screen", "move or shrink its window")
         point = place["point"] if at else point_in(part)
-        if self.program.toolkit == "qt" and now.role in ("checkbox", "radio") and not at:
+        if self.process.toolkit == "qt" and now.role in ("checkbox", "radio") and not at:
             # Qt takes a click only on the box and its caption, however wide the widget is.
             point = int(part.x + min(part.width / 2, 8)), point[1]
         return ReadyElement(now, window, point, part, place["popup"])
 
-    def uncovered(self, spot: ReadyElement, deadline: Deadline) -> ReadyElement:
-        """Raises NotReady unless a click on the spot would reach the element."""
-        if not spot.in_popup and self.x.windows.is_at(spot.window.id, *spot.point, deadline):
-            self._refuse_beside_popup(spot, deadline)
-            return spot
-        top = self.x.windows.at(*spot.point, deadline)
-        if (spot.in_popup or not self.program.bus) and top and top.popup and self.program.owns(top):
-            return spot
-        if top and top.id != spot.window.id and not top.popup and not spot.in_popup:
-            self.x.windows.activate(spot.window.id, fair(deadline.within(_ACTIVATION_SECONDS)))
-            top = self.x.windows.at(*spot.point, deadline)
-        if top and top.id == spot.window.id and not spot.in_popup:
-            return spot
-        if top and top.popup:
+    def uncovered(self, located: ReadyElement, deadline: Deadline) -> ReadyElement:
+        """Raises NotReady unless a click on its point would reach the element."""
+        if not located.in_popup and self.x.windows.is_at(
+            located.window.id, *located.point, deadline
+        ):
+            self._refuse_beside_popup(located, deadline)
+            return located
+        top = self.x.windows.at(*located.point, deadline)
+        if (
+            (located.in_popup or not self.process.bus)
+            and top
+            and top.popup
+            and self.process.owns(top)
+        ):
+            return located
+        if top and top.id != located.window.id and not top.popup and not located.in_popup:
+            self.x.windows.activate(located.window.id, fair(deadline.within(_ACTIVATION_SECONDS)))
+            top = self.x.windows.at(*located.point, deadline)
+        if top and top.id == located.window.id and not located.in_popup:
+            return located
+        if top is None:
+            raise NotReady(f"{located.element} is not on screen")
+        if top.popup:
             # A tooltip goes away when the pointer does.
             self.x.pointer.park(deadline)
-        cover = "a pop-up" if top and top.popup else f'the window "{top.title}"' if top else None
-        raise NotReady(f"{spot.element} is {f'covered by {cover}' if cover else 'not on screen'}")
+            raise NotReady(f"{located.element} is covered by a pop-up")
+        raise NotReady(f'{located.element} is covered by the window "{top.title}"')
 
-    def _refuse_beside_popup(self, spot: ReadyElement, deadline: Deadline) -> None:
+    def _refuse_beside_popup(self, located: ReadyElement, deadline: Deadline) -> None:
         """A menu or list that is open takes the next click for itself, wherever that lands."""
-        if self.program.toolkit in ("chromium", "") or spot.element.role == "menuitem":
+        if self.process.toolkit in ("chromium", "") or located.element.role == "menuitem":
             return
-        if (popup := self.x.windows.open_menu(deadline)) and self.program.owns(popup):
+        if (popup := self.x.windows.open_menu(deadline)) and self.process.owns(popup):
             raise NotReady(
-                f"a menu or list is open, and a click on {spot.element} would only close it",
+                f"a menu or list is open, and a click on {located.element} would only close it",
                 "close it first, with {act: press, value: Escape}",
             )
 
-    def click(self, spot: ReadyElement, deadline: Deadline, **how: Any) -> None:
-        apart = spot.element.role not in _NO_DOUBLE_CLICK or how.get("clicks", 1) > 1
-        view, is_row, _ = spot.element.handle.partition("#")
-        if is_row and self.program.toolkit == "gtk3":
+    def click(self, located: ReadyElement, deadline: Deadline, **how: Any) -> None:
+        apart = located.element.role not in _NO_DOUBLE_CLICK or how.get("clicks", 1) > 1
+        view, is_row, _ = located.element.handle.partition("#")
+        if is_row and self.process.toolkit == "gtk3":
             # Its tree view takes two quick clicks for a double one, however far apart they are.
             clock.sleep(max(0, self._clicked.get(view, 0) + DOUBLE_SECONDS - clock.now()))
-        self.x.pointer.click(*spot.point, deadline, apart=apart, **how)
-        self.settle(spot.window, deadline)
+        self.x.pointer.click(*located.point, deadline, apart=apart, **how)
+        self.settle(located.window, deadline)
         if is_row:
             self._clicked[view] = clock.now()
 
@@ -171,8 +201,8 @@ class InputPreparer:
     def settle(self, window: TopLevel, deadline: Deadline) -> None:
         """Return once the app has read the input so far, or has closed the window."""
         if not self.x.windows.ping(window.id, fair(deadline)):
-            raise self.program.frozen(deadline)
-        if self.program.toolkit == "qt":
+            raise self.process.frozen(deadline)
+        if self.process.toolkit == "qt":
             # Qt answers a ping before it acts on the input that it read in the same batch.
             self.x.windows.ping(window.id, fair(deadline))
         self._input_read = clock.now()
@@ -189,22 +219,22 @@ class InputPreparer:
         self, element: Element, deadline: Deadline, at: tuple[float, float] | None = None
     ) -> ReadyElement:
         """As `reach`, for the pointer: the element has stopped moving, and nothing covers it."""
-        program = self.program
-        if program.toolkit == "gtk4":
+        process = self.process
+        if process.toolkit == "gtk4":
             # It announces too little for the bridge to know that a layout is due.
             clock.sleep(max(0, self._input_read + FRAME_SECONDS - clock.now()))
-        spot = self.reach(element, deadline, at, pointer=True)
-        if program.app.attach or program.app.home != "private" or program.toolkit == "chromium":
+        located = self.reach(element, deadline, at, pointer=True)
+        if process.app.attach or process.app.home != "private" or process.toolkit == "chromium":
             # Only in a private home are animations known to be off.
             clock.sleep(FRAME_SECONDS)
-            if self.reach(element, deadline, at).part != spot.part:
+            if self.reach(element, deadline, at).part != located.part:
                 raise NotReady(f"{element} is still moving")
-        return self.uncovered(spot, deadline)
+        return self.uncovered(located, deadline)
 
     def inspect(self, element: Element, deadline: Deadline) -> Element | None:
         """The element as it is now; None if it, or the app, has gone."""
         with suppress(NotReady, AppGone):
-            return element_from_wire(self.program.ask("inspect", deadline, handle=element.handle))
+            return element_from_wire(self.process.ask("inspect", deadline, handle=element.handle))
         return None
 
     def _locate(
@@ -218,7 +248,7 @@ class InputPreparer:
     ) -> dict[str, Any]:
         how = {"at": at, "pointer": pointer, "reveal": reveal}
         try:
-            place = self.program.ask("locate", deadline, handle=element.handle, **how)
+            place = self.process.ask("locate", deadline, handle=element.handle, **how)
         except NotReady as error:
             raise NotReady(f"{element} is not ready: {error.message}") from error
         return dict(place)
@@ -234,11 +264,11 @@ class InputPreparer:
 
     def _window_like(self, frame: dict[str, Any] | None, deadline: Deadline) -> TopLevel:
         """The X window behind an accessible one. Nothing links them but title and place."""
-        windows = self.program.windows(deadline)
+        windows = self.process.windows(deadline)
         if not windows:
-            if self.program.child and not self.program.child.alive():
-                raise self.program.gone()
-            raise NotReady(f"the app {self.program.app.name} shows no window")
+            if self.process.child and not self.process.child.alive():
+                raise self.process.gone()
+            raise NotReady(f"the app {self.process.app.name} shows no window")
         if not frame or not frame["box"]:
             return windows[-1]
 

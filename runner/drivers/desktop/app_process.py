@@ -21,15 +21,15 @@ _FAIR_SECONDS = 2.0
 
 class AppProcess:
     def __init__(
-        self, app: DesktopConfig, child: ChildProcess | None, link: BridgeClient, x: XSession
+        self, app: DesktopConfig, child: ChildProcess | None, bridge: BridgeClient, x: XSession
     ) -> None:
-        self.app, self.child, self.link, self.x = app, child, link, x
+        self.app, self.child, self.bridge, self.x = app, child, bridge, x
         # Its name on the accessibility bus, for as long as it has one.
         self.bus: str | None = None
         self.pid: int | None = None
         self.toolkit = ""
         # Windows that were there before it and do not say whose they are.
-        self.strangers: set[int] = set()
+        self.foreign_windows: set[int] = set()
         self._owned: dict[int, bool] = {}
 
     def ask(self, request: str, deadline: Deadline, **arguments: Any) -> Any:
@@ -43,15 +43,15 @@ class AppProcess:
     def _ask(self, bus: str | None, request: str, deadline: Deadline, arguments: Any) -> Any:
         if self.toolkit != "gtk4":
             with suppress(NeedsWindows):
-                return self.link.ask(request, fair(deadline), app=bus, **arguments)
+                return self.bridge.ask(request, fair(deadline), app=bus, **arguments)
         shown = self.windows(deadline, popups=True)
-        surfaces = [(w.title, w.popup, w.modal, content_box(w)) for w in shown]
-        return self.link.ask(request, fair(deadline), app=bus, surfaces=surfaces, **arguments)
+        x_windows = [(w.title, w.popup, w.modal, content_box(w)) for w in shown]
+        return self.bridge.ask(request, fair(deadline), app=bus, x_windows=x_windows, **arguments)
 
     def join(self, deadline: Deadline) -> bool:
         """Look on the bus for the app with a window."""
         attach = (self.app.attach or "").casefold()
-        for entry in self.link.ask("applications", fair(deadline), named=bool(attach)):
+        for entry in self.bridge.ask("applications", fair(deadline), named=bool(attach)):
             if entry["name"].casefold() == attach if attach else self._owns(entry["pid"]):
                 self.pid = entry["pid"]
                 try:
@@ -66,7 +66,7 @@ class AppProcess:
     def owns(self, window: TopLevel) -> bool:
         if window.pid:
             return self._owns(window.pid)
-        return not self.bus and self.child is not None and window.id not in self.strangers
+        return not self.bus and self.child is not None and window.id not in self.foreign_windows
 
     def _owns(self, pid: int) -> bool:
         if pid not in self._owned:
@@ -81,7 +81,7 @@ class AppProcess:
         seconds = min(deadline.remaining, _POLL_SECONDS)
         answer = Deadline.after(seconds + _FAIR_SECONDS)
         try:
-            happened = self.link.ask("wait", answer, app=self.bus, seconds=seconds)
+            happened = self.bridge.ask("wait", answer, app=self.bus, seconds=seconds)
         except NoAnswer:
             happened = False
         return bool(happened) or not deadline.passed

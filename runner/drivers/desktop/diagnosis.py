@@ -64,8 +64,8 @@ def try_desktop() -> list[Finding]:
 def _read_bus(supervisor: Supervisor, desktop: Desktop) -> str:
     from runner.drivers.desktop.bridge_client import BridgeClient
 
-    with closing(BridgeClient(supervisor, desktop)) as link:
-        link.start()
+    with closing(BridgeClient(supervisor, desktop)) as bridge:
+        bridge.start()
     return "pyatspi reaches the desktop's accessibility bus"
 
 

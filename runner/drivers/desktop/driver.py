@@ -1,7 +1,7 @@
 """The driver port for one Linux app."""
 
+import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +20,8 @@ from runner.ui.targets import WINDOW, Target
 if TYPE_CHECKING:
     from runner.drivers.input_events import InputRecorder
 
+_log = logging.getLogger(__name__)
+
 _NO_TREE = (
     "the app shows no accessible tree, so only {role: window} and at can be used "
     "(Chromium and Electron need --force-renderer-accessibility)"
@@ -27,9 +29,9 @@ _NO_TREE = (
 
 
 class DesktopDriver:
-    def __init__(self, program: AppProcess) -> None:
-        self._program = program
-        self._stage = InputPreparer(program)
+    def __init__(self, process: AppProcess) -> None:
+        self._process = process
+        self._preparer = InputPreparer(process)
         self._prepared: tuple[Action, Send] | None = None
         self._acting = Deadline.after(0)
 
@@ -41,7 +43,7 @@ class DesktopDriver:
         if not self._is_accessible(deadline):
             return self._find_bare(target, deadline)
         try:
-            found = self._program.ask("find", deadline, target=target_to_wire(target), limit=limit)
+            found = self._process.ask("find", deadline, target=target_to_wire(target), limit=limit)
         except AppGone:
             # An action may end the app, and then expect its window to be gone.
             if target.role in ("window", "dialog") and not self._acting.passed and self._has_quit():
@@ -60,14 +62,14 @@ class DesktopDriver:
             )
         if not self._is_accessible(deadline) and action.verb == "menu":
             raise Unsupported(_NO_TREE)
-        self._prepared = action, VERBS[action.verb](self._stage, action, deadline)
+        self._prepared = action, VERBS[action.verb](self._preparer, action, deadline)
 
     def send(self, action: Action, deadline: Deadline) -> ActionResult:
         prepared, self._prepared = self._prepared, None
         if prepared and _aimed(prepared[0]) == _aimed(action):
             send = prepared[1]
         else:
-            send = VERBS[action.verb](self._stage, action, deadline)
+            send = VERBS[action.verb](self._preparer, action, deadline)
         self._acting = deadline
         try:
             return send(deadline)
@@ -83,21 +85,23 @@ class DesktopDriver:
     def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
         if element.handle.startswith(BARE):
             raise Unsupported(_NO_TREE)
-        return self._program.ask("read", deadline, handle=element.handle, what=what, name=name)
+        return self._process.ask("read", deadline, handle=element.handle, what=what, name=name)
 
     def window(self, deadline: Deadline) -> Window:
         if not self._is_accessible(deadline):
-            return Window(self._stage.current(deadline).title)
-        current = self._program.ask("windows", deadline)["current"]
-        return Window((current and current["title"]) or self._stage.current(deadline).title)
+            return Window(self._preparer.current(deadline).title)
+        current = self._process.ask("windows", deadline)["current"]
+        return Window((current and current["title"]) or self._preparer.current(deadline).title)
 
     def wait(self, deadline: Deadline) -> bool:
-        return self._program.wait(deadline)
+        return self._process.wait(deadline)
 
     def snapshot(self, scope: Element | None, deadline: Deadline, *, limit: int) -> Snapshot:
         if not self._is_accessible(deadline) or (scope and scope.handle.startswith(BARE)):
-            return Snapshot((SnapshotNode(bare_element(self._stage.current(deadline))),), _NO_TREE)
-        reply = self._program.ask("snapshot", deadline, scope=scope and scope.handle, limit=limit)
+            return Snapshot(
+                (SnapshotNode(bare_element(self._preparer.current(deadline))),), _NO_TREE
+            )
+        reply = self._process.ask("snapshot", deadline, scope=scope and scope.handle, limit=limit)
         # Read backwards, each node comes right after its children.
         waiting: dict[int, list[SnapshotNode]] = {}
         for element, depth in zip(reply["elements"][::-1], reply["depths"][::-1], strict=True):
@@ -106,13 +110,13 @@ class DesktopDriver:
         return Snapshot(tuple(reversed(waiting.get(0, []))), reply["cut"])
 
     def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
-        program = self._program
-        top = program.x.windows.at(x, y, deadline)
-        if top is None or not program.owns(top):
+        process = self._process
+        top = process.x.windows.at(x, y, deadline)
+        if top is None or not process.owns(top):
             return None
         if not self._is_accessible(deadline):
             return bare_element(top)
-        found = program.ask("element_at", deadline, x=x, y=y, popup=top.popup)
+        found = process.ask("element_at", deadline, x=x, y=y, popup=top.popup)
         return element_from_wire(found) if found else None
 
     def picture(
@@ -123,33 +127,35 @@ class DesktopDriver:
         is_secret: Callable[[str], bool] | None = None,
         still: bool = False,
     ) -> Picture:
-        return take_picture(self._stage, scope, deadline, is_secret, still)
+        return take_picture(self._preparer, scope, deadline, is_secret, still)
 
     def watch(self) -> "InputRecorder":
         from runner.drivers.desktop.input_recorder import DesktopInputRecorder
 
-        return DesktopInputRecorder(self, self._program, self._program.link.desktop.env)
+        return DesktopInputRecorder(self, self._process, self._process.bridge.desktop.env)
 
     def close(self) -> None:
-        if child := self._program.child:
-            with suppress(Exception):
+        if child := self._process.child:
+            try:
                 child.stop()
+            except Exception:
+                _log.debug("the app could not be stopped", exc_info=True)
 
     def _is_accessible(self, deadline: Deadline) -> bool:
-        return self._program.bus is not None or self._program.join(deadline)
+        return self._process.bus is not None or self._process.join(deadline)
 
     def _has_quit(self) -> bool:
         """It has ended by its own will, as opposed to having crashed."""
-        child = self._program.child
+        child = self._process.child
         return child is None or child.wait(Deadline.after(2)) in (0, None)
 
     def _find_bare(self, target: Target, deadline: Deadline) -> Matches:
-        current = self._stage.current(deadline)
+        current = self._preparer.current(deadline)
         if replace(target, at=None) == WINDOW:
             return Matches((bare_element(current),), 1)
         if not target.name or replace(target, at=None, name=None) != WINDOW:
             return Matches((), 0, _NO_TREE)
-        named = [w for w in self._program.windows(deadline) if target.name.holds(w.title)]
+        named = [w for w in self._process.windows(deadline) if target.name.holds(w.title)]
         return Matches(tuple(map(bare_element, named)), len(named))
 
 

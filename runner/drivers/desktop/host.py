@@ -47,13 +47,13 @@ class DesktopHost:
             from runner.drivers.desktop.driver import DesktopDriver
             from runner.drivers.desktop.startup import await_window
 
-            program = AppProcess(app, child, *self._connect(desktop, deadline))
-            await_window(program, deadline)
+            process = AppProcess(app, child, *self._connect(desktop, deadline))
+            await_window(process, deadline)
         except BaseException:
             if child:
                 child.stop()
             raise
-        return DesktopDriver(program)
+        return DesktopDriver(process)
 
     def close(self) -> None:
         with self._lock:
@@ -78,8 +78,8 @@ class DesktopHost:
 
         with self._lock:
             if not self._tools:
-                link = BridgeClient(self._supervisor, desktop)
-                self._started.callback(link.close)
-                link.start()
-                self._tools = link, self._started.enter_context(XSession(desktop, deadline))
+                bridge = BridgeClient(self._supervisor, desktop)
+                self._started.callback(bridge.close)
+                bridge.start()
+                self._tools = bridge, self._started.enter_context(XSession(desktop, deadline))
             return self._tools

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import logging
 import subprocess
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, reduce
 from typing import TYPE_CHECKING
 
@@ -19,48 +19,52 @@ from runner.ui.elements import Box, Element, Picture
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_log = logging.getLogger(__name__)
+
 _BACKDROP = (128, 128, 128)
 
 
 def take_picture(
-    stage: InputPreparer,
+    preparer: InputPreparer,
     scope: Element | None,
     deadline: Deadline,
     is_secret: Callable[[str], bool] | None,
     still: bool,
 ) -> Picture:
-    program, x = stage.program, stage.x
+    process, x = preparer.process, preparer.x
     if scope:
-        spot = stage.reach(scope, deadline)
-        window, area = spot.window, spot.part
+        located = preparer.reach(scope, deadline)
+        window, area = located.window, located.part
     else:
-        window = stage.current(deadline)
-        with suppress(NotReady):
-            stage.raised(window, deadline)
+        window = preparer.current(deadline)
+        try:
+            preparer.raised(window, deadline)
+        except NotReady:
+            _log.debug("the window could not be raised for its picture", exc_info=True)
         area = content_box(window)
     if still:
         x.pointer.park(deadline)
-    stage.await_paint(window, deadline)
+    preparer.await_paint(window, deadline)
     shown = [w for w in x.windows.all(deadline, popups=True) if w.viewable]
-    layers = [(content_box(w), program.owns(w)) for w in shown]
+    layers = [(content_box(w), process.owns(w)) for w in shown]
     if not scope and not still:
         area = reduce(union, (box for box, own in layers if own), area)
     area = intersection(area, Box(0, 0, *x.size)) or area
     # On both sides of the grab, since a secret may come or go meanwhile.
-    private = _private_boxes(program, is_secret, deadline)
+    private = _private_boxes(process, is_secret, deadline)
     grabbed = x.grab(area, deadline)
-    private |= _private_boxes(program, is_secret, deadline)
+    private |= _private_boxes(process, is_secret, deadline)
     masks = tuple(sorted(box for box in private if intersection(box, area)))
-    renderer = {"toolkit": program.toolkit or "none", "fonts": _fonts()} if still else {}
+    renderer = {"toolkit": process.toolkit or "none", "fonts": _fonts()} if still else {}
     return Picture(lambda: _own_parts(grabbed(), area, layers), area, masks, renderer)
 
 
 def _private_boxes(
-    program: AppProcess, is_secret: Callable[[str], bool] | None, deadline: Deadline
+    process: AppProcess, is_secret: Callable[[str], bool] | None, deadline: Deadline
 ) -> set[Box]:
-    if not program.bus:
+    if not process.bus:
         return set()
-    places = program.ask("shown_texts", deadline, texts=is_secret is not None)
+    places = process.ask("shown_texts", deadline, texts=is_secret is not None)
     return {
         Box(*box)
         for text, box in places
@@ -84,8 +88,10 @@ def _own_parts(image: Image, area: Box, layers: list[tuple[Box, bool]]) -> Image
 @cache
 def _fonts() -> str:
     """Stands for the set of installed fonts."""
-    with suppress(OSError, subprocess.SubprocessError):
+    try:
         command = ["fc-list", "--format", "%{fullname} %{fontversion}\n"]
         listed = subprocess.run(command, capture_output=True, timeout=10, check=True).stdout
         return hashlib.sha256(b"\n".join(sorted(listed.splitlines()))).hexdigest()[:12]
+    except (OSError, subprocess.SubprocessError):
+        _log.debug("the fonts could not be listed", exc_info=True)
     return "unknown"

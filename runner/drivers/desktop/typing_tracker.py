@@ -7,16 +7,18 @@ if the person has already gone on to something that may have changed the field a
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from runner.drivers import input_events as w
+from runner.drivers import input_events
 from runner.drivers.desktop.click_snapshot import ClickSnapshot
-from runner.ui.elements import Element
+from runner.ui.elements import Element, Snapshot
 from runner.ui.keys import Chord
 from runner.ui.roles import CONTROLS
 
 _CHARACTERS = {"Space": " ", "Enter": "\n", "Tab": "\t"}
 _SELECT_ALL = Chord("a", ("Control",))
 # Such keys are never written down, since they may be a password.
-_ASTRAY = w.UnrecordableInput("text that went to a place not yet read", leaves_gap=True)
+_UNPLACED_TEXT = input_events.UnrecordableInput(
+    "text that went to a place not yet read", leaves_gap=True
+)
 
 
 class TypingTracker:
@@ -38,22 +40,22 @@ class TypingTracker:
         focus = self.focus
         return focus if focus and focus.editable and not focus.terminal else None
 
-    def see(self, sight: ClickSnapshot) -> None:
-        """`sight` was taken with nothing but typing going on."""
+    def see(self, snapshot: ClickSnapshot) -> None:
+        """`snapshot` was taken with nothing but typing going on."""
         # A combo box lends the focus to its list, and still gets the keys.
-        if not (sight.shows_list and self.focus and self.focus.role == "combobox"):
-            self.focus = sight.focus
+        if not (snapshot.shows_list and self.focus and self.focus.role == "combobox"):
+            self.focus = snapshot.focus
         self.is_sure, self._clicked = True, False
 
-    def remember(self, sight: ClickSnapshot) -> None:
-        """`sight` includes all keys so far."""
-        self._values |= {e.handle: e.value or "" for e in sight.elements() if _is_open_field(e)}
+    def remember(self, snapshot: ClickSnapshot) -> None:
+        """`snapshot` includes all keys so far."""
+        self._values |= {e.handle: e.value or "" for e in snapshot.elements() if _is_open_field(e)}
 
     def move(self, focus: Element | None, *, clicked: bool = False) -> None:
         self.focus, self.is_sure, self._selected, self._clicked = focus, False, False, clicked
 
-    def tab(self, sight: ClickSnapshot, *, back: bool) -> None:
-        stops = [e for e in sight.elements() if e.role in CONTROLS and e.enabled]
+    def tab(self, snapshot: ClickSnapshot, *, back: bool) -> None:
+        stops = [e for e in snapshot.elements() if e.role in CONTROLS and e.enabled]
         stops = stops[::-1] if back else stops
         handles = [each.handle for each in stops]
         now = self.focus.handle if self.focus else ""
@@ -62,45 +64,53 @@ class TypingTracker:
         self._selected = True
 
     def settle(
-        self, sight: ClickSnapshot, later: ClickSnapshot, is_quiet: Callable[[], bool] | None = None
-    ) -> Iterator[w.Event]:
+        self,
+        snapshot: ClickSnapshot,
+        later: ClickSnapshot,
+        is_quiet: Callable[[], bool] | None = None,
+    ) -> Iterator[input_events.Event]:
         """Report the keys; with `is_quiet`, only if no input came during the reading."""
         if not self.keys:
             return
         if not self.is_sure:
             self.focus = self._changed_field(later) or self.focus
-        screen = (sight if sight.get(self.focus) or not self.focus else later).screen
+        screen = (snapshot if snapshot.get(self.focus) or not self.focus else later).screen
         if not (field := self.field):
             keys, self.keys = self.keys, []
             if not self.is_sure and any(map(_character, keys)):
-                yield _ASTRAY
+                yield _UNPLACED_TEXT
             else:
-                yield from (w.Pressed(screen, self.focus, key) for key in keys)
+                yield from (input_events.Pressed(screen, self.focus, key) for key in keys)
             return
+        yield from self._report_edit(field, screen, is_quiet)
+
+    def _report_edit(
+        self, field: Element, screen: Snapshot, is_quiet: Callable[[], bool] | None
+    ) -> Iterator[input_events.Event]:
         before = self._values.get(field.handle, "")
-        value = _worked_through(before, self.keys, self._selected)
+        value = _apply_keys(before, self.keys, self._selected)
         if not field.password:
             now = self._read(field)
             if is_quiet and not is_quiet():
                 return
-            if now is not None and (is_quiet or _came_of(now, value, self.keys)):
+            if now is not None and (is_quiet or _results_from(now, value, self.keys)):
                 value = now
             elif not (self.is_sure or self._clicked):
                 self.keys = []
-                yield _ASTRAY
+                yield _UNPLACED_TEXT
                 return
         self._selected = self.keys[-1] == _SELECT_ALL
         wrote = value != before or any(map(_character, self.keys))
         pasted = Chord("v", ("Control",)) in self.keys
         self._values[field.handle], self.keys = value, []
         if field.password and (wrote or pasted):
-            yield w.Edited(screen, field, value)
+            yield input_events.Edited(screen, field, value)
         elif wrote:
-            yield w.Edited(screen, replace(field, value=value))
+            yield input_events.Edited(screen, replace(field, value=value))
 
     def _changed_field(self, later: ClickSnapshot) -> Element | None:
         """The one that has gained what was typed, unless the guess fits too."""
-        typed = _worked_through("", self.keys, False)
+        typed = _apply_keys("", self.keys, False)
         fields = [
             each
             for each in filter(_is_open_field, later.elements())
@@ -115,11 +125,11 @@ def _is_open_field(element: Element) -> bool:
     return element.editable and not element.password
 
 
-def _came_of(now: str, guess: str, keys: Sequence[Chord]) -> bool:
+def _results_from(now: str, guess: str, keys: Sequence[Chord]) -> bool:
     """Whether a late reading is the keys' doing: completed, respelled or cut to length."""
     read, guessed, typed = (
         "".join(filter(str.isalnum, text)).casefold()
-        for text in (now, guess, _worked_through("", keys, False))
+        for text in (now, guess, _apply_keys("", keys, False))
     )
     return bool(read) and (typed in read or guessed.startswith(read))
 
@@ -130,7 +140,7 @@ def _character(key: Chord) -> str:
     return key.key if len(key.key) == 1 else _CHARACTERS.get(key.key, "")
 
 
-def _worked_through(text: str, keys: Sequence[Chord], selected: bool) -> str:
+def _apply_keys(text: str, keys: Sequence[Chord], selected: bool) -> str:
     """With the caret at the end to begin with."""
     caret = len(text)
     for key in keys:

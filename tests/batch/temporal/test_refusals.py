@@ -43,15 +43,15 @@ def batch_of(write, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def order_and_clone(batch_of, tmp_path, tmp_path_factory):
-    """An order, and a copy of the checkout that it was sent from."""
+def request_and_clone(batch_of, tmp_path, tmp_path_factory):
+    """A request, and a copy of the checkout that it was sent from."""
 
-    def order_and_clone(*arguments):
+    def request_and_clone(*arguments):
         batch = batch_of(*arguments)
         clone = shutil.copytree(tmp_path, tmp_path_factory.mktemp("worker") / "clone")
         return RowRequestBuilder(batch, Options()).of(batch.jobs[0]), clone
 
-    return order_and_clone
+    return request_and_clone
 
 
 @pytest.mark.parametrize(
@@ -100,59 +100,61 @@ def test_a_server_or_namespace_that_is_not_there_is_named(batch_of, server, monk
 
 
 @pytest.mark.parametrize("name", ["recipe.yaml", "part.yaml", "part.lock.yaml", "recipe.lock.yaml"])
-def test_a_worker_refuses_any_file_that_differs(order_and_clone, write, name):
+def test_a_worker_refuses_any_file_that_differs(request_and_clone, write, name):
     write(STEP, "part.yaml")
     write("", "part.lock.yaml")
-    order, clone = order_and_clone(USING)
+    row_request, clone = request_and_clone(USING)
     with (clone / name).open("a") as file:
         file.write("# edited\n")
     with pytest.raises(Invalid, match=f"its {name} differs"):
-        RequestValidator(Project(clone)).plan_for(order)
+        RequestValidator(Project(clone)).plan_for(row_request)
 
 
-def test_line_ends_and_a_lock_written_in_mid_batch_are_no_difference(order_and_clone):
-    order, clone = order_and_clone(NAMED + STEP)
+def test_line_ends_and_a_lock_written_in_mid_batch_are_no_difference(request_and_clone):
+    row_request, clone = request_and_clone(NAMED + STEP)
     recipe = clone / "recipe.yaml"
     recipe.write_bytes(recipe.read_bytes().replace(b"\n", b"\r\n"))
-    admission = RequestValidator(Project(clone))
-    plan = admission.plan_for(order)
+    validator = RequestValidator(Project(clone))
+    plan = validator.plan_for(row_request)
     (clone / "recipe.lock.yaml").write_text("version: 1\n")
-    assert admission.plan_for(order) is plan
+    assert validator.plan_for(row_request) is plan
 
 
-def test_a_worker_runs_nothing_from_outside_its_checkout(order_and_clone):
-    order, clone = order_and_clone(NAMED + STEP)
+def test_a_worker_runs_nothing_from_outside_its_checkout(request_and_clone):
+    row_request, clone = request_and_clone(NAMED + STEP)
     outside = shutil.copy(clone / "recipe.yaml", clone.parent)
     shutil.copy(outside, clone / ".recipe")
     (clone / "link.yaml").symlink_to(outside)
     for name in ("../recipe.yaml", outside, "link.yaml", ".recipe/recipe.yaml"):
-        files = {name: order.files["recipe.yaml"]}
+        files = {name: row_request.files["recipe.yaml"]}
         with pytest.raises(Invalid, match="outside the checkout"):
-            RequestValidator(Project(clone)).plan_for(replace(order, recipe=name, files=files))
+            RequestValidator(Project(clone)).plan_for(
+                replace(row_request, recipe=name, files=files)
+            )
 
 
-def test_a_worker_needs_the_senders_own_ledger(order_and_clone, tmp_path_factory, monkeypatch):
+def test_a_worker_needs_the_senders_own_ledger(request_and_clone, tmp_path_factory, monkeypatch):
     ledgers = tmp_path_factory.mktemp("ledgers")
     monkeypatch.setenv("RECIPE_LEDGER", str(ledgers / "shared.sqlite"))
-    order, clone = order_and_clone(ONCE)
-    assert RequestValidator(Project(clone)).plan_for(order).once
+    row_request, clone = request_and_clone(ONCE)
+    assert RequestValidator(Project(clone)).plan_for(row_request).once
     for ledger, cause in (("", "is not set"), (ledgers / "own.sqlite", "is not the ledger")):
         monkeypatch.setenv("RECIPE_LEDGER", str(ledger))
         with pytest.raises(Invalid, match=cause):
-            RequestValidator(Project(clone)).plan_for(order)
+            RequestValidator(Project(clone)).plan_for(row_request)
 
 
-def test_only_the_worker_needs_the_secret(order_and_clone):
-    order, clone = order_and_clone(WITH_PIN)
+def test_only_the_worker_needs_the_secret(request_and_clone):
+    row_request, clone = request_and_clone(WITH_PIN)
     with pytest.raises(Invalid, match="no value for the input pin"):
-        RequestValidator(Project(clone)).plan_for(order)
+        RequestValidator(Project(clone)).plan_for(row_request)
 
 
-def test_a_path_in_the_senders_checkout_means_the_workers_own_file(order_and_clone, tmp_path):
+def test_a_path_in_the_senders_checkout_means_the_workers_own_file(request_and_clone, tmp_path):
     recipe = "inputs: {near: {type: path}, far: {type: path}}\n" + STEP
-    order, clone = order_and_clone(recipe, "near,far\nscans/1.pdf,../2.pdf\n")
-    admission = RequestValidator(Project(clone))
-    given = admission.given(order, admission.plan_for(order))
+    row_request, clone = request_and_clone(recipe, "near,far\nscans/1.pdf,../2.pdf\n")
+    validator = RequestValidator(Project(clone))
+    given = validator.given(row_request, validator.plan_for(row_request))
     assert given == {"near": str(clone / "scans/1.pdf"), "far": str(tmp_path.parent / "2.pdf")}
 
 

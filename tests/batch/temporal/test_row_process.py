@@ -19,12 +19,12 @@ def test_an_action_is_sent_only_with_the_workers_leave(write, tmp_path):
             steps: [{act: write, file: "{{ name }}.txt", value: paid}]
     """)
     job = Job(index=0, label="", recipe=path, given={}, row={}, out=tmp_path / "run")
-    with closing(RowProcess(DriverHosts)) as slot:
-        slot.send(Assignment(job, Options(), {path: path.read_text()}))
+    with closing(RowProcess(DriverHosts)) as row_process:
+        row_process.send(Assignment(job, Options(), {path: path.read_text()}))
         for objection in ("", "its row was cancelled"):
-            assert isinstance(slot.receive(), SendPermissionRequest)
-            slot.send(objection)
-        result = slot.receive().result
+            assert isinstance(row_process.receive(), SendPermissionRequest)
+            row_process.send(objection)
+        result = row_process.receive().result
     assert [file.name for file in tmp_path.glob("*.txt")] == ["first.txt"]
     assert result.status == "interrupted"
     assert "held back, since its row was cancelled" in result.error.message

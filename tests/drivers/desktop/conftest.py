@@ -14,7 +14,7 @@ from tests.conformance.order_form import toolkit_python
 _APPS = Path(__file__).with_name("apps")
 
 
-class Specimen:
+class SampleApp:
     """One of the programs in apps/, and the record that it keeps."""
 
     def __init__(self, record, python, script, *arguments):
@@ -33,27 +33,27 @@ class Specimen:
 
 @pytest.fixture
 def ledger(tmp_path):
-    return Specimen(tmp_path / "ledger.jsonl", toolkit_python(), "ledger.py", 30)
+    return SampleApp(tmp_path / "ledger.jsonl", toolkit_python(), "ledger.py", 30)
 
 
 @pytest.fixture
 def other_ledger(tmp_path):
-    return Specimen(tmp_path / "other.jsonl", toolkit_python(), "ledger.py", 0)
+    return SampleApp(tmp_path / "other.jsonl", toolkit_python(), "ledger.py", 0)
 
 
 @pytest.fixture
 def huge_ledger(tmp_path):
-    return Specimen(tmp_path / "huge.jsonl", toolkit_python(), "ledger.py", 100_000)
+    return SampleApp(tmp_path / "huge.jsonl", toolkit_python(), "ledger.py", 100_000)
 
 
 @pytest.fixture
 def gaps(tmp_path):
-    return Specimen(tmp_path / "gaps.jsonl", toolkit_python(), "gaps.py")
+    return SampleApp(tmp_path / "gaps.jsonl", toolkit_python(), "gaps.py")
 
 
 @pytest.fixture
 def plain(tmp_path):
-    return Specimen(tmp_path / "plain.jsonl", sys.executable, "plain.py")
+    return SampleApp(tmp_path / "plain.jsonl", sys.executable, "plain.py")
 
 
 @pytest.fixture

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from runner.drivers.desktop.atspi.bus import Bus, Call, connect_to_peer, first, getter, method
-from runner.drivers.desktop.atspi.properties import FACTS, CacheLifetime
+from runner.drivers.desktop.atspi.properties import PROPERTIES, CacheLifetime
 from runner.drivers.desktop.bridge_protocol import FRAME_SECONDS, NeedsWindows
 from runner.ui.elements import Box
 
 ROOT = "/org/a11y/atspi/accessible/root"
 _MOST_REMEMBERED = 100_000
 _MOST_SPENT = 50
-_UNTIL_EVENT = [name for name, fact in FACTS.items() if fact.life is CacheLifetime.EVENT]
+_UNTIL_EVENT = [name for name, prop in PROPERTIES.items() if prop.lifetime is CacheLifetime.EVENT]
 _MOVES_NOTHING = frozenset(
     ("TextChanged", "armed", "checked", "enabled", "focused", "pressed", "sensitive")
 )
@@ -37,7 +37,7 @@ class Application:
         # The windows in the order in which they were last opened or made active.
         self.recent: list[str] = []
         # From the bottom of the stack to its top.
-        self._surfaces: list[XWindow] | None = None
+        self._x_windows: list[XWindow] | None = None
         # What Qt has shown lately, since it lists its pop-up menus nowhere.
         self.appeared: dict[str, None] = {}
         self.walked: list[str] = []
@@ -46,12 +46,12 @@ class Application:
         self.expanded: set[str] = set()
         # These may begin to show at any time, with no event.
         self.not_laid_out: set[str] = set()
-        self.known: dict[str, dict[str, Any]] = {fact: {} for fact in FACTS}
+        self.known: dict[str, dict[str, Any]] = {prop: {} for prop in PROPERTIES}
         self._stale: set[str] = set()
         self._peer: Any = None
         self._spent: list[Any] = []
         self._windows_opened = 0
-        self._disturbed = 0.0
+        self._layout_changed_at = 0.0
 
     @cached_property
     def toolkit(self) -> str:
@@ -64,14 +64,14 @@ class Application:
         return name
 
     @property
-    def surfaces(self) -> list[XWindow]:
-        if self._surfaces is None:
+    def x_windows(self) -> list[XWindow]:
+        if self._x_windows is None:
             raise NeedsWindows("only the X server can tell")
-        return self._surfaces
+        return self._x_windows
 
-    @surfaces.setter
-    def surfaces(self, surfaces: list[XWindow] | None) -> None:
-        self._surfaces = surfaces
+    @x_windows.setter
+    def x_windows(self, x_windows: list[XWindow] | None) -> None:
+        self._x_windows = x_windows
 
     @property
     def announces_changes(self) -> bool:
@@ -79,9 +79,9 @@ class Application:
 
     def begin_look(self, *, afresh: bool = False) -> None:
         """Forget what may be stale. The round trip shows life, and brings in earlier events."""
-        tops = [(top, fact) for top in self.recent for fact in ("states", "name")]
+        tops = [(top, prop) for top in self.recent for prop in ("states", "name")]
         asked = [(self.root, "children"), *tops]
-        replies = self.bus.ask_all([(*_split(ref), FACTS[fact].call) for ref, fact in asked])
+        replies = self.bus.ask_all([(*_split(ref), PROPERTIES[prop].call) for ref, prop in asked])
         self.bus.catch_up()
         self.forget(self._stale, *_UNTIL_EVENT)
         # A button takes its name from the label inside it.
@@ -97,8 +97,8 @@ class Application:
             self.parents.clear()
             self.expanded.clear()
             self.not_laid_out.clear()
-        for name, fact in FACTS.items():
-            if fact.life in stale:
+        for name, prop in PROPERTIES.items():
+            if prop.lifetime in stale:
                 self.known[name].clear()
         self._remember(asked, replies)
 
@@ -112,12 +112,12 @@ class Application:
         if detail == "showing" and vars(self).get("toolkit") == "qt":
             self.appeared[source] = None
         if signal not in _MOVES_NOTHING and detail not in _MOVES_NOTHING:
-            self._disturbed = time.monotonic()
+            self._layout_changed_at = time.monotonic()
 
     def await_layout(self) -> None:
         """GTK announces a change at once, but moves its widgets only for the next frame."""
         if self.toolkit != "qt":
-            time.sleep(max(0, self._disturbed + FRAME_SECONDS - time.monotonic()))
+            time.sleep(max(0, self._layout_changed_at + FRAME_SECONDS - time.monotonic()))
 
     def close(self) -> None:
         for peer in filter(None, (vars(self).get("_reader"), self._peer, *self._spent)):
@@ -126,27 +126,29 @@ class Application:
     def bring_forward(self, window: str) -> None:
         self.recent = [*(other for other in self.recent if other != window), window]
 
-    def forget(self, references: Iterable[str], *facts: str) -> None:
+    def forget(self, references: Iterable[str], *props: str) -> None:
         for reference in references:
-            for fact in facts or FACTS:
-                self.known[fact].pop(reference, None)
+            for prop in props or PROPERTIES:
+                self.known[prop].pop(reference, None)
 
-    def load(self, references: Sequence[str], *facts: str) -> None:
-        self.load_each((reference, fact) for fact in facts for reference in references)
+    def load(self, references: Sequence[str], *props: str) -> None:
+        self.load_each((reference, prop) for prop in props for reference in references)
 
     def load_each(self, wanted: Iterable[tuple[str, str]]) -> None:
-        """Fetch, all at once, those of these facts that are not known."""
+        """Fetch, all at once, those of these properties that are not known."""
         known = self.known
-        if missing := [(ref, fact) for ref, fact in wanted if ref not in known[fact]]:
-            self._remember(missing, self.ask_all([(r, FACTS[fact].call) for r, fact in missing]))
+        if missing := [(ref, prop) for ref, prop in wanted if ref not in known[prop]]:
+            self._remember(
+                missing, self.ask_all([(r, PROPERTIES[prop].call) for r, prop in missing])
+            )
 
     def _remember(self, asked: Sequence[tuple[str, str]], replies: Sequence[Any]) -> None:
         for (reference, name), reply in zip(asked, replies, strict=True):
-            fact = FACTS[name]
+            prop = PROPERTIES[name]
             answered = reply is not None and reply.n_children()
-            self.known[name][reference] = fact.decode(reply) if answered else fact.default
+            self.known[name][reference] = prop.decode(reply) if answered else prop.default
 
-    def fact(self, reference: str, name: str) -> Any:
+    def get(self, reference: str, name: str) -> Any:
         known = self.known[name]
         if reference not in known:
             self.load([reference], name)
@@ -193,7 +195,7 @@ class Application:
                 self._spent.pop(0).close(None, None, None)
         if outcome and outcome[0] is None:
             # This raises if the reason is that the application has ended.
-            self.ask(self.root, FACTS["count"].call)
+            self.ask(self.root, PROPERTIES["count"].call)
             return False
         return not outcome or bool(first(outcome[0], True))
 

@@ -12,7 +12,7 @@ from gi.repository import Gio, GLib
 from runner.drivers.driver import AppGone
 
 ATSPI = "org.a11y.atspi."
-PROPERTIES = "org.freedesktop.DBus.Properties"
+_PROPERTIES_INTERFACE = "org.freedesktop.DBus.Properties"
 DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 _IN_FLIGHT = 64
 _NO_START = Gio.DBusCallFlags.NO_AUTO_START
@@ -34,13 +34,13 @@ def method(name: str, signature: str = "", *values: object) -> Call:
 
 def getter(name: str) -> Call:
     interface, member = name.split(".")
-    return Call(PROPERTIES, "Get", GLib.Variant("(ss)", (ATSPI + interface, member)))
+    return Call(_PROPERTIES_INTERFACE, "Get", GLib.Variant("(ss)", (ATSPI + interface, member)))
 
 
 def setter(name: str, signature: str, value: object) -> Call:
     interface, member = name.split(".")
     arguments = (ATSPI + interface, member, GLib.Variant(signature, value))
-    return Call(PROPERTIES, "Set", GLib.Variant("(ssv)", arguments))
+    return Call(_PROPERTIES_INTERFACE, "Set", GLib.Variant("(ssv)", arguments))
 
 
 def first(reply: Any, default: Any = None) -> Any:

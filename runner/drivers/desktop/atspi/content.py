@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from runner.drivers.desktop.atspi.grids import HEADER
 from runner.drivers.desktop.atspi.names import (
     GAUGES,
     TYPED,
@@ -12,7 +11,7 @@ from runner.drivers.desktop.atspi.names import (
     own_name,
     tooltip_of,
 )
-from runner.drivers.desktop.atspi.nodes import AccessibleNode, load
+from runner.drivers.desktop.atspi.nodes import HEADER, AccessibleNode, load
 from runner.drivers.desktop.atspi.reading_order import arrange, in_order
 from runner.drivers.desktop.atspi.tree import Tree
 from runner.drivers.driver import Unsupported

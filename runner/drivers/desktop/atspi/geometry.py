@@ -5,9 +5,8 @@ from functools import reduce
 
 from runner.drivers.desktop.atspi.bus import first, method
 from runner.drivers.desktop.atspi.constants import SHOWING, kinds
-from runner.drivers.desktop.atspi.grids import HEADER, Grid
 from runner.drivers.desktop.atspi.gtk4 import is_drawn, list_row
-from runner.drivers.desktop.atspi.nodes import AccessibleNode, load
+from runner.drivers.desktop.atspi.nodes import HEADER, AccessibleNode, Grid, load
 from runner.drivers.desktop.atspi.properties import reference
 from runner.drivers.desktop.atspi.roles import is_popup
 from runner.drivers.desktop.atspi.tree import Tree
@@ -27,7 +26,7 @@ def box_of(node: AccessibleNode) -> Box | None:
 
 
 def surroundings(node: AccessibleNode) -> list[AccessibleNode]:
-    """Its ancestors on the same surface, be that a window or a pop-up, innermost first."""
+    """Its ancestors in the same X window, be that a window or a pop-up, innermost first."""
     above: list[AccessibleNode] = []
     for step in node.lineage():
         if step is not node:
@@ -70,8 +69,8 @@ def _body(grid: Grid) -> Box | None:
     box = grid.view.box
     if not box or not grid.has_header:
         return box
-    fact = grid.view.app.fact
-    height = max(fact(header, "on_screen")[3] for header in grid.headers.values() if header)
+    app = grid.view.app
+    height = max(app.get(header, "on_screen")[3] for header in grid.headers.values() if header)
     # Qt's scroll bars lie inside the view, and are not among its children.
     bars = 18 if grid.view.app.toolkit == "qt" and box.height > height + 60 else 0
     return Box(box.x, box.y + height + 1, box.width - bars, box.height - height - 1 - bars)

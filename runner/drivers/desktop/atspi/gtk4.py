@@ -80,7 +80,7 @@ def pixels_to(row: AccessibleNode) -> float:
     if middle is None or middle == row.reference or row.reference not in rows:
         return 0
     place = rows.index(middle)
-    one, other = (row.app.fact(rows[n], "in_window") for n in (place, place - 1 if place else 1))
+    one, other = (row.app.get(rows[n], "in_window") for n in (place, place - 1 if place else 1))
     return float(
         (rows.index(row.reference) - place) * max(one[3], min(abs(one[1] - other[1]), 200))
     )
@@ -95,5 +95,5 @@ def _under(container: AccessibleNode, box: Box) -> set[str]:
     lineage: set[str] = set()
     while step and step != container.reference and step not in lineage:
         lineage.add(step)
-        step = app.fact(step, "parent")
+        step = app.get(step, "parent")
     return lineage

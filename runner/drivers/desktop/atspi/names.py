@@ -13,9 +13,8 @@ from runner.drivers.desktop.atspi.constants import (
     SELECTED,
     kind,
 )
-from runner.drivers.desktop.atspi.grids import cell_texts, fetch_cells
 from runner.drivers.desktop.atspi.gtk4 import is_stand_in, without_label
-from runner.drivers.desktop.atspi.nodes import AccessibleNode, load, parts
+from runner.drivers.desktop.atspi.nodes import AccessibleNode, cell_texts, fetch_cells, load, parts
 from runner.drivers.desktop.atspi.properties import reference
 from runner.ui.roles import CONTROLS, FIELDS
 from runner.ui.targets import normalize
@@ -91,7 +90,7 @@ def declared_label(node: AccessibleNode) -> str:
     # Qt says that a group box is the label of all that it holds.
     around = {step.reference for step in node.lineage()}
     labels = dict.fromkeys(node["relations"].get(LABELLED_BY, ()))
-    names = [app.fact(label, "name") for label in labels if label not in around]
+    names = [app.get(label, "name") for label in labels if label not in around]
     return normalize(" ".join(n for n in names if app.toolkit != "gtk4" or not is_stand_in(n)))
 
 
@@ -192,4 +191,4 @@ def _chosen(combo: AccessibleNode) -> str | None:
         return next((str(option["name"]) for option in options if option.has(SELECTED)), "")
     reply = app.ask(combo.reference, method("Selection.GetSelectedChild", "i", 0))
     chosen = reference(reply.get_child_value(0)) if reply else ""
-    return str(app.fact(chosen, "name")) if chosen else ""
+    return str(app.get(chosen, "name")) if chosen else ""

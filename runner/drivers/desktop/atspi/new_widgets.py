@@ -38,6 +38,6 @@ def _not_laid_out(app: Application, widgets: list[str]) -> list[str]:
     return [
         widget
         for widget in widgets
-        if app.fact(widget, "on_screen")[2:] == _SIZE_BEFORE_LAYOUT
-        and app.fact(widget, "states") & (VISIBLE | SHOWING) == VISIBLE
+        if app.get(widget, "on_screen")[2:] == _SIZE_BEFORE_LAYOUT
+        and app.get(widget, "states") & (VISIBLE | SHOWING) == VISIBLE
     ]

@@ -1,17 +1,24 @@
-"""One displayed element, for the length of one look."""
+"""The displayed elements, for the length of one look.
+
+The tables, trees and lists of GTK3 and Qt give only cells by position, so a Grid makes up rows.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 from runner.drivers.desktop.atspi.application import Application, XWindow
-from runner.drivers.desktop.atspi.constants import MENUS, VIEWS
+from runner.drivers.desktop.atspi.bus import method
+from runner.drivers.desktop.atspi.constants import MENUS, VIEWS, VISIBLE, kind
+from runner.drivers.desktop.atspi.properties import reference
 from runner.ui.elements import Box
 
-if TYPE_CHECKING:
-    from runner.drivers.desktop.atspi.grids import Grid
-
+HEADER = -1
+_LIST, _TABLE = kind("LIST"), kind("TABLE")
+_ITEMS = {"listbox": "option", "tree": "treeitem", "table": "row"}
+_MOST_COLUMNS = 1000
 # Some add an offset to the place that means none.
 _NOWHERE = -1_000_000_000
 
@@ -45,8 +52,8 @@ class AccessibleNode:
         self.name: str | None = None
         self.text: str | None = None
 
-    def __getitem__(self, fact: str) -> Any:
-        return self.app.fact(self.reference, fact)
+    def __getitem__(self, prop: str) -> Any:
+        return self.app.get(self.reference, prop)
 
     def has(self, states: int) -> bool:
         return bool(self["states"] & states)
@@ -65,7 +72,7 @@ class AccessibleNode:
     @property
     def box(self) -> Box | None:
         """Its place on the screen, if it has one."""
-        extents = self[extents_fact(self.app)] if self.reference else None
+        extents = self[extents_property(self.app)] if self.reference else None
         if not extents or min(extents[:2]) < _NOWHERE:
             return None
         box = Box(*extents)
@@ -82,10 +89,100 @@ class AccessibleNode:
         return self.role == "generic" and "Popover" in self["name"]
 
 
-def load(nodes: Sequence[AccessibleNode], *facts: str) -> None:
+class Grid:
+    def __init__(self, view: AccessibleNode) -> None:
+        self.view = view
+        self._rows: dict[int, AccessibleNode] = {}
+        self.role = "table"
+        if view.kind == _LIST:
+            self.role = "listbox"
+        elif view.kind != _TABLE and view["columns"] == 1:
+            self.role = "tree"
+        self.item = _ITEMS[self.role]
+        # The roles that can be found inside.
+        self.holds = {"row", "cell", "columnheader"} if self.item == "row" else {self.item}
+
+    @property
+    def length(self) -> int:
+        return max(0, int(self.view["rows"]))
+
+    @property
+    def too_wide(self) -> bool:
+        return bool(self.view["columns"] > _MOST_COLUMNS)
+
+    @cached_property
+    def headers(self) -> dict[int, str]:
+        """The object that heads each displayed column, or "" where there is none."""
+        app, every = self.view.app, range(min(self.view["columns"], _MOST_COLUMNS))
+        if self.role == "listbox":
+            return {0: ""}
+        calls = [(self.view.reference, method("Table.GetColumnHeader", "i", n)) for n in every]
+        found = [reference(r.get_child_value(0)) if r else "" for r in app.ask_all(calls)]
+        app.load([header for header in found if header], "on_screen", "states")
+        hidden = app.toolkit == "qt" and self._shown(found)
+        return {
+            column: header
+            for column, header in enumerate(found)
+            if not (hidden and header and app.get(header, "on_screen")[2] <= 0)
+        }
+
+    def _shown(self, headers: Sequence[str]) -> bool:
+        app = self.view.app
+        return any(
+            header and app.get(header, "states") & VISIBLE and (app.get(header, "on_screen")[3] > 1)
+            for header in headers
+        )
+
+    @property
+    def has_header(self) -> bool:
+        return self._shown(list(self.headers.values()))
+
+    @property
+    def indexes(self) -> range:
+        """As on a page, a table's header is its first row."""
+        return range(HEADER if self.item == "row" and self.has_header else 0, self.length)
+
+    def row(self, index: int) -> AccessibleNode:
+        if index not in self._rows:
+            row = self._rows[index] = AccessibleNode(self.view.app, "", self.view)
+            row.handle, row.role, row.row = f"{self.view.handle}#{index}", self.item, index
+            row.arranged = True
+        return self._rows[index]
+
+    def fetch(self, rows: Sequence[AccessibleNode]) -> None:
+        """Give these rows their cells."""
+        app = self.view.app
+        places = [(row, column) for row in rows if row.children is None for column in self.headers]
+        calls = [
+            (self.view.reference, method("Table.GetAccessibleAt", "ii", row.row, column))
+            for row, column in places
+            if row.row != HEADER
+        ]
+        replies = iter(app.ask_all(calls))
+        for row, column in places:
+            if row.row == HEADER:
+                found = self.headers[column]
+            else:
+                reply = next(replies)
+                found = reference(reply.get_child_value(0)) if reply else ""
+            if row.children is None:
+                row.children = []
+            if not found:
+                continue
+            # A cell stands for a position, whose content changes without a word.
+            app.forget([found])
+            row.reference = row.reference or found
+            if row.role == "row":
+                cell = AccessibleNode(app, found, row)
+                cell.handle, cell.row, cell.children = f"{row.handle},{column}", row.row, []
+                cell.role = "columnheader" if row.row == HEADER else "cell"
+                row.children.append(cell)
+
+
+def load(nodes: Sequence[AccessibleNode], *props: str) -> None:
     if nodes:
         app = nodes[0].app
-        wanted = [extents_fact(app) if fact == "box" else fact for fact in facts]
+        wanted = [extents_property(app) if prop == "box" else prop for prop in props]
         app.load([node.reference for node in nodes if node.reference], *wanted)
 
 
@@ -100,7 +197,7 @@ def parts(node: AccessibleNode, depth: int = 8) -> list[AccessibleNode]:
     return [part for child in children for part in (child, *parts(child, depth - 1))]
 
 
-def extents_fact(app: Application) -> str:
+def extents_property(app: Application) -> str:
     return "in_window" if app.toolkit == "gtk4" else "on_screen"
 
 
@@ -108,12 +205,43 @@ def _origin(top: AccessibleNode) -> tuple[float, float]:
     """GTK4 does not know where a window or popover is, so take the X window most like it."""
     x, y, width, height = top["in_window"]
 
-    def unlikeness(surface: XWindow) -> tuple[bool, float]:
-        misfit = abs(surface.box.width - width) + abs(surface.box.height - height)
-        return not surface.popup and surface.title != top["name"], misfit
+    def unlikeness(x_window: XWindow) -> tuple[bool, float]:
+        misfit = abs(x_window.box.width - width) + abs(x_window.box.height - height)
+        return not x_window.popup and x_window.title != top["name"], misfit
 
-    alike = [surface for surface in top.app.surfaces if surface.popup == (top.parent is not None)]
+    alike = [
+        x_window for x_window in top.app.x_windows if x_window.popup == (top.parent is not None)
+    ]
     if not alike:
         return _NOWHERE, _NOWHERE
     box = min(reversed(alike), key=unlikeness).box
     return box.x + (box.width - width) // 2 - x, box.y + (box.height - height) // 2 - y
+
+
+def fetch_cells(nodes: Sequence[AccessibleNode]) -> None:
+    """Complete the made-up rows among `nodes`."""
+    waiting: dict[Grid, list[AccessibleNode]] = {}
+    for node in nodes:
+        if node.row is not None and node.children is None and node.parent and node.parent.grid:
+            waiting.setdefault(node.parent.grid, []).append(node)
+    for grid, rows in waiting.items():
+        grid.fetch(rows)
+
+
+def cell_texts(cells: Sequence[AccessibleNode]) -> list[str]:
+    """In GTK3, a cell with several renderers, such as an icon and a name, has one child each."""
+    load(cells, "name")
+    if not cells or cells[0].app.toolkit != "gtk3":
+        return [cell["name"] if cell.reference else "" for cell in cells]
+    app = cells[0].app
+    nameless = [cell for cell in cells if cell.reference and not cell["name"]]
+    load(nameless, "children")
+    inner = [child for cell in nameless for child in cell["children"]]
+    app.forget(inner)
+    app.load(inner, "name")
+
+    def text(cell: AccessibleNode) -> str:
+        # A hidden renderer often repeats the text of another.
+        return " ".join(dict.fromkeys(app.get(part, "name") for part in cell["children"]))
+
+    return [(cell["name"] or text(cell)) if cell.reference else "" for cell in cells]

@@ -22,7 +22,7 @@ class Property(NamedTuple):
     decode: Callable[[Any], Any]
     # Stands in when the object has gone, or lacks the interface.
     default: Any
-    life: CacheLifetime
+    lifetime: CacheLifetime
 
 
 def reference(variant: Any) -> str:
@@ -58,7 +58,7 @@ def _extents(reply: Any) -> tuple[int, ...]:
     return tuple(box.get_child_value(index).get_int32() for index in range(4))
 
 
-FACTS = {
+PROPERTIES = {
     "role": Property(
         method("Accessible.GetRole"),
         lambda r: r.get_child_value(0).get_uint32(),

@@ -5,10 +5,9 @@ from typing import Any
 from runner.drivers.desktop.atspi import geometry, scrolling, serialize
 from runner.drivers.desktop.atspi.application import Application
 from runner.drivers.desktop.atspi.content import load_texts, read_table, read_text
-from runner.drivers.desktop.atspi.grids import HEADER
 from runner.drivers.desktop.atspi.labels import placeholder
 from runner.drivers.desktop.atspi.names import TYPED, load_names, load_values, passwords
-from runner.drivers.desktop.atspi.nodes import AccessibleNode, extents_fact, load
+from runner.drivers.desktop.atspi.nodes import HEADER, AccessibleNode, extents_property, load
 from runner.drivers.desktop.atspi.roles import is_popup
 from runner.drivers.desktop.atspi.search import Search, id_of
 from runner.drivers.desktop.atspi.tree import Tree
@@ -42,12 +41,12 @@ def _search(
 def _confirmed(app: Application, nodes: list[AccessibleNode]) -> bool:
     """Whether what is remembered of these and their ancestors is still so."""
     steps = {step.reference for node in nodes for step in node.lineage() if step.row is None}
-    facts = [(step, fact) for step in steps for fact in ("states", "name")]
+    props = [(step, prop) for step in steps for prop in ("states", "name")]
     before = {
-        (step, fact): app.known[fact].pop(step) for step, fact in facts if step in app.known[fact]
+        (step, prop): app.known[prop].pop(step) for step, prop in props if step in app.known[prop]
     }
     app.load_each(before)
-    return all(old == app.known[fact][step] for (step, fact), old in before.items())
+    return all(old == app.known[prop][step] for (step, prop), old in before.items())
 
 
 def windows(app: Application) -> Reply:
@@ -71,7 +70,7 @@ def locate(app: Application, handle: str, at: Any, pointer: bool, reveal: bool) 
     node = tree.resolve(handle)
     if pointer:
         app.await_layout()
-    app.load_each((n.reference, extents_fact(app)) for n in (node, node.window) if n.reference)
+    app.load_each((n.reference, extents_property(app)) for n in (node, node.window) if n.reference)
     window = node.window if node.window in tree.windows else tree.current
     reply: Reply = {
         "element": serialize.describe(tree, [node], brief=True)[0],

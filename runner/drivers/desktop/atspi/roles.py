@@ -10,9 +10,8 @@ from runner.drivers.desktop.atspi.constants import (
     kind,
     kinds,
 )
-from runner.drivers.desktop.atspi.grids import Grid
 from runner.drivers.desktop.atspi.gtk4 import is_stand_in, without_hidden_pages
-from runner.drivers.desktop.atspi.nodes import AccessibleNode, load, parts
+from runner.drivers.desktop.atspi.nodes import AccessibleNode, Grid, load, parts
 from runner.ui.roles import CONTROLS, ROLES, SYNONYMS
 
 _VIEWPORT = kind("VIEWPORT")

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from runner.drivers.desktop.atspi.content import MOST_CELLS, load_texts, missing_rows
-from runner.drivers.desktop.atspi.grids import Grid
 from runner.drivers.desktop.atspi.labels import Labels
 from runner.drivers.desktop.atspi.names import load_names
-from runner.drivers.desktop.atspi.nodes import AccessibleNode, load
+from runner.drivers.desktop.atspi.nodes import AccessibleNode, Grid, load
 from runner.drivers.desktop.atspi.reading_order import in_order
 from runner.drivers.desktop.atspi.tree import Tree
 from runner.ui.roles import CONTROLS, FIELDS, ROLES
@@ -34,7 +33,7 @@ class Search:
             return [self._tree.current] if self._tree.current else []
         if target.within:
             scopes = self._narrow(scopes, self.find(target.within))
-        roles = frozenset([target.role]) if target.role else FIELDS if target.label else ROLES
+        roles = _possible_roles(target)
         found = self._collect(target, scopes, CONTROLS) if target.plain else []
         found = found or self._collect(target, scopes, roles)
         if target.nth is None:
@@ -178,6 +177,12 @@ def id_of(node: AccessibleNode) -> str:
         return str(node["attributes"].get("id", ""))
     # Qt spells out the object's whole lineage, with dots.
     return str(node["id"].rpartition(".")[2] if node.app.toolkit == "qt" else node["id"])
+
+
+def _possible_roles(target: Target) -> frozenset[str]:
+    if target.role:
+        return frozenset([target.role])
+    return FIELDS if target.label else ROLES
 
 
 def _by_text_alone(target: Target) -> bool:

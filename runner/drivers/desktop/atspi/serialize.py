@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from runner.base.text import shorten
 from runner.drivers.desktop.atspi.bus import first, method
 from runner.drivers.desktop.atspi.constants import (
     ACTIVE,
@@ -48,7 +49,7 @@ def describe(
             "role": node.role,
             "name": node.name or "",
             "label": labels.get(node, ""),
-            "text": normalize(node.text or "")[:_LONGEST_TEXT],
+            "text": shorten(normalize(node.text or ""), _LONGEST_TEXT),
             "id": id_of(node),
             "value": value,
             "box": box_of(node),

@@ -33,11 +33,11 @@ _ON_AN_APPLICATION: dict[str, Callable[..., Any]] = {
 }
 
 
-class Server:
+class BridgeServer:
     def __init__(self, address: str) -> None:
         self._bus = Bus(address)
         self._apps: dict[str, Application] = {}
-        self._stirred = False
+        self._had_event = False
         for interface in ("Event.Object", "Event.Window"):
             self._bus.listen(ATSPI + interface, self._on_event)
         self._bus.listen(DAEMON[2], self._on_daemon_signal)
@@ -59,8 +59,8 @@ class Server:
                 own: Callable[..., Any] = self._wait if request == "wait" else self._applications
                 return {"result": own(**arguments)}
             app = self._app(arguments.pop("app"))
-            given = arguments.pop("surfaces", None)
-            app.surfaces = given and [XWindow._make((*facts, Box(*box))) for *facts, box in given]
+            given = arguments.pop("x_windows", None)
+            app.x_windows = given and [XWindow._make((*props, Box(*box))) for *props, box in given]
             return {"result": _ON_AN_APPLICATION[request](app, **arguments)}
         except Failed as error:
             return {"error": type(error).__name__, "words": [error.message, *error.hints]}
@@ -93,14 +93,17 @@ class Server:
     def _wait(self, app: str | None, seconds: float) -> bool:
         """For an event since the last wait: of this application, or with none, of any."""
         if app is None:
-            happened, self._stirred = self._bus.wait_until(lambda: self._stirred, seconds), False
+            happened, self._had_event = (
+                self._bus.wait_until(lambda: self._had_event, seconds),
+                False,
+            )
             return happened
         watched = self._app(app)
         happened, watched.changed = self._bus.wait_until(lambda: watched.changed, seconds), False
         return happened
 
     def _on_event(self, sender: str, path: str, signal: str, arguments: Any) -> None:
-        self._stirred = True
+        self._had_event = True
         if app := self._apps.get(sender):
             app.notice(path, signal, first(arguments, ""))
 

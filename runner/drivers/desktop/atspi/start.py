@@ -11,9 +11,9 @@ def main() -> None:
     # site-packages, and its own `__init__` may want what is installed there.
     package = sys.modules["runner"] = ModuleType("runner")
     package.__path__ = [str(Path(__file__).resolve().parents[3])]
-    from runner.drivers.desktop.atspi.server import Server
+    from runner.drivers.desktop.atspi.server import BridgeServer
 
-    Server(sys.argv[2]).serve(socket.socket(fileno=int(sys.argv[1])))
+    BridgeServer(sys.argv[2]).serve(socket.socket(fileno=int(sys.argv[1])))
 
 
 if __name__ == "__main__":

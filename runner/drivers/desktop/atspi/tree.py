@@ -13,9 +13,8 @@ from runner.drivers.desktop.atspi.constants import (
     VISIBLE,
     kind,
 )
-from runner.drivers.desktop.atspi.grids import fetch_cells
 from runner.drivers.desktop.atspi.new_widgets import await_new_children
-from runner.drivers.desktop.atspi.nodes import AccessibleNode, load
+from runner.drivers.desktop.atspi.nodes import AccessibleNode, fetch_cells, load
 from runner.drivers.desktop.atspi.roles import classify, classify_window, displayed, is_popup
 from runner.drivers.driver import NotReady
 from runner.ui.elements import Box
@@ -59,7 +58,9 @@ class Tree:
         load(tops, "role", "states")
         if self.toolkit == "gtk4":
             # It does not say that a dialog is showing, but then the dialog has an X window.
-            tops = [top for top in tops if top.has(VISIBLE) and (top.has(SHOWING) or _surface(top))]
+            tops = [
+                top for top in tops if top.has(VISIBLE) and (top.has(SHOWING) or _x_window_of(top))
+            ]
         else:
             tops = [top for top in tops if top.has(SHOWING | ICONIFIED)]
         for top in tops:
@@ -72,9 +73,9 @@ class Tree:
         app = self.app
         appeared, app.appeared = list(app.appeared), {}
         app.load(appeared, "role")
-        menus = [each for each in appeared if app.fact(each, "role") in MENUS]
+        menus = [each for each in appeared if app.get(each, "role") in MENUS]
         app.forget(menus, "states")
-        menus = [menu for menu in menus if app.fact(menu, "states") & SHOWING]
+        menus = [menu for menu in menus if app.get(menu, "states") & SHOWING]
         app.appeared = dict.fromkeys([*menus, *app.appeared])
         return menus
 
@@ -82,8 +83,8 @@ class Tree:
         if window.has(MODAL) or self.toolkit in ("gtk3", "gtk4") or len(self.windows) == 1:
             return window.has(MODAL)
         # Qt tells only the window manager. Until it has, a dialog is taken for a modal one.
-        surface = _surface(window)
-        return surface.modal if surface else window.role == "dialog"
+        x_window = _x_window_of(window)
+        return x_window.modal if x_window else window.role == "dialog"
 
     def _rank_windows(self) -> None:
         app, handles = self.app, [window.handle for window in self.windows]
@@ -215,10 +216,10 @@ class Tree:
         return _with_handle((row, *(row.children or ())), handle) if row.reference else None
 
 
-def _surface(window: AccessibleNode) -> XWindow | None:
+def _x_window_of(window: AccessibleNode) -> XWindow | None:
     """By its title, to which Qt may add the application's."""
     name = window["name"]
-    alike = [s for s in window.app.surfaces if not s.popup and s.title.startswith(name)]
+    alike = [s for s in window.app.x_windows if not s.popup and s.title.startswith(name)]
     box = window.box or Box(0, 0, 0, 0)
     return min(
         alike,

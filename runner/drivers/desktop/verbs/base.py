@@ -16,7 +16,7 @@ PATIENCE = 2.0
 
 
 def ready(
-    stage: InputPreparer,
+    preparer: InputPreparer,
     action: Action,
     deadline: Deadline,
     *,
@@ -25,48 +25,48 @@ def ready(
 ) -> ReadyElement:
     assert action.element
     found = action.element
-    spot = (stage.aim if pointer else stage.reach)(found, deadline, action.at)
-    if (spot.element.role, spot.element.name) != (found.role, found.name):
-        raise NotReady(f"{found} has become {spot.element}")
-    if enabled and not spot.element.enabled:
+    located = (preparer.aim if pointer else preparer.reach)(found, deadline, action.at)
+    if (located.element.role, located.element.name) != (found.role, found.name):
+        raise NotReady(f"{found} has become {located.element}")
+    if enabled and not located.element.enabled:
         raise NotReady(f"{found} is disabled")
-    return spot
+    return located
 
 
 def click_when_ready(
-    stage: InputPreparer, element: Element, deadline: Deadline, **how: object
+    preparer: InputPreparer, element: Element, deadline: Deadline, **how: object
 ) -> None:
     """For an element that an earlier part of the same action has brought up."""
-    for _ in stage.program.looks(deadline, PATIENCE * 2):
+    for _ in preparer.process.looks(deadline, PATIENCE * 2):
         try:
-            spot = stage.aim(element, deadline)
+            located = preparer.aim(element, deadline)
         except NotReady as error:
             last = error
         else:
-            stage.click(spot, deadline, **how)
+            preparer.click(located, deadline, **how)
             return
     raise last
 
 
-def comes_to(
-    stage: InputPreparer, element: Element, holds: Callable[[Element], bool], deadline: Deadline
+def wait_until_true(
+    preparer: InputPreparer, element: Element, holds: Callable[[Element], bool], deadline: Deadline
 ) -> bool:
     """An element that has gone meanwhile is given the benefit of the doubt."""
-    for _ in stage.program.looks(deadline, PATIENCE):
-        now = stage.inspect(element, deadline)
+    for _ in preparer.process.looks(deadline, PATIENCE):
+        now = preparer.inspect(element, deadline)
         if now is None or holds(now):
             return True
     return False
 
 
 def find_all(
-    stage: InputPreparer,
+    preparer: InputPreparer,
     target: Target,
     deadline: Deadline,
     scope: Element | None = None,
     limit: int = 200,
 ) -> list[Element]:
-    found = stage.program.ask(
+    found = preparer.process.ask(
         "find", deadline, target=target_to_wire(target), limit=limit, scope=scope and scope.handle
     )
     return [element_from_wire(each) for each in found["elements"]]

@@ -17,10 +17,38 @@ from runner.ui.targets import quote
 _READ_BACK_SECONDS = 1.0
 
 
-def fill(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
-    spot, text = ready(stage, action, deadline), action.text
-    element, program = spot.element, stage.program
+def fill(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
+    located, text = ready(preparer, action, deadline), action.text
+    element, process = located.element, preparer.process
     number = _number(text) if element.role in ("slider", "spinbutton") else None
+    _check_fillable(element, text, number)
+    # Chromium has no way to set a text.
+    by_keys = process.toolkit == "chromium" and element.role != "slider"
+    if by_keys:
+        _check_typable(preparer, element, text, deadline)
+
+    def send(deadline: Deadline) -> ActionResult:
+        held = None
+        if not by_keys:
+            can_ask = process.toolkit != "gtk4"
+            if not can_ask and element.editable:
+                give_focus(preparer, located, deadline)
+            setting = {"text": text, "number": number, "focus": can_ask and not element.focused}
+            held = process.ask("put", deadline, handle=element.handle, **setting)
+        if held is None:
+            if not give_focus(preparer, located, deadline):
+                return ActionResult(
+                    rejected="it did not take the keyboard focus, so nothing was typed"
+                )
+            _retype(preparer, located, text, deadline)
+        elif _agrees(held, text, number):
+            return ActionResult()
+        return ActionResult(misread=_misread(preparer, element, text, number, deadline))
+
+    return send
+
+
+def _check_fillable(element: Element, text: str, number: float | None) -> None:
     if element.role == "slider":
         if number is None:
             raise Unsupported(f"{element} takes a number, such as 12.5")
@@ -33,51 +61,33 @@ def fill(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
         raise Unsupported(f"{element} does not take text", f"use act: {verb}")
     if re.search("[\0\ud800-\udfff]", text):
         raise Unsupported("a field cannot hold a NUL character, or half of a surrogate pair")
-    # Chromium has no way to set a text.
-    by_keys = program.toolkit == "chromium" and element.role != "slider"
-    if by_keys:
-        stage.x.keyboard.check(text)
-        # Typed, these would leave the field or submit its form.
-        if "\t" in text or (
-            re.search("[\r\n]", text)
-            and not program.ask("multiline", deadline, handle=element.handle)
-        ):
-            raise Unsupported(f"{element} cannot be given a tab or a line break by its keys")
-
-    def send(deadline: Deadline) -> ActionResult:
-        held = None
-        if not by_keys:
-            can_ask = program.toolkit != "gtk4"
-            if not can_ask and element.editable:
-                give_focus(stage, spot, deadline)
-            setting = {"text": text, "number": number, "focus": can_ask and not element.focused}
-            held = program.ask("put", deadline, handle=element.handle, **setting)
-        if held is None:
-            if not give_focus(stage, spot, deadline):
-                return ActionResult(
-                    rejected="it did not take the keyboard focus, so nothing was typed"
-                )
-            _retype(stage, spot, text, deadline)
-        elif _agrees(held, text, number):
-            return ActionResult()
-        return ActionResult(misread=_misread(stage, element, text, number, deadline))
-
-    return send
 
 
-def _retype(stage: InputPreparer, spot: ReadyElement, text: str, deadline: Deadline) -> None:
+def _check_typable(
+    preparer: InputPreparer, element: Element, text: str, deadline: Deadline
+) -> None:
+    preparer.x.keyboard.check(text)
+    # Typed, these would leave the field or submit its form.
+    if "\t" in text or (
+        re.search("[\r\n]", text)
+        and not preparer.process.ask("multiline", deadline, handle=element.handle)
+    ):
+        raise Unsupported(f"{element} cannot be given a tab or a line break by its keys")
+
+
+def _retype(preparer: InputPreparer, located: ReadyElement, text: str, deadline: Deadline) -> None:
     clearing = [] if text else [Chord("Backspace")]
-    stage.press(spot.window, deadline, Chord("a", ("Control",)), *clearing)
-    stage.x.keyboard.type(text, deadline, spot.window.id)
-    stage.settle(spot.window, deadline)
+    preparer.press(located.window, deadline, Chord("a", ("Control",)), *clearing)
+    preparer.x.keyboard.type(text, deadline, located.window.id)
+    preparer.settle(located.window, deadline)
 
 
 def _misread(
-    stage: InputPreparer, element: Element, text: str, number: float | None, deadline: Deadline
+    preparer: InputPreparer, element: Element, text: str, number: float | None, deadline: Deadline
 ) -> str | None:
     with suppress(NotReady, AppGone):
-        for _ in stage.program.looks(deadline, _READ_BACK_SECONDS):
-            held = stage.program.ask("contents", deadline, handle=element.handle)
+        for _ in preparer.process.looks(deadline, _READ_BACK_SECONDS):
+            held = preparer.process.ask("contents", deadline, handle=element.handle)
             if _agrees(held, text, number):
                 return None
         if held["password"]:

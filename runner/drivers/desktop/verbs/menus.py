@@ -14,28 +14,28 @@ from runner.ui.targets import Target, TextMatch, normalize, quote
 _IN_MENU_BAR = Target(role="menuitem", within=Target(role="menubar", within=Target(role="window")))
 
 
-def menu(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
+def menu(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
     """The path starts in a menu that is open, else in the menu bar, else at a menu button."""
     name, *rest = action.items
-    already = _open_menus(stage, deadline)
-    items = already[-1] if already else find_all(stage, _IN_MENU_BAR, deadline)
+    already = _open_menus(preparer, deadline)
+    items = already[-1] if already else find_all(preparer, _IN_MENU_BAR, deadline)
     starts = _named(items, name)
     if not starts and not already and rest:
-        starts = find_all(stage, Target(role="button", name=TextMatch(name)), deadline)
+        starts = find_all(preparer, Target(role="button", name=TextMatch(name)), deadline)
     if len(starts) != 1:
         known = listing(item.name for item in items)
         raise NotReady(
             f"there is {'more than one' if starts else 'no'} menu {quote(name)}",
             f"the menus here: {known}" if known else "this window shows no menu bar",
         )
-    spot = stage.aim(starts[0], deadline)
-    if not spot.element.enabled:
-        raise NotReady(f"{spot.element} is disabled")
+    located = preparer.aim(starts[0], deadline)
+    if not located.element.enabled:
+        raise NotReady(f"{located.element} is disabled")
 
     def send(deadline: Deadline) -> ActionResult:
-        stage.click(spot, deadline)
+        preparer.click(located, deadline)
         for level, step in enumerate(rest, len(already)):
-            if complaint := choose_from_popup(stage, spot.window, step, level, deadline):
+            if complaint := choose_from_popup(preparer, located.window, step, level, deadline):
                 return ActionResult(rejected=complaint)
         return ActionResult()
 
@@ -43,22 +43,22 @@ def menu(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
 
 
 def choose_from_popup(
-    stage: InputPreparer, window: TopLevel, name: str, level: int, deadline: Deadline
+    preparer: InputPreparer, window: TopLevel, name: str, level: int, deadline: Deadline
 ) -> str | None:
     """Click an item of the pop-up that is opening; or else close all of them, and say why."""
     opened = None
-    for _ in stage.program.looks(deadline, deadline.remaining):
-        menus = _open_menus(stage, deadline)
+    for _ in preparer.process.looks(deadline, deadline.remaining):
+        menus = _open_menus(preparer, deadline)
         # A GTK4 submenu may take the place of its parent.
-        items = menus[-1] if menus[level:] or (menus and stage.program.toolkit == "gtk4") else []
+        items = menus[-1] if menus[level:] or (menus and preparer.process.toolkit == "gtk4") else []
         found = _named(items, name)
         if len(found) == 1 and found[0].enabled:
-            click_when_ready(stage, found[0], deadline)
+            click_when_ready(preparer, found[0], deadline)
             return None
         opened = opened or (Deadline.after(PATIENCE) if items else None)
         if opened and opened.passed:
             break
-    _close_menus(stage, window, deadline)
+    _close_menus(preparer, window, deadline)
     if found:
         return f"{quote(name)} is {'there twice' if found[1:] else 'disabled'}"
     known = listing(item.name for item in items)
@@ -67,15 +67,15 @@ def choose_from_popup(
     )
 
 
-def _close_menus(stage: InputPreparer, window: TopLevel, deadline: Deadline) -> None:
-    for _ in range(len(_open_menus(stage, deadline))):
-        if _open_menus(stage, deadline):
-            stage.x.keyboard.press(Chord("Escape"), deadline)
-            stage.settle(window, deadline)
+def _close_menus(preparer: InputPreparer, window: TopLevel, deadline: Deadline) -> None:
+    for _ in range(len(_open_menus(preparer, deadline))):
+        if _open_menus(preparer, deadline):
+            preparer.x.keyboard.press(Chord("Escape"), deadline)
+            preparer.settle(window, deadline)
 
 
-def _open_menus(stage: InputPreparer, deadline: Deadline) -> list[list[Element]]:
-    menus = stage.program.ask("popup_items", deadline)
+def _open_menus(preparer: InputPreparer, deadline: Deadline) -> list[list[Element]]:
+    menus = preparer.process.ask("popup_items", deadline)
     return [[element_from_wire(item) for item in items] for items in menus]
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from runner.base.clock import Deadline
 from runner.drivers.desktop.actionability import BARE, InputPreparer
-from runner.drivers.desktop.verbs.base import Send, comes_to, find_all, ready
+from runner.drivers.desktop.verbs.base import Send, find_all, ready, wait_until_true
 from runner.drivers.driver import NotReady, Unsupported
 from runner.ui.actions import Action, ActionResult
 from runner.ui.targets import WINDOW
@@ -13,93 +13,97 @@ _QT_ITEMS = ("cell", "option", "treeitem")
 _PAGES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
-def click(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
-    spot = ready(stage, action, deadline, pointer=True)
+def click(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
+    located = ready(preparer, action, deadline, pointer=True)
 
     def send(deadline: Deadline) -> ActionResult:
-        stage.click(
-            spot, deadline, button=action.button, clicks=action.clicks, modifiers=action.modifiers
+        preparer.click(
+            located,
+            deadline,
+            button=action.button,
+            clicks=action.clicks,
+            modifiers=action.modifiers,
         )
         return ActionResult()
 
     return send
 
 
-def toggle(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
-    spot, wanted = ready(stage, action, deadline, pointer=True), action.verb == "check"
-    element = spot.element
+def toggle(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
+    located, wanted = ready(preparer, action, deadline, pointer=True), action.verb == "check"
+    element = located.element
     # These do not say that they are toggles until they are checked.
-    unsure = {"gtk4": ("button",), "qt": _QT_ITEMS}.get(stage.program.toolkit, ())
+    unsure = {"gtk4": ("button",), "qt": _QT_ITEMS}.get(preparer.process.toolkit, ())
     if element.checked is None and element.role not in unsure:
         raise Unsupported(f"{element} cannot be checked or unchecked", "use act: click")
     if element.role in ("radio", "menuitemradio") and element.checked and not wanted:
         raise Unsupported(f"{element} cannot be unchecked", "check another of its group")
-    if stage.program.toolkit == "qt" and element.role in _QT_ITEMS and not action.at:
+    if preparer.process.toolkit == "qt" and element.role in _QT_ITEMS and not action.at:
         # An item's box is at its start.
-        spot = replace(spot, point=(int(spot.part.x) + 10, spot.point[1]))
+        located = replace(located, point=(int(located.part.x) + 10, located.point[1]))
 
     def send(deadline: Deadline) -> ActionResult:
         if bool(element.checked) == wanted:
             return ActionResult()
-        stage.click(spot, deadline)
-        if comes_to(stage, element, lambda now: bool(now.checked) == wanted, deadline):
+        preparer.click(located, deadline)
+        if wait_until_true(preparer, element, lambda now: bool(now.checked) == wanted, deadline):
             return ActionResult()
         return ActionResult(rejected=f"it stayed {'unchecked' if wanted else 'checked'}")
 
     return send
 
 
-def hover(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
-    spot = ready(stage, action, deadline, enabled=False, pointer=True)
+def hover(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
+    located = ready(preparer, action, deadline, enabled=False, pointer=True)
 
     def send(deadline: Deadline) -> ActionResult:
-        stage.x.pointer.move(*spot.point, deadline)
-        stage.settle(spot.window, deadline)
+        preparer.x.pointer.move(*located.point, deadline)
+        preparer.settle(located.window, deadline)
         return ActionResult()
 
     return send
 
 
-def drag(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
+def drag(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
     assert action.to
-    stage.reach(action.to, deadline, action.to_at)
-    start = ready(stage, action, deadline, pointer=True)
+    preparer.reach(action.to, deadline, action.to_at)
+    start = ready(preparer, action, deadline, pointer=True)
     try:
-        end = stage.reach(action.to, deadline, action.to_at, scroll=False)
+        end = preparer.reach(action.to, deadline, action.to_at, scroll=False)
     except NotReady as error:
         raise NotReady(f"{start.element} and {action.to} cannot be in view together") from error
-    stage.uncovered(start, deadline)
+    preparer.uncovered(start, deadline)
 
     def send(deadline: Deadline) -> ActionResult:
-        stage.x.pointer.drag(start.point, end.point, deadline)
-        stage.settle(end.window, deadline)
+        preparer.x.pointer.drag(start.point, end.point, deadline)
+        preparer.settle(end.window, deadline)
         return ActionResult()
 
     return send
 
 
-def scroll(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
+def scroll(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
     if action.element is None:
-        if not stage.program.bus:
+        if not preparer.process.bus:
             raise Unsupported("this app cannot scroll without a target", "add {role: window}")
-        for window in find_all(stage, WINDOW, deadline):
-            return scroll(stage, replace(action, element=window), deadline)
+        for window in find_all(preparer, WINDOW, deadline):
+            return scroll(preparer, replace(action, element=window), deadline)
         raise NotReady("there is no window to scroll")
-    spot = ready(stage, action, deadline, enabled=False)
+    located = ready(preparer, action, deadline, enabled=False)
 
     def send(deadline: Deadline) -> ActionResult:
         if action.direction:
             across, down = (sign * action.amount for sign in _PAGES[action.direction])
-            handle = spot.element.handle
+            handle = located.element.handle
             if handle.startswith(BARE):
-                pixels = across * spot.part.width, down * spot.part.height
-                advice = {"wheel": [*spot.point, *pixels], "line": 0}
+                pixels = across * located.part.width, down * located.part.height
+                advice = {"wheel": [*located.point, *pixels], "line": 0}
             else:
-                advice = stage.program.ask(
+                advice = preparer.process.ask(
                     "scroll", deadline, handle=handle, across=across, down=down
                 )
-            stage.turn_wheel(advice, deadline)
-            stage.settle(spot.window, deadline)
+            preparer.turn_wheel(advice, deadline)
+            preparer.settle(located.window, deadline)
         return ActionResult()
 
     return send

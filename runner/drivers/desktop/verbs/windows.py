@@ -21,38 +21,40 @@ _USUAL = (
 )
 
 
-def close(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
+def close(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
     if action.element and action.element.role not in ("window", "dialog"):
         raise Unsupported(
             f"{action.element} is not a window", "click its close button, or press its shortcut"
         )
-    window = ready(stage, action, deadline).window if action.element else stage.current(deadline)
+    window = (
+        ready(preparer, action, deadline).window if action.element else preparer.current(deadline)
+    )
 
     def send(deadline: Deadline) -> ActionResult:
-        stage.x.windows.close(window.id, deadline)
-        stage.settle(window, deadline)
+        preparer.x.windows.close(window.id, deadline)
+        preparer.settle(window, deadline)
         return ActionResult()
 
     return send
 
 
-def invoke(stage: InputPreparer, action: Action, deadline: Deadline) -> Send:
-    spot, program = ready(stage, action, deadline), stage.program
-    handle = spot.element.handle
-    offered: list[str] = program.ask("actions", deadline, handle=handle) if program.bus else []
+def invoke(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
+    located, process = ready(preparer, action, deadline), preparer.process
+    handle = located.element.handle
+    offered: list[str] = process.ask("actions", deadline, handle=handle) if process.bus else []
     folded = [name.casefold() for name in offered]
     wanted = [action.text.casefold()] if action.text else _USUAL
     index = next((folded.index(name) for name in wanted if name in folded), None)
     if index is None:
         asked = f"action {quote(action.text)}" if action.text else "usual action"
         raise Unsupported(
-            f"{spot.element} offers no {asked}",
+            f"{located.element} offers no {asked}",
             f"it offers {listing(offered)}" if offered else "use act: click",
         )
 
     def send(deadline: Deadline) -> ActionResult:
-        accepted = program.ask("invoke", deadline, handle=handle, index=index)
-        stage.settle(spot.window, deadline)
+        accepted = process.ask("invoke", deadline, handle=handle, index=index)
+        preparer.settle(located.window, deadline)
         return ActionResult(rejected=None if accepted else "the app turned the action down")
 
     return send

@@ -1,0 +1,233 @@
+"""Turns each key and click into what it meant in the app, going by the snapshots around it."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from runner.base.clock import Deadline
+from runner.display.x11 import TopLevel
+from runner.display.x11.inputs import InputEvent
+from runner.drivers import input_events
+from runner.drivers.desktop.actionability import BARE
+from runner.drivers.desktop.app_observer import AppObserver
+from runner.drivers.desktop.boxes import contains
+from runner.drivers.desktop.click_snapshot import ClickSnapshot, under
+from runner.drivers.desktop.typing_tracker import TypingTracker
+from runner.drivers.driver import AppGone, NoAnswer, NotReady
+from runner.ui.elements import Box, Element
+from runner.ui.keys import Chord
+from runner.ui.roles import CONTROLS, FIELDS
+
+# While a person types, their field is read and no time is spent on the rest.
+_TYPING_PAUSE_SECONDS = 0.3
+_DOUBLE_MILLISECONDS, _DOUBLE_PIXELS, _DRAG_PIXELS = 400, 5, 12
+_LARGEST_ICON = 64
+# On these, a click means its place.
+_CLICKED_BY_POSITION = ("window", "dialog", "group", "table")
+_DRAGGABLE = ("cell", "img", "option", "row", "tab", "treeitem")
+
+
+class InputInterpreter:
+    def __init__(self, observer: AppObserver, typing: TypingTracker) -> None:
+        self._observer, self._typing = observer, typing
+        self.typing_pause = Deadline.after(0)
+        self._last = InputEvent("move")
+        self._keyboard_window: int | None = None
+        self._click: tuple[InputEvent, input_events.Clicked] | None = None
+
+    @property
+    def last_clicked(self) -> Element | None:
+        return self._click[1].element if self._click else None
+
+    def interpret(self, event: InputEvent) -> Iterator[input_events.Event]:
+        if event.kind == "move":
+            return
+        if event.kind == "key" and event.window != self._keyboard_window:
+            # A window may have come up by itself, and taken the keyboard.
+            yield from self._typing.settle(self._observer.earlier, self._observer.later)
+            self._typing.is_sure &= self._keyboard_window is None
+            self._keyboard_window = event.window
+        if self.is_typing(event):
+            self._typing.keys.append(_chord(event))
+            self.typing_pause = Deadline.after(_TYPING_PAUSE_SECONDS)
+        elif event.kind == "release":
+            yield from self._released(event)
+        elif event.kind == "key" and self._is_for_field(event):
+            self._typing.keys.append(_chord(event))
+        else:
+            yield from self._typing.settle(self._observer.earlier, self._observer.later)
+            self.typing_pause = Deadline.after(0)
+            take = {"key": self._key, "press": self._pressed, "close": self._closed}[event.kind]
+            yield from take(event)
+        self._last = event
+
+    def is_typing(self, event: InputEvent) -> bool:
+        if event.kind != "key":
+            return event.kind == "move"
+        chord = _chord(event)
+        if self._typing.field or not self._typing.is_sure:
+            return input_events.edits_text(chord) and (
+                chord.key != "Space" or bool(self._typing.field)
+            )
+        return len(chord.key) == 1 and not chord.modifiers
+
+    def _is_for_field(self, event: InputEvent) -> bool:
+        """Nothing tells beforehand whether a field takes Enter or Tab as text."""
+        field, mark = self._typing.field, {"Enter": "\n", "Tab": "\t"}.get(event.name)
+        if not (field and mark and field.role == "textbox" and not field.password):
+            return False
+        return not event.modifiers and mark in (self._observer.read(field) or "")
+
+    def _key(self, event: InputEvent) -> Iterator[input_events.Event]:
+        typing, chord = self._typing, _chord(event)
+        focus, snapshot = typing.focus, self._observer.earlier
+        walked = self._last.kind == "key" and self._last.name in ("ArrowUp", "ArrowDown")
+        chooses = walked and typing.field and typing.field.role != "spinbutton"
+        dismisses = typing.field and snapshot.shows_list
+        if {"Enter": chooses, "Escape": dismisses}.get(chord.key):
+            # It is for the list of suggestions.
+            return
+        if snapshot.shows_list and self._click and self._click[1].element.role == "combobox":
+            focus = self._click[1].element
+        yield input_events.Pressed(snapshot.screen, None if snapshot.shows_menu else focus, chord)
+        if chord.key == "Tab" and set(chord.modifiers) <= {"Shift"}:
+            typing.tab(snapshot, back=bool(chord.modifiers))
+        else:
+            typing.move(focus)
+            self._observer.expect_change()
+
+    def _pressed(self, event: InputEvent) -> Iterator[input_events.Event]:
+        if self._click and self._last.kind == "release" and _is_double(self._click[0], event):
+            click = self._click[1]
+            self._click = event, click
+            yield from (click, input_events.ClickedAgain())
+            return
+        if self._observer.earlier_is_outdated and self._observer.later_is_outdated:
+            with suppress(NoAnswer, NotReady, AppGone):
+                self._observer.capture(self.last_clicked)
+        snapshot, element = self._likeliest_target(event)
+        if element is None:
+            yield from self._click_without_target(event)
+            self._typing.move(self._typing.focus)
+            return
+        # Screens are reported in the order in which they were seen.
+        self._observer.earlier = snapshot
+        yield from self._choice_made()
+        chooses = element.role in ("cell", "row")
+        click = input_events.Clicked(
+            *(snapshot.screen, element, event.point, event.name, event.modifiers),
+            inviting=chooses or element.handle.startswith(BARE) or _is_canvas(element),
+            drawn=element.role in _CLICKED_BY_POSITION or _is_canvas(element),
+        )
+        self._click = event, click
+        if element.role not in FIELDS:
+            self._observer.expect_change()
+        self._typing.move(element, clicked=True)
+        yield click
+
+    def _choice_made(self) -> Iterator[input_events.Event]:
+        """No look may have come between a choice in a field's list and the next click."""
+        field = self.last_clicked
+        if field and field.role in ("combobox", "slider") and not field.editable:
+            now = self._observer.read(field)
+            if now and now != field.value:
+                yield input_events.Edited(self._observer.earlier.screen, replace(field, value=now))
+
+    def _likeliest_target(self, event: InputEvent) -> tuple[ClickSnapshot, Element | None]:
+        """The earlier look, unless it is out of date and the later one shows something else."""
+        old = self._target_in(self._observer.earlier, event)
+        if self._observer.later is self._observer.earlier or (
+            old and not self._observer.earlier_is_outdated
+        ):
+            return self._observer.earlier, old
+        new = self._target_in(self._observer.later, event)
+        if old and (not new or new.handle == old.handle or new.role not in CONTROLS):
+            return self._observer.earlier, old
+        return self._observer.later, new
+
+    def _target_in(self, snapshot: ClickSnapshot, event: InputEvent) -> Element | None:
+        """None if that look does not show what was clicked, or the click only closed a pop-up."""
+        if snapshot.shows_menu and (item := snapshot.menu_item_at(event.point)):
+            return item
+        if snapshot.shows_menu and not self._observer.earlier_is_outdated:
+            return None
+        window = snapshot.windows.get(event.window)
+        if window is None and not self._observer.has_tree:
+            # Older toolkits give each widget an X window of its own.
+            around = [each for each in snapshot.windows.values() if _covers(each, event)]
+            window = around[-1] if around else None
+        top = window and not window.popup and snapshot.top_of(window)
+        if not top or (
+            snapshot.shows_list and self._typing.is_sure and not self.typing_pause.remaining
+        ):
+            return None
+        first, *others = hits = under(top, event.point)
+        if others or first.role in ("table", "listbox", "tree"):
+            # Only the app knows which lies on top, and the rows that a look leaves out.
+            live = self._observer.element_at(*event.point)
+            if live and (not others or live.handle in [each.handle for each in hits]):
+                return snapshot.get(live) or live
+        return first
+
+    def _click_without_target(self, event: InputEvent) -> Iterator[input_events.Event]:
+        snapshot = self._observer.earlier
+        windows = snapshot.windows | self._observer.later.windows
+        in_popup = any(each.popup and _covers(each, event) for each in snapshot.windows.values())
+        window = windows.get(event.window)
+        if snapshot.shows_menu and not self._observer.earlier_is_outdated:
+            if not in_popup:
+                yield input_events.Pressed(snapshot.screen, None, Chord("Escape"))
+        elif (not window or window.popup) and getattr(self._typing.focus, "role", "") not in FIELDS:
+            # In a field's own pop-up, it is the field's value that tells.
+            yield input_events.UnrecordableInput(
+                "a click on something that had closed before it could be read", True
+            )
+
+    def _released(self, event: InputEvent) -> Iterator[input_events.Event]:
+        if not self._click or self._last is not self._click[0]:
+            return
+        click, snapshot = self._click[1], self._observer.earlier
+        if math.dist(click.point, event.point) < _DRAG_PIXELS:
+            return
+        goal = self._target_in(snapshot, event)
+        if goal is None or goal.handle == click.element.handle:
+            return
+        if snapshot.shows_menu:
+            yield input_events.Clicked(snapshot.screen, goal, event.point)
+        elif click.element.role in _DRAGGABLE:
+            yield input_events.Dragged(goal)
+
+    def _closed(self, event: InputEvent) -> Iterator[input_events.Event]:
+        for snapshot in (self._observer.earlier, self._observer.later):
+            window = snapshot.windows.get(event.window)
+            if window and (top := snapshot.top_of(window)):
+                self._observer.earlier = snapshot
+                yield input_events.Closed(snapshot.screen, top.element)
+                break
+        else:
+            yield input_events.UnrecordableInput(
+                "a window that was closed before it could be read", leaves_gap=True
+            )
+        self._typing.move(None)
+        self._observer.expect_change()
+
+
+def _chord(event: InputEvent) -> Chord:
+    return Chord(event.name or input_events.UNKNOWN_KEY, event.modifiers)
+
+
+def _covers(window: TopLevel, event: InputEvent) -> bool:
+    return contains(Box(*window.box), *event.point)
+
+
+def _is_canvas(element: Element) -> bool:
+    return element.role == "img" and bool(element.box and min(element.box[2:]) > _LARGEST_ICON)
+
+
+def _is_double(first: InputEvent, second: InputEvent) -> bool:
+    return (
+        (first.window, first.name) == (second.window, second.name)
+        and second.time - first.time < _DOUBLE_MILLISECONDS
+        and math.dist(first.point, second.point) <= _DOUBLE_PIXELS
+    )
