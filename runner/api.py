@@ -5,10 +5,11 @@ from os import PathLike
 from pathlib import Path
 
 from runner.base.errors import Problem, RunnerError, Status
-from runner.engine.hosts import DriverHosts
-from runner.engine.options import Options
+from runner.engine.options import Options, Screens
 from runner.evidence.result import Result, refused
-from runner.language.recipe_discovery import problems_in
+from runner.guard.policy import Mode
+from runner.session.compiling import problems_in
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 
 __all__ = ["Problem", "Result", "Status", "check", "run"]
@@ -35,12 +36,12 @@ def run(
     try:
         options = Options(
             out=None if out is None else Path(out),
-            screens=screens,
+            screens=Screens.parse(screens),
             update_golden=update_golden,
             frozen=frozen,
             model=model,
             answers=tuple((answers or {}).items()),
-            mode=mode,
+            mode=Mode.parse(mode, "mode"),
         )
         hosts = DriverHosts(display, watch=watch)
     except RunnerError as error:

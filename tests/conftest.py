@@ -7,8 +7,8 @@ from textwrap import dedent
 import pytest
 
 from runner.engine import interrupts
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 from tests.support.site import Site
 

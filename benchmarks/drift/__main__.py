@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.drift.screens import SCREENS
 from benchmarks.drift.trial import Trial, try_screen
-from runner.engine.hosts import DriverHosts
+from runner.session.hosts import DriverHosts
 
 _COLUMNS = (
     *("Change", "Screens", "Right", "Refused", "Wrong", "Right, locked", "Wrong, locked"),

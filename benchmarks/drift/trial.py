@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.drift.screens import WANTED, Screen
 from runner.base.errors import Status
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 
 # The step expects "Done". In a list, any row's control says so: a weak expect, on purpose.

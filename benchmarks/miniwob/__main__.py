@@ -5,7 +5,7 @@ import time
 
 from benchmarks.miniwob.episodes import TASKS, play
 from benchmarks.miniwob.pages import serving
-from runner.engine.hosts import DriverHosts
+from runner.session.hosts import DriverHosts
 
 GOAL = 0.99
 

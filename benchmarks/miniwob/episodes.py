@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.miniwob.pages import Pages
 from runner.base.errors import Status
 from runner.engine import interrupts
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 
 RECIPES = Path(__file__).with_name("recipes")

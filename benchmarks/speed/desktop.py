@@ -10,9 +10,9 @@ from benchmarks.speed import form
 from benchmarks.speed.measuring import PEERS, RECIPE, Bench, at_most, faster
 from runner.base.clock import Deadline
 from runner.drivers.driver import Driver
-from runner.engine.hosts import DriverHosts
 from runner.evidence.events import AppStarted, StepEnded
 from runner.evidence.trace import read_trace
+from runner.session.hosts import DriverHosts
 from runner.ui.app_configs import DesktopConfig
 from runner.ui.targets import Target, TextMatch
 from tests.conformance.order_form import toolkit_python

@@ -12,9 +12,9 @@ from benchmarks.speed import form
 from benchmarks.speed.desktop import launch, time_to_find
 from benchmarks.speed.measuring import RECIPE, Bench, at_most, shown, tell
 from runner.base.clock import Deadline
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.events import Event, Observed, StepStarted
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 from runner.ui.app_configs import BrowserConfig
 from tests.support.site import Site

@@ -1,1 +1,1 @@
-"""Writing recipes: by looking, by showing, and through an agent."""
+"""Tools for writing recipes: the inspector, the debugger and a YAML writer."""

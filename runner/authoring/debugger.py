@@ -11,14 +11,13 @@ from runner.authoring.recipe_writer import RecipeDraft, variable
 from runner.base.errors import Failed, Invalid, Problem, RunnerError
 from runner.base.secrets import HIDDEN
 from runner.engine.context import DEFAULT_TIMEOUT, StepContext
-from runner.engine.dispatch import BreakLoop, SkipStep, around_each_step
+from runner.engine.dispatch import BreakLoop, SkipStep, around_each_step, run_steps
 from runner.engine.queries.element_search import NotFound, explain
 from runner.evidence.console import Console
 from runner.evidence.events import Asked
-from runner.language.compiler import compile_text
 from runner.language.diagnostics import BadRecipe
 from runner.language.plan import Block, Observe, Plan, Step, Template
-from runner.steps import run_steps
+from runner.session.compiling import compile_text
 from runner.ui.targets import quote
 
 _HELP = """\
@@ -91,7 +90,7 @@ class Debugger:
         while True:
             self._console(Asked(step=context.step, question="", kind="text"))
             command, _, rest = self._read().partition(" ")
-            if command in ("go", "step", "skip") and context.run.in_doubt:
+            if command in ("go", "step", "skip") and context.run.at_most_once.in_doubt:
                 self._say(context, "an action's outcome is unknown, so you may only look, and quit")
             elif command in ("go", "step", "skip"):
                 self._stepping = command == "step"
@@ -165,8 +164,7 @@ class Debugger:
         """Only each app's name and kind matter here: the steps run on the apps that are open."""
         current_first = sorted(context.apps.values(), key=lambda app: app is not context.app)
         apps: dict[str, dict[str, object]] = {
-            app.name: {"url": "about:blank"} if app.spec.kind == "browser" else {"attach": "app"}
-            for app in current_first
+            app.name: {app.kind.starts[0]: "open already"} for app in current_first
         }
         text = RecipeDraft(apps=apps).to_yaml() + f"- {step}\n"
         return compile_text(text, context.plan.path, known=list(context.scope.values)).steps

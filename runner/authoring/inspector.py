@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from runner.apps import kind_of
 from runner.base.clock import Deadline
+from runner.base.urls import absolute_url
 from runner.drivers import target_generation
 from runner.drivers.driver import Driver, NotReady
-from runner.engine.app_instances import absolute_url
-from runner.engine.hosts import DriverHosts
 from runner.engine.queries.element_search import settle
 from runner.evidence.screenshots import corners, masked
-from runner.guard.app_allowlist import check_app
+from runner.guard.policy import Chooser
+from runner.session.hosts import DriverHosts
 from runner.ui.app_configs import BrowserConfig, DesktopConfig
 from runner.ui.elements import Element, Picture, SnapshotNode
 from runner.ui.outline import Budget, outline
@@ -77,7 +78,7 @@ def opened(url: str | None, command: tuple[str, ...], hosts: DriverHosts) -> Ite
         if url
         else DesktopConfig(name=command[0], folder=here, launch=command)
     )
-    check_app(app, here)
+    kind_of(app).check_allowed(app, here, Chooser.RECIPE)
     with closing(hosts.open(app, Deadline.after(_SECONDS))) as driver:
         settle(driver, Deadline.after(3))
         yield driver

@@ -8,13 +8,13 @@ from typing import Protocol
 
 from runner.base import clock
 from runner.base.errors import Invalid, Problem, Status
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.events import Event, Intent, Outcome
 from runner.evidence.result import Result
 from runner.evidence.stream import Listener
 from runner.evidence.trace import read_trace
 from runner.language.plan import Plan
+from runner.session.hosts import DriverHosts
 from runner.session.lifecycle import execute
 
 

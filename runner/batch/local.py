@@ -16,10 +16,10 @@ from runner.base.errors import NeedsHuman
 from runner.batch.jobs import Job, JobResult, do_job, lost
 from runner.batch.worker_process import GRACE_SECONDS, compiled_from, start_child
 from runner.engine import interrupts
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.human.questions import Question
 from runner.language.plan import Plan
+from runner.session.hosts import DriverHosts
 
 _log = logging.getLogger(__name__)
 
@@ -60,9 +60,9 @@ class ProcessPoolExecutor:
     ) -> None:
         sources = {each.path: each.source for plan in plans.values() for each in plan.with_used()}
         self._options = options
-        prompter_name = options.route.name if options.route else None
+        prompter_name = options.prompter.name if options.prompter else None
         self._work = partial(
-            _work, tuple(sources.items()), replace(options, route=None), prompter_name
+            _work, tuple(sources.items()), replace(options, prompter=None), prompter_name
         )
         self._make_hosts = make_hosts
         self._size = size
@@ -133,10 +133,10 @@ class ProcessPoolExecutor:
             except NeedsHuman as error:
                 reply = error
         else:
-            assert self._options.route
+            assert self._options.prompter
             question, picture, seconds = arguments
             text = f"{worker.job.label}: {question.text}"
-            reply = self._options.route.ask(
+            reply = self._options.prompter.ask(
                 replace(question, text=text, picture=lambda: picture),
                 None if seconds is None else Deadline.after(seconds),
             )
@@ -197,5 +197,5 @@ def _work(
     hosts: DriverHosts,
 ) -> JobResult:
     parent = _ParentPrompter(prompter_name or "", pipe)
-    options = replace(options, route=parent if prompter_name else None, answers_left=parent)
+    options = replace(options, prompter=parent if prompter_name else None, answers_left=parent)
     return do_job(job, compiled_from(job.recipe, sources), options, hosts)

@@ -15,9 +15,9 @@ from typing import Any
 
 from runner.batch.jobs import JobResult
 from runner.engine import interrupts
-from runner.engine.hosts import DriverHosts
-from runner.language.compiler import compile_file
 from runner.language.plan import Plan
+from runner.session.compiling import compile_file
+from runner.session.hosts import DriverHosts
 
 _log = logging.getLogger(__name__)
 

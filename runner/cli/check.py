@@ -7,7 +7,8 @@ import click
 from runner.base.errors import Status
 from runner.base.text import printable
 from runner.cli.output import print_json
-from runner.language.recipe_discovery import problems_in, recipes_in
+from runner.language.recipe_discovery import recipes_in
+from runner.session.compiling import problems_in
 
 
 @click.command()

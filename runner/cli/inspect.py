@@ -33,8 +33,8 @@ def command(
     from runner.base.files import write_atomically
     from runner.base.text import printable
     from runner.engine import interrupts
-    from runner.engine.hosts import DriverHosts
     from runner.evidence.screenshots import png
+    from runner.session.hosts import DriverHosts
 
     url, argv = url_or_command(what)
     with interrupts.handled(), DriverHosts(display) as hosts, opened(url, argv, hosts) as driver:

@@ -40,7 +40,7 @@ def command(**flags: Any) -> None:
     options = Options(
         answers=tuple(split_pairs(flags["answers"], "--answer", "ID=VALUE")),
         # Standard input is the agent's, so it can never be where an approval comes from.
-        route=route_named("web") if flags["ask"] else None,
+        prompter=route_named("web") if flags["ask"] else None,
         mode=flags["mode"],
     )
     with hosts_from(flags) as hosts:

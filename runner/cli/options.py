@@ -10,10 +10,10 @@ import click
 
 from runner.base.errors import Invalid
 from runner.base.log import is_verbose, log_to_terminal
-from runner.engine.hosts import DriverHosts
-from runner.engine.options import SCREENS, Options
-from runner.guard.policy import MODES
+from runner.engine.options import SCREENS, Options, Screens
+from runner.guard.policy import MODES, Mode
 from runner.human.prompters import ROUTES, route_named
+from runner.session.hosts import DriverHosts
 
 F = TypeVar("F", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -66,13 +66,13 @@ def running_options(function: F) -> F:
 def options_from(flags: dict[str, Any]) -> Options:
     return Options(
         out=flags["out"],
-        screens=flags["screens"],
+        screens=Screens(flags["screens"]),
         update_golden=flags.get("update_golden", False),
         frozen=flags.get("frozen", False),
         model=flags.get("model"),
         answers=tuple(split_pairs(flags["answers"], "--answer", "ID=VALUE")),
-        route=route_named(flags["ask"]),
-        mode=flags["mode"],
+        prompter=route_named(flags["ask"]),
+        mode=Mode(flags["mode"]),
     )
 
 

@@ -10,9 +10,9 @@ from runner.base.errors import Invalid
 from runner.cli.options import FILE, hosts_from, options_from, running_options
 from runner.cli.output import tell_result
 from runner.engine import interrupts
-from runner.engine.hosts import DriverHosts
 from runner.evidence.result import Result
 from runner.language.recipe_discovery import recipes_in
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import compiled, warm_up_for
 
 _BATCH_FLAGS = (

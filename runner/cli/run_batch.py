@@ -14,17 +14,17 @@ from runner.batch.planning import Batch, BatchRequest, plan_batch
 from runner.batch.progress import Progress, ProgressAwarePrompter
 from runner.batch.results import ResultsFile
 from runner.batch.running import BatchResult, run_batch
-from runner.batch.temporal import secrets_left_to_workers, temporal_crew
+from runner.batch.temporal import secrets_left_to_workers, temporal_executor
 from runner.cli.input_options import GivenInputs
 from runner.cli.options import for_workers, hosts_from, options_from
 from runner.cli.output import print_json
 from runner.engine import interrupts
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.console import Console
 from runner.evidence.result import Result
 from runner.language.plan import Plan
-from runner.session.lifecycle import FRESH_LEDGER, uses_once
+from runner.session.hosts import DriverHosts
+from runner.session.lifecycle import FRESH_LEDGER
 from runner.session.run_file import compiled
 
 _TABLE_FLAGS = ("sheet", "separator", "encoding", "header_row")
@@ -35,12 +35,12 @@ def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> 
     batch = plan_batch(_batch_request(recipes, flags))
     results = _results_file(batch, flags)
     progress, options = Progress(len(batch.jobs)), options_from(flags)
-    if options.route:
-        options = replace(options, route=ProgressAwarePrompter(options.route, progress))
+    if options.prompter:
+        options = replace(options, prompter=ProgressAwarePrompter(options.prompter, progress))
     executor = _executor(batch, options, flags, hosts)
     console.say((f"{batch.title}: {len(batch.jobs)} to run", "bold"))
     forgetful = flags["shard"] or settings.in_ci()
-    if forgetful and not settings.ledger() and any(map(uses_once, batch.plans.values())):
+    if forgetful and not settings.ledger() and any(plan.uses_once for plan in batch.plans.values()):
         console.say((f"warning: {FRESH_LEDGER}", "yellow"))
     result = run_batch(batch, executor, progress, results, flags["junit"])
     with interrupts.held():
@@ -91,7 +91,7 @@ def _executor(
     batch: Batch, options: Options, flags: dict[str, Any], hosts: DriverHosts
 ) -> Executor:
     if flags["temporal"]:
-        return temporal_crew(flags["temporal"], batch, options, jobs=flags["jobs"])
+        return temporal_executor(flags["temporal"], batch, options, jobs=flags["jobs"])
     if (flags["jobs"] or 1) == 1:
         return InProcessExecutor(batch.plans, options, hosts)
     make_hosts = for_workers(partial(hosts_from, flags))

@@ -27,9 +27,9 @@ def command(temporal: str, queue: str | None, jobs: int, display: str) -> None:
     from runner.base.project import Project
     from runner.batch.temporal.worker import serve
     from runner.cli.options import for_workers
-    from runner.engine.hosts import DriverHosts
     from runner.guard.policy import effective_mode
     from runner.ledger import open_ledger
+    from runner.session.hosts import DriverHosts
 
     # A bad setting is told now, and not by refusing someone's batch.
     project = Project.around(Path.cwd())

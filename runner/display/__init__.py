@@ -1,1 +1,1 @@
-"""The private X desktop and the supervision of child processes."""
+"""Desktops to run apps on, with their input and capture."""

@@ -1,13 +1,9 @@
 """Where desktop applications run: a private X desktop, or a session that exists already."""
 
-import re
-import sys
 from abc import ABC, abstractmethod
 from typing import Self
 
 from runner.base import settings
-from runner.base.clock import Deadline
-from runner.base.errors import Invalid, Unavailable
 from runner.display.home_folder import create_home
 from runner.process.supervisor import Supervisor
 
@@ -67,22 +63,3 @@ class Desktop(ABC):
     @abstractmethod
     def close(self) -> None:
         """Stop what was started for this desktop, and nothing else."""
-
-
-def open_desktop(which: str, supervisor: Supervisor, deadline: Deadline) -> Desktop:
-    """`which` is `private`, `watch`, `current`, or a display such as `:1`."""
-    if not re.fullmatch(r"private|watch|current|:[0-9]{1,5}(\.[0-9])?", which):
-        raise Invalid(f'"{which}" is not a display', "use private, current, or a number such as :1")
-    if sys.platform != "linux":
-        raise Unavailable("desktop apps need Linux", "browser apps work on this system")
-    if which == "private":
-        from runner.display.private import PrivateDesktop
-
-        return PrivateDesktop(supervisor, deadline)
-    if which == "watch":
-        from runner.display.xephyr import VisibleDesktop
-
-        return VisibleDesktop(supervisor, deadline)
-    from runner.display.existing import ExistingDesktop
-
-    return ExistingDesktop(which, supervisor, deadline)

@@ -5,19 +5,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from typing import TypeVar
 
+from runner.apps import APP_KINDS
 from runner.doctor.services import look_for_extras, try_ledger, try_model
-from runner.drivers.browser.diagnosis import try_browser
-from runner.drivers.desktop.diagnosis import try_desktop
 from runner.drivers.findings import Finding
 
 T = TypeVar("T")
 
 
 def examine() -> Iterator[Finding]:
-    browser, desktop = _begun(try_browser), _begun(try_desktop)
+    kinds = [_begun(kind.diagnose) for kind in APP_KINDS.values()]
     model, ledger = _begun(try_model), _begun(try_ledger)
-    yield browser.result()
-    yield from desktop.result()
+    for findings in kinds:
+        yield from findings.result()
     yield model.result()
     yield ledger.result()
     yield from look_for_extras()

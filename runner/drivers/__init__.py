@@ -1,1 +1,1 @@
-"""One interface to browsers and desktop apps."""
+"""The drivers for browsers and desktop apps, and the interfaces that they share."""

@@ -1,4 +1,4 @@
-"""The one interface between the engine and an application.
+"""The interfaces between the engine and an application.
 
 Every call returns or raises by its deadline. Only `send` may change the application.
 """
@@ -29,14 +29,15 @@ class AppGone(Failed):
     """The application exited or crashed, or its last window closed."""
 
 
-class Driver(Protocol):
-    def find(
-        self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
-    ) -> Matches:
-        """Look once, without waiting, at a live application; describe up to `limit` matches.
+class AppConnection(Protocol):
+    """An open app of any kind, with or without a screen."""
 
-        `target.at` plays no part. `hidden` also admits file inputs that are not displayed.
-        """
+    def close(self) -> None:
+        """Stop what was started for this app, and leave what was attached to. Never raises."""
+
+
+class ActionExecutor(Protocol):
+    """Carries out actions: a driver, or an object that stands in for one, such as a file writer."""
 
     def prepare(self, action: Action, deadline: Deadline) -> None:
         """Return once `send` would land, or raise NotReady or Unsupported.
@@ -48,8 +49,24 @@ class Driver(Protocol):
     def send(self, action: Action, deadline: Deadline) -> ActionResult:
         """Do a prepared action exactly once. Any exception means that the outcome is unknown."""
 
+
+class InputDriver(ActionExecutor, Protocol):
+    """Sends pointer and keyboard input."""
+
     def stray_dialog(self) -> str | None:
         """The text of an undeclared dialog that was dismissed since the last call."""
+
+
+class TreeDriver(Protocol):
+    """Reads the elements on a screen."""
+
+    def find(
+        self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
+    ) -> Matches:
+        """Look once, without waiting, at a live application; describe up to `limit` matches.
+
+        `target.at` plays no part. `hidden` also admits file inputs that are not displayed.
+        """
 
     def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
         """The whole text, the exact value, the attribute `name` (or None), or a table.
@@ -69,6 +86,10 @@ class Driver(Protocol):
     def element_at(self, x: float, y: float, deadline: Deadline) -> Element | None:
         """The control that a click on this point would reach, else the innermost element."""
 
+
+class PixelDriver(Protocol):
+    """Takes pictures."""
+
     def picture(
         self,
         scope: Element | None,
@@ -83,5 +104,6 @@ class Driver(Protocol):
         the application. `still` keeps caret, hover and animation out of the picture.
         """
 
-    def close(self) -> None:
-        """Stop what was started for this app, and leave what was attached to. Never raises."""
+
+class Driver(AppConnection, InputDriver, TreeDriver, PixelDriver, Protocol):
+    """An app with a screen."""

@@ -3,116 +3,123 @@
 from __future__ import annotations
 
 import socket
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import cast
 from urllib.parse import urlsplit
 
 from runner.base import clock
 from runner.base.clock import Deadline
 from runner.base.errors import Failed, RunnerError, Unavailable
-from runner.base.files import from_folder
-from runner.drivers.driver import Driver
+from runner.drivers.driver import AppConnection, Driver
 from runner.engine import pause_checks
-from runner.engine.context import RunContext
+from runner.engine.app_kind import AppKind, AppSettings
 from runner.engine.programs import output_tail, start_program
+from runner.engine.run_context import RunContext
 from runner.engine.scope import Scope
-from runner.evidence.events import AppStarted, Notice
+from runner.evidence.events import AppStarted, GuardDecision
 from runner.guard import app_allowlist
 from runner.guard.policy import GuardFinding
-from runner.language.plan import App, Plan
+from runner.language.plan import App
 from runner.process.supervisor import ChildProcess
-from runner.ui.app_configs import BrowserConfig, DesktopConfig
+from runner.ui.app_configs import AppConfig
 
 
 class AppInstance:
-    def __init__(self, spec: App, scope: Scope, folder: Path, run: RunContext) -> None:
+    def __init__(
+        self, spec: App, kind: AppKind, scope: Scope, folder: Path, run: RunContext
+    ) -> None:
         self.name = spec.name
         self.spec = spec
+        self.kind = kind
         self.scope = scope
-        # A browser app's own address, once it has started.
-        self.url: str | None = None
+        # As its host was told to open it, once it has started.
+        self.config: AppConfig | None = None
         # For each `dismiss`: the handle clicked last, which may be fading out, and in which step.
         self.dismissed: dict[int, tuple[str, int]] = {}
         self.dismissing = False
         # Whether the last action was a trusted one, and the address that such actions led to.
         self.led_by_author = True
         self.led_to: str | None = None
-        # As the driver was told to open it.
-        self.opened_as: BrowserConfig | DesktopConfig | None = None
-        self.started: Driver | None = None
+        self._connection: AppConnection | None = None
         self._folder = folder
         self._run = run
         self._server: ChildProcess | None = None
 
-    def driver(self) -> Driver:
-        if self.started is None:
+    @property
+    def url(self) -> str | None:
+        return self.config.home_url if self.config else None
+
+    @property
+    def started_driver(self) -> Driver | None:
+        """None if the app has not started, or has no screen."""
+        return self.driver() if self._connection and self.kind.has_screen else None
+
+    def connection(self) -> AppConnection:
+        """Starts the app at first use."""
+        if self._connection is None:
             try:
-                return self._start()
+                self._start()
             except RunnerError as error:
                 self.stop()
                 error.at = error.at or self.spec.at
                 raise
-        return self.started
+        assert self._connection
+        return self._connection
+
+    def driver(self) -> Driver:
+        if not self.kind.has_screen:
+            raise Failed(f"this step needs a screen, and app {self.name} has none")
+        return cast("Driver", self.connection())
 
     def stop(self) -> None:
-        driver, server, self.started, self._server = self.started, self._server, None, None
-        if driver:
-            driver.close()
+        connection, self._connection = self._connection, None
+        server, self._server = self._server, None
+        if connection:
+            connection.close()
         if server:
             server.stop()
 
-    def _start(self) -> Driver:
-        run = self._run
-        app, serve = self._settings()
-        self._check_permissions(app, serve)
+    def _start(self) -> None:
+        config, serve = self._configure()
+        self._check_permissions(config, serve)
         began, deadline = clock.now(), Deadline.after(self.spec.startup)
-        if serve and self.url:
-            self._serve(serve, self.url, deadline)
-        self.opened_as = app
-        self.started = run.hosts.open(app, deadline)
+        if serve and config.home_url:
+            self._serve(serve, config.home_url, deadline)
+        self.config = config
+        self._connection = self._run.hosts.open(config, deadline)
         seconds = round(clock.now() - began, 3)
-        run.emit(AppStarted(app=self.name, kind=self.spec.kind, seconds=seconds))
-        return self.started
+        self._run.emit(AppStarted(app=self.name, kind=self.kind.name, seconds=seconds))
 
-    def _check_permissions(self, app: BrowserConfig | DesktopConfig, serve: list[str]) -> None:
-        """From the operator's list, from other runs, and from the person."""
+    def _configure(self) -> tuple[AppConfig, list[str]]:
+        """The app's config, and the command of its server."""
+        written, scope = dict(self.spec.settings), self.scope.inner()
+        serve = []
+        if "serve" in written:
+            if "port" not in scope.values:
+                scope.bind("port", _free_port())
+            serve = scope.texts(written.pop("serve"))
+        watched = self._run.hosts.display_access.watched
+        settings = AppSettings(self.name, written, scope, self._folder, watched)
+        return self.kind.configure(settings), serve
+
+    def _check_permissions(self, config: AppConfig, serve: list[str]) -> None:
+        """Of the operator's list, of other runs on the same display, and of the person at it."""
         run, chosen_by = self._run, self._run.options.chosen_by
         try:
-            app_allowlist.check_app(app, run.project.root, chosen_by)
+            self.kind.check_allowed(config, run.project.root, chosen_by)
             if serve:
                 app_allowlist.check_program(serve[0], self._folder, chosen_by)
         except app_allowlist.NotAllowed as error:
-            pause_checks.record(run, 0, "start", "refused", GuardFinding("apps", error.message))
+            finding = GuardFinding("apps", error.message)
+            pause_checks.record_decision(run, 0, "start", GuardDecision.REFUSED, finding)
             raise
         pause_checks.wait_while_paused(run, 0, "start")
-        run.hosts.display_access.take(app, lambda message: run.emit(Notice(message=message)))
-        pause_checks.wait_while_paused(run, 0, "start")
-        if isinstance(app, DesktopConfig):
+        if self.kind.has_screen:
+            run.hosts.display_access.take(config, run.warn)
+            pause_checks.wait_while_paused(run, 0, "start")
+        if config.takes_input_devices:
             pause_checks.refuse_if_locked(run, 0, "start", starting=True)
-
-    def _settings(self) -> tuple[BrowserConfig | DesktopConfig, list[str]]:
-        """The app, and the command of its server."""
-        written = dict(self.spec.settings)
-        if self.spec.kind == "desktop":
-            settings = self.scope.texts(written)
-            if isinstance(settings.get("launch"), list):
-                settings["launch"] = tuple(settings["launch"])
-            return DesktopConfig(name=self.name, folder=self._folder, **settings), []
-        scope = self.scope.inner()
-        if "serve" in written and "port" not in scope.values:
-            scope.bind("port", _free_port())
-        headed = scope.flag(written.pop("headed", False))
-        typed: dict[str, Any] = {"headed": headed or self._run.hosts.display_access.watched}
-        settings = scope.texts(written)
-        if "viewport" in settings:
-            typed["viewport"] = tuple(map(int, settings["viewport"]))
-        if "profile" in settings:
-            typed["profile"] = from_folder(self._folder, settings["profile"])
-        self.url = settings["url"] = absolute_url(settings["url"], self._folder)
-        serve = settings.pop("serve", [])
-        return BrowserConfig(name=self.name, **settings | typed), serve
 
     def _serve(self, argv: list[str], url: str, deadline: Deadline) -> None:
         self._server = server = start_program(self._run.hosts.supervisor, argv, self._folder)
@@ -129,35 +136,6 @@ class AppInstance:
                 clock.sleep(0.01)
                 continue
             raise Unavailable(f"the server of app {self.name} {cause}", *output_tail(server))
-
-
-@contextmanager
-def apps_of(
-    plan: Plan, scope: Scope, run: RunContext, inherited: Mapping[str, AppInstance]
-) -> Iterator[dict[str, AppInstance]]:
-    with ExitStack() as stack:
-        stack.enter_context(run.hosts.display_access.occupied())
-        apps = dict(inherited)
-        for name, spec in plan.apps.items():
-            if name not in apps:
-                apps[name] = AppInstance(spec, scope, plan.path.parent, run)
-                stack.callback(apps[name].stop)
-        yield apps
-
-
-def absolute_url(url: str, folder: Path) -> str:
-    """An address with no scheme may be a page beside the recipe."""
-    try:
-        parts = urlsplit(url)
-        _ = parts.port
-    except ValueError as error:
-        raise Failed(f'"{url}" is not a URL: {error}') from error
-    if parts.scheme in ("http", "https", "file", "about", "data"):
-        return url
-    page = folder / parts.path
-    if not parts.scheme and page.is_file():
-        return page.resolve().as_uri() + url.removeprefix(parts.path)
-    raise Failed(f'"{url}" is neither a URL nor a file', "start it with https:// or http://")
 
 
 def _free_port() -> int:

@@ -1,21 +1,25 @@
 """What every step has in common: its app, timeout and `if`, and its place in the trace."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from runner.base import clock
 from runner.base.errors import Failed, Position, Problem, RunnerError, Status
+from runner.base.log import ignoring
+from runner.data.notes import reading_notes
 from runner.engine.actions.verification import stray_dialog
 from runner.engine.context import StepContext
 from runner.engine.queries.conditions import ConditionEvaluator
 from runner.engine.queries.screenshots import keep_screen
-from runner.engine.titles import title
-from runner.evidence.events import StepEnded, StepStarted
+from runner.engine.titles import title_of
+from runner.evidence.events import Moment, StepEnded, StepStarted
 from runner.language.plan import Block, SetVariables, Step, Use
 
+_log = logging.getLogger(__name__)
 # The debugger puts itself here.
 around_each_step: ContextVar[Callable[[Step, StepContext, Callable[[], None]], None]] = ContextVar(
     "around_each_step", default=lambda step, context, attempt: attempt()
@@ -31,13 +35,14 @@ class SkipStep(Exception):
 
 
 @dataclass
-class _Ending:
+class _StepEnding:
     status: str = Status.PASSED
     error: Problem | None = None
 
 
 @singledispatch
 def perform(step: Step, context: StepContext) -> None:
+    """Each module of `runner/steps/` registers its own kinds of step here."""
     raise NotImplementedError(type(step).__name__)
 
 
@@ -53,7 +58,7 @@ def recorded(context: StepContext, kind: str, heading: str, at: Position) -> Ite
     """Give what happens inside a number, a start and an end in the trace."""
     run = context.run
     parent, context = context.step or None, replace(context, step=next(run.step_numbers))
-    began, ending = clock.now(), _Ending()
+    began, ending = clock.now(), _StepEnding()
     run.emit(
         StepStarted(
             step=context.step,
@@ -74,9 +79,10 @@ def recorded(context: StepContext, kind: str, heading: str, at: Position) -> Ite
         ending.status = error.status
         if not error.recorded:
             error.recorded, error.at = True, error.at or at
+            _log.debug("step %s ended as %s", context.address, error.status, exc_info=True)
             ending.error = Problem.of(error)
-            with suppress(RunnerError):
-                keep_screen(context, "failure")
+            with ignoring(_log, "keeping a picture of the failure", RunnerError):
+                keep_screen(context, Moment.FAILURE)
         raise
     except BaseException as error:
         ending.status = (
@@ -90,8 +96,9 @@ def recorded(context: StepContext, kind: str, heading: str, at: Position) -> Ite
             seconds=round(clock.now() - began, 4),
             error=ending.error,
         )
+        _log.debug("step %s (%s) took %.3fs", context.address, kind, ended.seconds)
         # A trace that breaks now refuses the next intent, and must not hide how this step ended.
-        with suppress(RunnerError):
+        with ignoring(_log, "recording the end of a step", RunnerError):
             run.emit(ended)
 
 
@@ -116,20 +123,33 @@ def _run_step(outer: StepContext, step: Step, address: str) -> None:
         timeout=outer.timeout if step.timeout is None else step.timeout,
         step_id=step.id,
     )
-    with recorded(context, *title(step, context), step.at) as context:
+    with recorded(context, *title_of(step, context), step.at) as context:
         try:
-            around_each_step.get()(step, context, lambda: _attempt(step, context))
+            with _warning_of_notes(context):
+                around_each_step.get()(step, context, lambda: _attempt(step, context))
         finally:
             set_missing_outputs_to_null(context, [step])
 
 
+@contextmanager
+def _warning_of_notes(context: StepContext) -> Iterator[None]:
+    """Whatever reading a file had to assume is a warning of the step that read it."""
+    with reading_notes() as notes:
+        try:
+            yield
+        finally:
+            for note in notes:
+                with ignoring(_log, "giving a warning", RunnerError):
+                    context.run.warn(note, context.step)
+
+
 def _attempt(step: Step, context: StepContext) -> None:
     if step.when is None or ConditionEvaluator(context, step.when).now():
-        perform(step, context)
+        (context.perform_marked if step.digest else perform)(step, context)
     elif isinstance(step, Block) and step.otherwise:
         run_steps(context, step.otherwise, "else")
     else:
         raise SkipStep
-    driver = context.app and context.app.started
+    driver = context.app and context.app.started_driver
     if driver and not isinstance(step, Block | Use) and (stray := stray_dialog(driver)):
         raise Failed(*stray.splitlines())

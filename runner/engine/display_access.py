@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 from runner.base import clock, settings
 from runner.base.errors import Unavailable
 from runner.ui.actions import Action
-from runner.ui.app_configs import BrowserConfig, DesktopConfig
+from runner.ui.app_configs import AppConfig
 from runner.ui.elements import Box
 
 if TYPE_CHECKING:
@@ -37,12 +37,12 @@ class DisplayAccess:
         self._in_view: VisibleDesktop | None = None
         self._lock: ScreenLock | None = None
 
-    def shows(self, app: BrowserConfig | DesktopConfig) -> bool:
+    def shows(self, app: AppConfig) -> bool:
         """Whether a person could see this app."""
-        if isinstance(app, DesktopConfig):
+        if app.takes_input_devices:
             return self._display != "private"
         on_screen = self._display != "private" or has_screen()
-        return bool(app.cdp) or (app.headed and on_screen)
+        return app.is_remote or (app.has_window and on_screen)
 
     @contextmanager
     def occupied(self) -> Iterator[None]:
@@ -55,13 +55,13 @@ class DisplayAccess:
             if not self._recipes:
                 self._release()
 
-    def take(self, app: BrowserConfig | DesktopConfig, say: Callable[[str], None]) -> None:
+    def take(self, app: AppConfig, say: Callable[[str], None]) -> None:
         """Before an app starts, since its window takes the keyboard from the terminal."""
         if self.watched and sys.platform == "linux":
             self._in_view = cast("VisibleDesktop", self.desktop())
         own = settings.display()
         name = own if self._display == "current" else self._display
-        if not (self._shared and name and (isinstance(app, DesktopConfig) or app.headed)):
+        if not (self._shared and name and app.has_window):
             return
         from runner.guard.display_lock import display_key, leased
 
@@ -78,7 +78,7 @@ class DisplayAccess:
             )
         self._leased = desktop
         is_own = own and display_key(own) == display_key(name) and not desktop.private
-        if is_own and isinstance(app, DesktopConfig) and not self._warned:
+        if is_own and app.takes_input_devices and not self._warned:
             for left in range(COUNTDOWN_SECONDS, 0, -1):
                 say(f"taking your pointer and keyboard in {left}s; Ctrl+C aborts")
                 clock.sleep(1)
@@ -108,12 +108,14 @@ class DisplayAccess:
         finally:
             self._in_view.viewer.let_input_in(False)
 
-    def show(self, action: Action, app: BrowserConfig | DesktopConfig) -> None:
+    def show(self, action: Action, app: AppConfig) -> None:
         """Mark where an action is about to land, for someone who watches."""
-        if self._in_view and not (isinstance(app, BrowserConfig) and app.cdp):
+        if self._in_view and not app.is_remote:
             ends = (action.element, action.at), (action.to, action.to_at)
-            boxes = [_spot(element.box, at) for element, at in ends if element and element.box]
-            self._in_view.mark(boxes, app.viewport if isinstance(app, BrowserConfig) else None)
+            boxes = [
+                _marked_area(element.box, at) for element, at in ends if element and element.box
+            ]
+            self._in_view.mark(boxes, app.page_size)
 
     def close(self) -> None:
         self._in_view = None
@@ -131,7 +133,7 @@ class DisplayAccess:
             lease.close()
 
 
-def _spot(box: Box, at: tuple[float, float] | None) -> tuple[float, float, float, float]:
+def _marked_area(box: Box, at: tuple[float, float] | None) -> tuple[float, float, float, float]:
     if at is None:
         return box
     x, y = box.x + at[0] * box.width, box.y + at[1] * box.height

@@ -21,11 +21,11 @@ def ask(context: StepContext, question: Question, timeout: float | None = None) 
     run.emit(Asked(step=context.step, question=shown.text, kind=shown.kind, choices=shown.choices))
     answer, route = run.options.answers_left.take(shown, also=question), "--answer"
     if answer is None:
-        if run.options.route is None:
+        if run.options.prompter is None:
             raise NeedsHuman(f"nobody is there to answer: {shown.text}", _advice(shown))
-        route = run.options.route.name
+        route = run.options.prompter.name
         deadline = None if timeout is None else Deadline.after(timeout)
-        answer = run.options.route.ask(shown, deadline)
+        answer = run.options.prompter.ask(shown, deadline)
         if answer is None:
             waited = f" in {deadline}" if deadline and deadline.passed else ""
             raise NeedsHuman(f"no answer came{waited}: {shown.text}")

@@ -1,20 +1,37 @@
 """How a run is asked to behave."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from runner.base.errors import Invalid
+from runner.guard.policy import Chooser, Mode
 from runner.human.answers import Answers, AnswerSource
 from runner.human.questions import Prompter
 
-SCREENS = ("key", "all", "none")
+
+class Screens(StrEnum):
+    """Which pictures a run keeps."""
+
+    KEY = "key"
+    ALL = "all"
+    NONE = "none"
+
+    @classmethod
+    def parse(cls, text: str) -> "Screens":
+        if text not in SCREENS:
+            raise Invalid(f'screens is "{text}", and must be one of: {", ".join(SCREENS)}')
+        return cls(text)
+
+
+SCREENS = tuple(choice.value for choice in Screens)
 _NOT_MADE = Answers()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
     out: Path | None = None
-    screens: str = "key"
+    screens: Screens = Screens.KEY
     update_golden: bool = False
     frozen: bool = False
     # PROVIDER:NAME. None leaves it to RECIPE_MODEL, and then the default.
@@ -24,13 +41,11 @@ class Options:
     # asking is spent once in a whole batch.
     answers_left: AnswerSource = _NOT_MADE
     # Where questions go. None means that nobody is at hand.
-    route: Prompter | None = None
-    mode: str = "auto"
-    # "client" when an agent wrote the recipe, so that each of its actions passes the guards.
-    chosen_by: str = "recipe"
+    prompter: Prompter | None = None
+    mode: Mode = Mode.AUTO
+    # CLIENT when an MCP client wrote the recipe, so that each of its actions passes the guards.
+    chosen_by: Chooser = Chooser.RECIPE
 
     def __post_init__(self) -> None:
         if self.answers_left is _NOT_MADE:
             object.__setattr__(self, "answers_left", Answers(self.answers))
-        if self.screens not in SCREENS:
-            raise Invalid(f'screens is "{self.screens}", and must be one of: {", ".join(SCREENS)}')

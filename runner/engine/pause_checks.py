@@ -2,8 +2,8 @@
 
 from runner.base import clock
 from runner.base.errors import NeedsHuman
-from runner.engine.context import RunContext
-from runner.evidence.events import GuardDecided, Notice
+from runner.engine.run_context import RunContext
+from runner.evidence.events import GuardDecided, GuardDecision
 from runner.guard.pause import is_paused
 from runner.guard.policy import GuardFinding
 
@@ -14,14 +14,20 @@ def wait_while_paused(run: RunContext, step: int, verb: str) -> None:
     """With nobody at hand to resume it, the run ends instead."""
     if not is_paused():
         return
-    if run.options.route is None:
+    if run.options.prompter is None:
         paused = GuardFinding("pause", "a person has paused all runs")
         raise refused(run, step, verb, paused, "recipe resume lets runs act again")
-    run.emit(Notice(step=step or None, message="paused; recipe resume lets this run go on"))
+    run.warn("paused; recipe resume lets this run go on", step)
     with run.hosts.display_access.handed_over():
         while is_paused():
             clock.sleep(_LOOK_EVERY)
-    record(run, step, verb, "approved", GuardFinding("pause", "a person paused, and then resumed"))
+    record_decision(
+        run,
+        step,
+        verb,
+        GuardDecision.APPROVED,
+        GuardFinding("pause", "a person paused, and then resumed"),
+    )
 
 
 def refuse_if_locked(run: RunContext, step: int, verb: str, *, starting: bool = False) -> None:
@@ -32,13 +38,15 @@ def refuse_if_locked(run: RunContext, step: int, verb: str, *, starting: bool = 
 
 
 def refused(
-    run: RunContext, step: int, verb: str, concern: GuardFinding, *hints: str
+    run: RunContext, step: int, verb: str, finding: GuardFinding, *hints: str
 ) -> NeedsHuman:
-    record(run, step, verb, "refused", concern)
-    return NeedsHuman(f"{verb} was refused: {concern.message}", *hints)
+    record_decision(run, step, verb, GuardDecision.REFUSED, finding)
+    return NeedsHuman(f"{verb} was refused: {finding.message}", *hints)
 
 
-def record(run: RunContext, step: int, verb: str, state: str, concern: GuardFinding) -> None:
+def record_decision(
+    run: RunContext, step: int, verb: str, state: GuardDecision, finding: GuardFinding
+) -> None:
     run.emit(
-        GuardDecided(step=step, verb=verb, state=state, rule=concern.rule, message=concern.message)
+        GuardDecided(step=step, verb=verb, state=state, rule=finding.rule, message=finding.message)
     )

@@ -10,10 +10,12 @@ from typing import Any
 from runner.base.errors import Invalid, Uncertain
 from runner.base.text import shorten
 from runner.evidence.events import (
+    ActionOutcome,
     Event,
     Intent,
     Observed,
     Outcome,
+    ReadingSource,
     RunStarted,
     StepEnded,
     StepStarted,
@@ -60,16 +62,16 @@ class RecordedRun:
         for number, intent in intents.items():
             step = self._steps.get(intent.step)
             if step and step.kind == "llm_step" and not intent.repeatable:
-                outcomes[number] = "unknown"
+                outcomes[number] = ActionOutcome.UNKNOWN
         self._steps.clear()
-        self.barred = [BlockedAction(**entry) for entry in self.start.inherited]
+        self.blocked = [BlockedAction(**entry) for entry in self.start.inherited]
         for number, intent in intents.items():
-            outcome = outcomes.get(number, "unknown")
-            if intent.commit or outcome == "unknown":
-                self.barred.append(
+            outcome = outcomes.get(number, ActionOutcome.UNKNOWN)
+            if intent.commit or outcome == ActionOutcome.UNKNOWN:
+                self.blocked.append(
                     BlockedAction(number, intent.address, intent.key, intent.summary, outcome)
                 )
-        numbers = {entry.action for entry in self.barred}
+        numbers = {entry.action for entry in self.blocked}
         # A replay numbers its actions after these, so that a number names one action in a chain.
         self.last_number = max(numbers, default=0)
         if unknown := self._allowed - numbers - intents.keys():
@@ -99,7 +101,7 @@ class RecordedRun:
             values[:] = restored(values)
 
     def inheritance(self) -> tuple[dict[str, Any], ...]:
-        return tuple(asdict(entry) for entry in self.barred)
+        return tuple(asdict(entry) for entry in self.blocked)
 
     def recall(self, address: str, source: str) -> list[Any]:
         """The next value that this step got from a file or a model, as a list of none or one."""
@@ -113,7 +115,7 @@ class RecordedRun:
         """Raise unless this action may be sent. A person's `--allow` is used up by one sending."""
         recorded = self._facts.get((intent.address, "sent"))
         self._drifted |= recorded is not None and _sent(intent) not in recorded
-        same = [entry for entry in self.barred if self._is_same(entry, intent, recorded is None)]
+        same = [entry for entry in self.blocked if self._is_same(entry, intent, recorded is None)]
         # A later sending of the same action stands for the earlier ones: someone allowed it.
         latest = {(entry.address, entry.key): entry for entry in same}.values()
         for entry in latest:
@@ -158,7 +160,7 @@ class RecordedRun:
                 return (step.address, "ended as"), event.status, step
             case Intent():
                 return (event.address, "sent"), _sent(event), self._steps[event.step]
-            case Observed(source="screen"):
+            case Observed(source=ReadingSource.SCREEN):
                 return (event.address, "read"), event.value, self._steps[event.step]
         return None
 
@@ -172,12 +174,15 @@ def _site(address: str) -> str:
 
 
 def _brief(value: object) -> str:
-    text = repr(value)
-    return shorten(text, 120)
+    return shorten(repr(value), 120)
 
 
 def _refusal(entry: BlockedAction, folder: Path) -> Uncertain:
-    why = "has an unknown outcome" if entry.outcome == "unknown" else "is a commit that was sent"
+    why = (
+        "has an unknown outcome"
+        if entry.outcome == ActionOutcome.UNKNOWN
+        else "is a commit that was sent"
+    )
     return Uncertain(
         f"the replay stops before action {entry.action} ({entry.summary}), which {why}",
         "look in the application; if that action really is to be sent again:",

@@ -96,8 +96,9 @@ class Scope:
             if not tainted:
                 raise
             # The cause may quote a piece of the secret that was never a result, and so is unknown.
+            # For the same reason it is not chained: the log could not redact it.
             raise Failed(
                 "a template that uses a secret failed; the cause is hidden, as it may show it",
                 "to see the cause, try it with a made-up value in an input that is not secret",
                 at=error.at,
-            ) from error
+            ) from None

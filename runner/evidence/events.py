@@ -1,11 +1,74 @@
 """What happens in a run, as the events that the trace, console, report and audit consume."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, ClassVar
 
 from runner.base.errors import Position, Problem
 
 TRACE_FORMAT = 1
+
+
+class ActionOutcome(StrEnum):
+    """How an action ended."""
+
+    DONE = "done"
+    REJECTED = "rejected"
+    NOT_SENT = "not_sent"
+    UNKNOWN = "unknown"
+
+
+class KeyState(StrEnum):
+    TAKEN = "taken"
+    DONE = "done"
+    RELEASED = "released"
+    SKIPPED = "skipped"
+
+
+class ReadingSource(StrEnum):
+    """A replay reads the screen again, and reuses what came from the other two."""
+
+    SCREEN = "screen"
+    FILE = "file"
+    MODEL = "model"
+
+
+class Moment(StrEnum):
+    """When a picture was taken."""
+
+    BEFORE = "before"
+    AFTER = "after"
+    FAILURE = "failure"
+    END = "end"
+    NAMED = "named"
+
+
+class GoldenState(StrEnum):
+    MATCHED = "matched"
+    DIFFERED = "differed"
+    MISSING = "missing"
+    WRITTEN = "written"
+
+
+class GuardDecision(StrEnum):
+    APPROVED = "approved"
+    REFUSED = "refused"
+
+
+class RepairState(StrEnum):
+    """Picked, then locked or dropped; or reused, when it came from the lock file."""
+
+    PICKED = "picked"
+    LOCKED = "locked"
+    DROPPED = "dropped"
+    REUSED = "reused"
+
+
+class NoticeKind(StrEnum):
+    """A departure is where a replay first differs from the run that it follows."""
+
+    WARNING = "warning"
+    DEPARTURE = "departure"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,7 +163,7 @@ class Outcome(Event):
     event = "outcome"
     action: int | None
     step: int
-    outcome: str
+    outcome: ActionOutcome
     message: str | None = None
 
 
@@ -112,8 +175,7 @@ class Observed(Event):
     name: str | None
     # Packed, as a run's inputs are.
     value: Any
-    # screen, file or model. A replay reads the screen again, and reuses the other two.
-    source: str
+    source: ReadingSource
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,8 +184,7 @@ class PictureKept(Event):
     step: int | None
     # From the run folder. The file is missing if the run was killed just then.
     picture: str
-    # before, after, failure, end or named.
-    moment: str
+    moment: Moment
     app: str
     # x, y, width and height of the acted-on element, as shares of the picture.
     mark: tuple[float, ...] | None = None
@@ -134,8 +195,7 @@ class GoldenCompared(Event):
     event = "golden"
     step: int
     name: str
-    # matched, differed, missing or written.
-    state: str
+    state: GoldenState
     # Of expected, actual and diff, those that were kept, from the run folder.
     pictures: dict[str, str] = field(default_factory=dict)
     message: str | None = None
@@ -146,8 +206,7 @@ class KeyChanged(Event):
     event = "key"
     step: int | None
     key: str
-    # taken, done, released or skipped.
-    state: str
+    state: KeyState
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -173,8 +232,7 @@ class GuardDecided(Event):
     event = "guard"
     step: int
     verb: str
-    # approved or refused.
-    state: str
+    state: GuardDecision
     rule: str
     message: str
 
@@ -202,8 +260,7 @@ class Repaired(Event):
     old: str | None
     new: str
     reason: str
-    # picked, then locked or dropped; or reused, when it came from the lock file.
-    state: str
+    state: RepairState
     # Why it was dropped.
     message: str | None = None
 
@@ -212,8 +269,7 @@ class Repaired(Event):
 class Notice(Event):
     event = "notice"
     step: int | None = None
-    # warning, or departure for where a replay first differs from its record.
-    kind: str = "warning"
+    kind: NoticeKind = NoticeKind.WARNING
     message: str
 
 

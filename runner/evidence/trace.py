@@ -4,9 +4,10 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import Field, fields
 from datetime import date
 from decimal import Decimal
+from enum import EnumType
 from pathlib import Path
 from typing import Any
 
@@ -145,13 +146,23 @@ def _event(data: dict[str, Any], path: Path, *, first: bool) -> Event:
     kind = EVENTS[data["event"]]
     if first != (kind is RunStarted):
         raise ValueError(data["event"])
-    values = {field.name: data[field.name] for field in fields(kind) if field.name in data}
-    for name, value in values.items():
-        if name == "at":
-            values[name] = Position(**value)
-        elif name == "error" and value:
-            at = value["at"] and Position(**value["at"])
-            values[name] = Problem(value["message"], tuple(value["hints"]), at)
-        elif isinstance(value, list) and name not in ("value", "answer"):
-            values[name] = tuple(value)
-    return kind(**values)
+    return kind(
+        **{
+            field.name: _typed(field, data[field.name])
+            for field in fields(kind)
+            if field.name in data
+        }
+    )
+
+
+def _typed(field: Field[Any], value: Any) -> Any:
+    if field.name == "at":
+        return Position(**value)
+    if field.name == "error" and value:
+        at = value["at"] and Position(**value["at"])
+        return Problem(value["message"], tuple(value["hints"]), at)
+    if isinstance(field.type, EnumType):
+        return field.type(value)
+    if isinstance(value, list) and field.name not in ("value", "answer"):
+        return tuple(value)
+    return value

@@ -1,1 +1,1 @@
-"""Secrets, policy, control and audit."""
+"""What may be sent: modes, approvals, the list of allowed programs, pause and the display lock."""

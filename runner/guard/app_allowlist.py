@@ -2,12 +2,13 @@
 
 import os
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 
 from runner.base import settings
 from runner.base.errors import NeedsHuman
-from runner.guard import origins
-from runner.ui.app_configs import BrowserConfig, DesktopConfig
+from runner.display.desktop_entries import command_of
+from runner.guard.policy import Chooser
 
 # These choose the program, or load code into it.
 _STEERING = (
@@ -21,7 +22,7 @@ class NotAllowed(NeedsHuman):
     """The operator has not listed it."""
 
 
-def check_program(program: str, folder: Path, chosen_by: str = "recipe") -> None:
+def check_program(program: str, folder: Path, chosen_by: Chooser = Chooser.RECIPE) -> None:
     """Raises NotAllowed. `program` is a command's first word, which starts in `folder`."""
     listed = _listed(chosen_by)
     if listed is None:
@@ -33,32 +34,41 @@ def check_program(program: str, folder: Path, chosen_by: str = "recipe") -> None
         raise _not_listed(f"{program} ({path})" if path and program in listed else program, listed)
 
 
-def check_app(app: BrowserConfig | DesktopConfig, project: Path, chosen_by: str = "recipe") -> None:
-    """Raises NotAllowed. A browser that the runner starts itself needs no listing."""
-    if chosen_by == "client":
-        _check_client(app, project)
+def check_name(name: str, chosen_by: Chooser) -> None:
+    """Raises NotAllowed. `name` is that of a running program, to be attached to."""
+    listed = _listed(chosen_by)
+    if listed is not None and name.casefold() not in (Path(e).name.casefold() for e in listed):
+        raise _not_listed(name, listed)
+
+
+def check_desktop_entry(name: str, folder: Path, chosen_by: Chooser) -> None:
+    """Raises NotAllowed."""
     listed = _listed(chosen_by)
     if listed is None:
         return
-    if isinstance(app, BrowserConfig):
-        if app.cdp:
-            _check_name(app.browser, listed)
+    file = f"{name.removesuffix('.desktop')}.desktop"
+    is_listed = file in (f"{entry.removesuffix('.desktop')}.desktop" for entry in listed)
+    # A file beside the recipe wins over the installed entry, and may hold any command.
+    if not is_listed or (folder / file).is_file():
+        check_program(command_of(name, folder)[0], folder, chosen_by)
+
+
+def check_environment(names: Collection[str], app: str, chosen_by: Chooser) -> None:
+    """Raises NotAllowed if these variables could make a listed program run other code."""
+    if names and chosen_by == Chooser.CLIENT:
+        raise NotAllowed(f"a client may not set the env of app {app}")
+    if _listed(chosen_by) is None:
         return
-    if name := next((name for name in app.env if name.startswith(_STEERING) or "=" in name), None):
-        raise NotAllowed(f"while RECIPE_APPS is set, the env of app {app.name} may not set {name}")
-    if app.attach:
-        _check_name(app.attach, listed)
-    elif isinstance(app.launch, str):
-        _check_entry(app.launch, app.folder, listed, chosen_by)
-    elif app.launch:
-        check_program(app.launch[0], app.folder, chosen_by)
+    for name in names:
+        if name.startswith(_STEERING) or "=" in name:
+            raise NotAllowed(f"while RECIPE_APPS is set, the env of app {app} may not set {name}")
 
 
-def _listed(chosen_by: str) -> list[str] | None:
+def _listed(chosen_by: Chooser) -> list[str] | None:
     """None for no limit. A list that is set but empty allows nothing."""
     setting = settings.allowed_apps()
     if setting is None:
-        return [] if chosen_by == "client" else None
+        return [] if chosen_by == Chooser.CLIENT else None
     return [name for part in setting.replace(os.pathsep, ",").split(",") if (name := part.strip())]
 
 
@@ -74,31 +84,6 @@ def _locate(program: str, folder: Path | None) -> Path | None:
         path = os.pathsep.join(str(place) for place in places if place.is_absolute())
         found = shutil.which(program, path=path)
     return Path(found).parent.resolve() / Path(found).name if found else None
-
-
-def _check_name(name: str, listed: list[str]) -> None:
-    if name.casefold() not in (Path(entry).name.casefold() for entry in listed):
-        raise _not_listed(name, listed)
-
-
-def _check_entry(name: str, folder: Path, listed: list[str], chosen_by: str) -> None:
-    from runner.display.desktop_entries import command_of
-
-    file = f"{name.removesuffix('.desktop')}.desktop"
-    is_listed = file in (f"{entry.removesuffix('.desktop')}.desktop" for entry in listed)
-    # A file beside the recipe wins over the installed entry, and may hold any command.
-    if not is_listed or (folder / file).is_file():
-        check_program(command_of(name, folder)[0], folder, chosen_by)
-
-
-def _check_client(app: BrowserConfig | DesktopConfig, project: Path) -> None:
-    if isinstance(app, DesktopConfig):
-        if app.env:
-            raise NotAllowed(f"a client may not set the env of app {app.name}")
-    elif app.profile and not app.profile.resolve().is_relative_to(project):
-        raise NotAllowed(f"a client may not use a profile outside the project (app {app.name})")
-    elif not origins.is_web(app.url) and not origins.belongs(app.url, [(project / "_").as_uri()]):
-        raise NotAllowed(f"a client may open only web pages and the project's files ({app.name})")
 
 
 def _not_listed(what: str, listed: list[str]) -> NotAllowed:

@@ -17,9 +17,8 @@ _TYPED = {"\n": "Enter", "\r": "Enter", "\t": "Tab"}
 
 
 def keys_of(action: Action) -> Sequence[Chord]:
-    if action.verb == "type":
-        return [Chord(_TYPED.get(character, character)) for character in action.text]
-    return action.chords
+    """The keys that a keyboard action presses: its chords, and those that type its text."""
+    return [*action.chords, *(Chord(_TYPED.get(character, character)) for character in action.text)]
 
 
 def only_move(keys: Sequence[Chord]) -> bool:
@@ -30,13 +29,13 @@ def submit(keys: Sequence[Chord]) -> bool:
     return any(key.key == "Enter" for key in keys)
 
 
-def about(keys: Sequence[Chord], element: Element) -> GuardFinding | None:
+def risk_of(keys: Sequence[Chord], element: Element) -> GuardFinding | None:
     """`element` has the keyboard at first. It stands for what the keys do only while it has."""
     for position, key in enumerate(keys):
         if element.editable and _edits(key):
             continue
-        if concern := word_risk(key.key):
-            return concern
+        if finding := word_risk(key.key):
+            return finding
         if only_move(keys[position:]):
             return None
         if key.key not in _MOVING | {"Enter", "Space"} or set(key.modifiers) - {"Shift"}:

@@ -1,18 +1,49 @@
-"""The modes, and what is refused before any element is known. Pure rules: they send nothing."""
+"""The modes of a run, and the parties that may choose an action."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from runner.base import settings
 from runner.base.errors import Invalid
 
-# From the most lenient to the strictest.
-MODES = ("auto", "confirm", "read-only")
-# From the least trusted to the most.
-CHOOSERS = ("client", "model", "lock", "recipe")
-# Who may choose without being trusted as the author is.
-UNTRUSTED = frozenset({"model", "client"})
-_READING_VERBS = frozenset({"open", "hover", "focus", "scroll"})
-_AUTHORS_VERBS = frozenset({"run", "write", "upload"})
+
+class Mode(StrEnum):
+    """From the most lenient to the strictest."""
+
+    AUTO = "auto"
+    CONFIRM = "confirm"
+    READ_ONLY = "read-only"
+
+    @classmethod
+    def parse(cls, text: str, source: str) -> "Mode":
+        if text not in MODES:
+            raise Invalid(f'{source} is "{text}", and must be one of: {", ".join(MODES)}')
+        return cls(text)
+
+    @classmethod
+    def strictest(cls, *modes: "Mode") -> "Mode":
+        return max(modes, key=list(cls).index)
+
+
+MODES = tuple(mode.value for mode in Mode)
+
+
+class Chooser(StrEnum):
+    """Who chose an action or its target, from the least trusted to the most."""
+
+    CLIENT = "client"
+    MODEL = "model"
+    LOCK = "lock"
+    RECIPE = "recipe"
+
+    @classmethod
+    def least_trusted(cls, *choosers: "Chooser") -> "Chooser":
+        return cls(min(choosers, key=list(cls).index))
+
+    @property
+    def is_trusted(self) -> bool:
+        """A lock file is reviewed and committed, so it counts as the author's word."""
+        return self in (Chooser.LOCK, Chooser.RECIPE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,19 +52,7 @@ class GuardFinding:
     message: str
 
 
-def effective_mode(asked: str) -> str:
+def effective_mode(asked: str) -> Mode:
     """RECIPE_MODE is a ceiling: the stricter of it and `asked` holds."""
-    ceiling = settings.variable("RECIPE_MODE") or "auto"
-    for source, mode in (("RECIPE_MODE", ceiling), ("mode", asked)):
-        if mode not in MODES:
-            raise Invalid(f'{source} is "{mode}", and must be one of: {", ".join(MODES)}')
-    return max(asked, ceiling, key=MODES.index)
-
-
-def refusal(verb: str, mode: str, chosen_by: str) -> GuardFinding | None:
-    """What no approval can allow."""
-    if mode == "read-only" and verb not in _READING_VERBS:
-        return GuardFinding("read-only", "the mode is read-only")
-    if chosen_by in UNTRUSTED and verb in _AUTHORS_VERBS:
-        return GuardFinding("verb", f"a {chosen_by} may never {verb}")
-    return None
+    ceiling = Mode.parse(settings.variable("RECIPE_MODE") or Mode.AUTO, "RECIPE_MODE")
+    return Mode.strictest(ceiling, Mode.parse(asked, "mode"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from runner.base.errors import Position
 from runner.language import limits
 from runner.language.checks.apps import check_apps
-from runner.language.checks.at_most_once import check_repetition
+from runner.language.checks.at_most_once import check_at_most_once
 from runner.language.checks.variables import check_variables
 from runner.language.declarations import read_apps, read_inputs
 from runner.language.diagnostics import BadRecipe, Problems, closest
@@ -16,16 +16,18 @@ from runner.language.plan import Plan
 from runner.language.schema_errors import check_shape
 from runner.language.source import Source, decode, read_bytes, refusal, why_unreadable
 from runner.language.steps.control import StepReader
-from runner.language.value_reader import ValueReader
+from runner.language.vocabulary import RecipeReader, Vocabulary
 from runner.language.yaml_loader import load
 from runner.language.yaml_nodes import YamlNode
 
 _UNREADABLE = (OSError, ValueError, KeyError)
 
 
-def compile_file(path: Path, *, read: Callable[[Path], bytes] | None = None) -> Plan:
+def compile_file(
+    path: Path, vocabulary: Vocabulary, *, read: Callable[[Path], bytes] | None = None
+) -> Plan:
     """`read` gives the bytes of a recipe, this one or a used one, for its `Plan.path`."""
-    compilation = _Compilation(read)
+    compilation = _Compilation(vocabulary, read)
     try:
         source = compilation.source(path)
     except _UNREADABLE as error:
@@ -34,10 +36,12 @@ def compile_file(path: Path, *, read: Callable[[Path], bytes] | None = None) -> 
     return compilation.run(source, path, ())
 
 
-def compile_text(text: str, path: Path, *, known: Collection[str] = ()) -> Plan:
+def compile_text(
+    text: str, path: Path, vocabulary: Vocabulary, *, known: Collection[str] = ()
+) -> Plan:
     """Compile `text` as if it were the file `path`. `known` names variables that exist already."""
     source = decode(text.encode(errors="surrogatepass"), str(path), limits.RECIPE_BYTES)
-    return _Compilation(None).run(source, path, known)
+    return _Compilation(vocabulary, None).run(source, path, known)
 
 
 def _absolute(path: Path) -> Path:
@@ -56,7 +60,8 @@ def _similar_file(path: Path) -> list[str]:
 class _Compilation:
     """One recipe and all that it uses, each file compiled once."""
 
-    def __init__(self, read: Callable[[Path], bytes] | None) -> None:
+    def __init__(self, vocabulary: Vocabulary, read: Callable[[Path], bytes] | None) -> None:
+        self._vocabulary = vocabulary
         self._read = read or partial(read_bytes, limit=limits.RECIPE_BYTES)
         self._problems = Problems()
         self._plans: dict[Path, Plan | None] = {}
@@ -72,8 +77,8 @@ class _Compilation:
         try:
             recipe = self._recipe(source, path, known)
             if recipe:
-                check_apps(recipe, self._problems)
-                check_repetition(recipe, self._problems)
+                check_apps(recipe, self._vocabulary, self._problems)
+                check_at_most_once(recipe, self._problems)
         except RecursionError as error:
             message = "the recipe and those that it uses are nested too deeply"
             raise refusal(start, message, "flatten some of the groups") from error
@@ -89,10 +94,10 @@ class _Compilation:
             advice = "a recipe starts with version: 1, and has steps"
             self._problems.add(source.position(0), "the file is empty", advice)
             return None
-        check_shape(root, self._problems)
+        check_shape(root, self._vocabulary, self._problems)
         if root.bad:
             return None
-        reader = ValueReader(self._problems)
+        reader = RecipeReader(self._problems, self._vocabulary)
         steps = StepReader(reader, partial(self._use, path))
         self._chain.append(_absolute(path))
         recipe = Plan(

@@ -6,19 +6,15 @@ from types import MappingProxyType
 
 from runner.base.errors import Failed, Position
 from runner.language import plan
-from runner.language.conditions import area
-from runner.language.diagnostics import advise
-from runner.language.schema_errors import report_blank
-from runner.language.steps.observe import TABLE_OPTIONS
+from runner.language.diagnostics import advise, either
+from runner.language.keys import TABLE_OPTIONS
+from runner.language.targets import area
 from runner.language.templates import render, templates_in
-from runner.language.value_reader import ValueReader
+from runner.language.value_reader import ValueReader, report_blank
+from runner.language.vocabulary import RecipeReader
 from runner.language.yaml_nodes import YamlNode
 
 _OPTION_TYPES = {"decimal": "number", "format": "date", **dict.fromkeys(TABLE_OPTIONS, "table")}
-_SETTINGS = {
-    "browser": ("url", "browser", "cdp", "profile", "viewport", "headed", "locale", "serve"),
-    "desktop": ("launch", "attach", "env", "home"),
-}
 
 
 def read_inputs(reader: ValueReader, root: YamlNode) -> Mapping[str, plan.Input]:
@@ -28,7 +24,7 @@ def read_inputs(reader: ValueReader, root: YamlNode) -> Mapping[str, plan.Input]
     )
 
 
-def read_apps(reader: ValueReader, root: YamlNode) -> Mapping[str, plan.App]:
+def read_apps(reader: RecipeReader, root: YamlNode) -> Mapping[str, plan.App]:
     if "apps" in root and not root.get("apps"):
         # A stand-in, so that no step is blamed for having no app.
         return {"": plan.App(at=root.at, name="", kind="", settings={})}
@@ -104,35 +100,29 @@ def _check_value(
             reader.problems.add(at, error.message, *error.hints)
 
 
-def _app(reader: ValueReader, name: str, node: YamlNode) -> plan.App:
-    starts = [key for key in node.entries if key in ("url", "launch", "attach")]
-    if not starts:
+def _app(reader: RecipeReader, name: str, node: YamlNode) -> plan.App:
+    kinds = reader.vocabulary.apps.values()
+    starts = {key: kind for kind in kinds for key in kind.starts}
+    start = next((key for key in node.entries if key in starts), None)
+    if start is None:
         if not node.bad and not node.damaged:
-            advice = "give url for a web page, and launch or attach for a desktop application"
-            reader.problems.add(node.place, f'the app "{name}" does not say what it is', advice)
+            advice = ", and ".join(f"{either(kind.starts)} for {kind.noun}" for kind in kinds)
+            message = f'the app "{name}" does not say what it is'
+            reader.problems.add(node.place, message, f"give {advice}")
         return plan.App(at=node.place, name=name, kind="", settings={})
-    kind, other = ("browser", "desktop") if starts[0] == "url" else ("desktop", "browser")
-    why = f"is for a {other} app, and {starts[0]} makes this a {kind} app"
-    reader.refuse(node, _SETTINGS[other], why, "remove it, or declare a second app")
-    for attaching, starting in (("attach", "launch env home"), ("cdp", "profile headed")):
-        if attaching in node and attaching in _SETTINGS[kind]:
-            advice = f"{attaching} joins a program that is running already"
-            reader.refuse(node, starting.split(), f"cannot go with {attaching}", advice)
-    settings = {key: _setting(reader, node, key) for key in _SETTINGS[kind] if node.get(key)}
+    kind = starts[start]
+    for other in kinds:
+        foreign = [key for key in other.keys if key not in kind.keys]
+        why = f"is for a {other.name} app, and {start} makes this a {kind.name} app"
+        reader.refuse(node, foreign, why, "remove it, or declare a second app")
+    for conflict in kind.conflicts:
+        if conflict.key in node:
+            reader.refuse(node, conflict.excludes, f"cannot go with {conflict.key}", conflict.why)
     return plan.App(
         at=node.place,
         name=name,
-        kind=kind,
-        settings=MappingProxyType(settings),
+        kind=kind.name,
+        settings=reader.options(node, kind.keys),
         startup=reader.duration(node.get("startup")) or 30,
         dismiss=tuple(area(reader, item) for item in node.each("dismiss")),
     )
-
-
-def _setting(reader: ValueReader, app: YamlNode, key: str) -> plan.Value:
-    node = app.entries[key]
-    if key == "viewport":
-        return tuple(reader.whole_number(side) for side in app.each(key))
-    if key == "headed":
-        return reader.truth(node)
-    return reader.text_of(app, key) if node.is_scalar else reader.value(node)

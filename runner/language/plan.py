@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from runner.base.errors import Position
+from runner.language.keys import Capability
 
 
 def _empty() -> Any:
@@ -45,59 +46,26 @@ class Golden:
     tolerance: float = 0
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ElementCondition:
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """A word in a recipe that has a meaning only in an app with this capability."""
+
+    capability: Capability
+    word: str
     at: Position
-    # `{role: window}` where only a state was written.
-    target: TargetSpec
-    exists: bool = True
-    count: int | Template | None = None
-    # Of enabled, checked, selected and focused, those that were written.
-    states: Mapping[str, bool | Template] = _empty()
-    # Here and below: text or a comparison, as `TextMatch.from_data` reads once rendered.
-    value: Value = None
-    changed: bool = False
-    golden: Golden | None = None
+    # What to do instead, in any other app.
+    instead: str = ""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class WindowCondition:
-    at: Position
-    url: Value = None
-    title: Value = None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class FileCondition:
-    at: Position
-    file: Text
-    exists: bool = True
-    text: Value = None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ExpressionCondition:
-    """`{that: …}`, and also an `if` or `until` written as an expression."""
+@dataclass(frozen=True, kw_only=True)
+class Condition:
+    """Each kind of condition is a subclass, declared in `steps/conditions/`."""
 
     at: Position
-    expression: Template
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class AllOf:
-    at: Position
-    parts: tuple[Condition, ...]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class AnyOf:
-    at: Position
-    parts: tuple[Condition, ...]
-
-
-Condition: TypeAlias = (
-    ElementCondition | WindowCondition | FileCondition | ExpressionCondition | AllOf | AnyOf
-)
+    def requirements(self) -> Iterator[Requirement]:
+        """What it needs of its app, apart from what its targets and inner conditions need."""
+        return iter(())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -162,8 +130,7 @@ class Act(Step):
     value: Value = None
     fields: tuple[tuple[Text, Value], ...] = ()
     to: TargetSpec | None = None
-    # Of button, clicks, modifiers, direction, amount, file, append, sheet, dialog and download,
-    # those that were written. Numbers among them stay text; `append` is a bool.
+    # Those of the verb's options that were written, each read as its `Key.form` says.
     options: Mapping[str, Value] = _empty()
     expect: Condition | None = None
     fails_if: Condition | None = None
@@ -277,10 +244,9 @@ class Input:
 class App:
     at: Position
     name: str
-    # "browser" or "desktop".
+    # The name of an `AppKind`.
     kind: str
-    # The keys of `BrowserApp` or `DesktopApp`, and `serve`, where written. `viewport` is two
-    # integers, and `headed` a bool or a template.
+    # Those of its kind's keys that were written, each read as its `Key.form` says.
     settings: Mapping[str, Value]
     startup: float = 30
     dismiss: tuple[TargetSpec, ...] = ()
@@ -321,3 +287,10 @@ class Plan:
                     plans[step.plan.path] = step.plan
                     pending.append(step.plan)
         return list(plans.values())
+
+    @property
+    def uses_once(self) -> bool:
+        return any(
+            plan.once or any(isinstance(step, Block) and step.once for step in plan.walk())
+            for plan in self.with_used()
+        )

@@ -1,22 +1,11 @@
-"""Finding the recipes that a command line names, and listing their problems."""
+"""Finding the recipes that a command line names."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from runner.base.errors import Invalid, Problem, RunnerError
-from runner.language.diagnostics import BadRecipe
+from runner.base.errors import Invalid
 
 _SUFFIXES = (".yaml", ".yml")
-
-
-def problems_in(path: Path) -> list[Problem]:
-    from runner.language.compiler import compile_file
-
-    try:
-        compile_file(path)
-    except RunnerError as error:
-        return problems_of(error)
-    return []
 
 
 def recipes_in(paths: Iterable[Path]) -> list[Path]:
@@ -35,9 +24,3 @@ def recipes_in(paths: Iterable[Path]) -> list[Path]:
             raise Invalid(f"there is no recipe in {path}", "recipe init copies some examples")
         recipes += inside
     return recipes
-
-
-def problems_of(error: RunnerError) -> list[Problem]:
-    if isinstance(error, BadRecipe):
-        return [Problem(each.message, tuple(each.hints), each.at) for each in error.diagnostics]
-    return [Problem.of(error)]

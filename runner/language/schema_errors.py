@@ -9,41 +9,34 @@ from typing import Any
 
 from jsonschema import ValidationError
 
+from runner.base.text import shorten
 from runner.language import suggestions
 from runner.language.diagnostics import Problems, advise, closest, either
-from runner.language.schema import schema_errors, step_kinds
+from runner.language.schema import STEP_KINDS
 from runner.language.source import refusal
+from runner.language.validation import validator_for
+from runner.language.value_reader import COMMA_ADVICE
+from runner.language.vocabulary import Vocabulary
 from runner.language.yaml_nodes import YamlNode
 
 # A repaired key can uncover more beneath it.
 _ROUNDS = 5
-_COMMA = "inside { }, a comma ends a value: quote text that holds one"
 
 
-def check_shape(root: YamlNode, problems: Problems) -> None:
+def check_shape(root: YamlNode, vocabulary: Vocabulary, problems: Problems) -> None:
     _check_version(root)
     if root.is_mapping:
         root.content = {key: node for key, node in root.entries.items() if key[:2] != "x-"}
     for rounds_left in reversed(range(_ROUNDS)):
-        errors = [(e, root.descend(e.absolute_path)) for e in schema_errors(root.typed())]
-        keys = [_repair_keys(error, node, problems, bool(rounds_left)) for error, node in errors]
-        if not any(keys):
+        found = validator_for(vocabulary).errors(root.typed())
+        errors = [(error, root.descend(error.absolute_path)) for error in found]
+        rename = rounds_left > 0
+        repaired = [_repair_keys(*each, vocabulary, problems, rename) for each in errors]
+        if not any(repaired):
             break
     for error, node in errors:
         if error.validator not in ("additionalProperties", "anyOf") and not node.bad:
             _report(error, node, problems)
-
-
-def report_blank(node: YamlNode, problems: Problems) -> None:
-    start = node.at.column - 1
-    before = node.at.text[max(0, start - 200) : start]
-    if node.key_at is None:
-        problems.add(node.at, "this item is empty", 'remove it, or write "" for empty text')
-    elif before.rstrip().endswith(","):
-        problems.add(node.at, "this is read as a key with no value", _COMMA)
-    else:
-        advice = 'write "" for empty text; text that starts with # needs quotes'
-        problems.add(node.at, "this key has no value", advice)
 
 
 def _check_version(root: YamlNode) -> None:
@@ -57,13 +50,15 @@ def _check_version(root: YamlNode) -> None:
         )
 
 
-def _repair_keys(error: ValidationError, node: YamlNode, problems: Problems, rename: bool) -> bool:
+def _repair_keys(
+    error: ValidationError, node: YamlNode, vocabulary: Vocabulary, problems: Problems, rename: bool
+) -> bool:
     """Report unknown keys, and take them out. True if the node must be validated again."""
     schema: Any = error.schema
     if node.bad or not node.is_mapping:
         return False
     if error.validator == "anyOf":
-        return _repair_kind(node, problems, rename)
+        return _repair_kind(node, vocabulary, problems, rename)
     if error.validator != "additionalProperties":
         return False
     known = list(schema["properties"])
@@ -72,29 +67,31 @@ def _repair_keys(error: ValidationError, node: YamlNode, problems: Problems, ren
         free = [name for name in known if name not in node]
         likely = suggestions.likely_key(key, free)
         if value.is_blank and not likely and node.at.text[node.at.column - 1 :][:1] == "{":
-            hint = _COMMA if ":" not in key else "a key needs a colon and then a space"
+            hint = COMMA_ADVICE if ":" not in key else "a key needs a colon and then a space"
         elif likely:
             hint = f'did you mean "{likely}"?'
         else:
-            hint = suggestions.advise_key(key, known) or advise(key, known, "the keys here")
+            hint = suggestions.advise_key(key, known, vocabulary) or advise(
+                key, known, "the keys here"
+            )
         problems.add(value.place, f'unknown key "{key}"', hint)
         _rename(node, key, likely if rename else None)
     return rename
 
 
-def _repair_kind(step: YamlNode, problems: Problems, rename: bool) -> bool:
+def _repair_kind(step: YamlNode, vocabulary: Vocabulary, problems: Problems, rename: bool) -> bool:
     for key, value in step.entries.items():
-        if advice := suggestions.advise_step(key):
+        if advice := suggestions.advise_step(key, vocabulary.verbs):
             problems.add(value.place, f'there is no step "{key}"', advice)
             break
-        if likely := suggestions.STEPS.get(key) or closest(key, step_kinds()):
+        if likely := suggestions.STEPS.get(key) or closest(key, STEP_KINDS):
             problems.add(value.place, f'there is no step "{key}"', f'did you mean "{likely}"?')
             if rename:
                 _rename(step, key, likely)
                 return True
             break
     else:
-        kinds = ", ".join(step_kinds())
+        kinds = ", ".join(STEP_KINDS)
         problems.add(step.at, "this step does not say what to do", f"it needs one of: {kinds}")
     step.bad = True
     return False
@@ -151,5 +148,5 @@ def _wanted(schema: Any) -> str:
 
 def _found(node: YamlNode) -> str:
     if node.is_scalar:
-        return f'"{node.text[:60]}"'
+        return f'"{shorten(node.text, 60)}"'
     return f"a list of {len(node.items)}" if node.is_list else "a mapping"

@@ -1,10 +1,11 @@
 """Words that people bring from other tools, and what a recipe says instead."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from runner.language.diagnostics import advise, closest
-from runner.language.schema import step_kinds
-from runner.language.verbs import VERBS
+from runner.language.schema import STEP_KINDS
+from runner.language.verbs import Verb
+from runner.language.vocabulary import Vocabulary
 from runner.language.yaml_nodes import YamlNode
 
 STEPS = {
@@ -54,23 +55,23 @@ _SLEEPS = ("sleep", "wait", "pause", "delay")
 
 def likely_key(key: str, free: Collection[str]) -> str | None:
     borrowed = next((name for name in _KEYS.get(key, ()) if name in free), None)
-    if key in step_kinds() and key not in ("steps", "expect"):
+    if key in STEP_KINDS and key not in ("steps", "expect"):
         return None
     return borrowed or closest(key, free)
 
 
-def advise_key(key: str, known: Collection[str]) -> str | None:
+def advise_key(key: str, known: Collection[str], vocabulary: Vocabulary) -> str | None:
     """For a key that means something, but not here."""
     if key in _SLEEPS:
         return _NO_SLEEP
     if "if" in known:
         if key == "retry":
             return "put the step inside a group: retry: 3, and under it steps:"
-        if key in step_kinds():
+        if key in STEP_KINDS:
             return f'a step does one thing: put a dash before "{key}" to start another'
         if key in ("catch", "else", "once"):
             return f'"{key}" stands on a group: put the step under steps:'
-    if next(iter(known)) in ("all", "any", "that", "file", "url"):
+    if any(kind.starts and list(kind.keys) == list(known) for kind in vocabulary.conditions):
         return "to ask for several things, list them under all:"
     if key == "at" and "role" in known:
         return "at is a point to act on, so only an action's target takes it"
@@ -79,9 +80,9 @@ def advise_key(key: str, known: Collection[str]) -> str | None:
     return None
 
 
-def advise_step(key: str) -> str | None:
-    if key in VERBS:
-        return f"write act: {key}, with its {' and '.join(VERBS[key].needs) or 'target'} below it"
+def advise_step(key: str, verbs: Mapping[str, Verb]) -> str | None:
+    if key in verbs:
+        return f"write act: {key}, with its {' and '.join(verbs[key].needs) or 'target'} below it"
     if key in ("read", "screenshot"):
         return f"write observe: {{role: window}}, with {key} below it"
     return _NO_SLEEP if key in _SLEEPS else None

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Literal
 
 from runner.language import templates
 from runner.language.diagnostics import Problems
+from runner.language.keys import Key, KeyForm
 from runner.language.plan import Template, Text, Value
-from runner.language.schema_errors import report_blank
 from runner.language.yaml_nodes import YamlNode
 
 # Which plain scalars are more than text.
@@ -18,6 +18,7 @@ Typing = Literal["text", "booleans", "booleans and integers"]
 _RESERVED = templates.KEYWORDS | {"loop", "run"}
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _LONGEST_HOURS = 500
+COMMA_ADVICE = "inside { }, a comma ends a value: quote text that holds one"
 
 
 class ValueReader:
@@ -123,6 +124,40 @@ class ValueReader:
             self.problems.add(node.at, message, "to look once without waiting, use if")
         return seconds
 
+    def options(self, owner: YamlNode, keys: Mapping[str, Key]) -> Mapping[str, Value]:
+        """Those of `keys` that are written, each read as it declares."""
+        written = {name: node for name in keys if (node := owner.get(name))}
+        for name, node in written.items():
+            if parse := keys[name].parse:
+                self.check_texts(node, parse)
+        return MappingProxyType({name: self._option(owner, name, keys[name]) for name in written})
+
+    def check_texts(self, node: YamlNode, parse: Callable[[str], object]) -> None:
+        """Report each text that `parse` refuses. Advice follows the last "; " of its error."""
+        for item in node.items or [node]:
+            if not item.bad and not item.is_blank and isinstance(self.text(item), str):
+                try:
+                    parse(item.text)
+                except ValueError as error:
+                    message, _, advice = str(error).rpartition("; ")
+                    self.problems.add(item.at, message or advice, advice if message else "")
+
+    def _option(self, owner: YamlNode, name: str, key: Key) -> Value:
+        node = owner.entries[name]
+        match key.form:
+            case KeyForm.BOOLEAN:
+                return owner.flag(name)
+            case KeyForm.BOOLEAN_OR_TEMPLATE:
+                return self.truth(node)
+            case KeyForm.WHOLE_NUMBERS:
+                return tuple(self.whole_number(item) for item in owner.each(name))
+            case KeyForm.DATA:
+                return self.value(node, "booleans")
+            case KeyForm.LIST:
+                value = self.value(node)
+                return (value,) if isinstance(value, str) else value
+        return self.text_of(owner, name) if node.is_scalar else self.value(node)
+
     def variable(self, name: str, node: YamlNode, *, is_key: bool = False) -> str:
         at = node.place if is_key else node.at
         if name in _RESERVED:
@@ -142,3 +177,15 @@ class ValueReader:
         for key in keys:
             if node := owner.get(key):
                 self.problems.add(node.place, f'"{key}" {why}', *hints)
+
+
+def report_blank(node: YamlNode, problems: Problems) -> None:
+    start = node.at.column - 1
+    before = node.at.text[max(0, start - 200) : start]
+    if node.key_at is None:
+        problems.add(node.at, "this item is empty", 'remove it, or write "" for empty text')
+    elif before.rstrip().endswith(","):
+        problems.add(node.at, "this is read as a key with no value", COMMA_ADVICE)
+    else:
+        advice = 'write "" for empty text; text that starts with # needs quotes'
+        problems.add(node.at, "this key has no value", advice)

@@ -1,55 +1,125 @@
-"""What each verb of `act` takes. The schema and docs/language.md are tested against this table."""
+"""The part of a verb's declaration that the compiler and the send path read.
 
-from dataclasses import dataclass
-from typing import Literal
+`steps/verbs/spec.py` adds how the verb is carried out.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+
+from runner.language.keys import INPUT, TEXT, WEB, Capability, Key, ref
+from runner.ui.actions import Action
+
+DIALOG = Key(
+    "How to answer the browser dialog that this action raises: accept, dismiss or {answer: TEXT}.",
+    {
+        "if": {"type": "object"},
+        "then": {
+            "title": "an answer",
+            "type": "object",
+            "properties": {"answer": {"description": "The text to give a prompt.", **TEXT}},
+            "required": ["answer"],
+            "additionalProperties": False,
+        },
+        "else": {"enum": ["accept", "dismiss"]},
+    },
+    requires=WEB,
+    instead="a desktop dialog is a window: click its button in the next step",
+)
+DOWNLOAD = Key(
+    "The folder for the file that this action downloads. Nothing is overwritten.",
+    ref("text"),
+    requires=WEB,
+    instead="save through the app, and expect the file",
+)
+
+
+class Access(IntEnum):
+    """Who may use a verb. Each level includes those before it."""
+
+    # Only the recipe's author. No model or MCP client may choose any part of the action.
+    AUTHOR = auto()
+    # A model may pick its target, and an MCP client's recipe may hold it, under the guards.
+    GUARDED = auto()
+    # The MCP server's `act` tool offers it.
+    MCP_TOOL = auto()
+    # A model that pursues a goal may choose it.
+    GOAL = auto()
+
+
+class Reach(Enum):
+    """Which elements an action affects, and so which the guards must inspect."""
+
+    NOTHING = auto()
+    # The target itself.
+    TARGET = auto()
+    # Whatever lies under the pointer.
+    POINTER = auto()
+    # The target, or else whatever has the keyboard.
+    KEYBOARD = auto()
+
+
+class ValueForm(Enum):
+    """What a verb's `value` may be. Messages quote these words."""
+
+    TEXT = "text"
+    TEXT_OR_LIST = "text or a list of texts"
+    LIST = "a list of texts"
+    DATA = "data"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class VerbSpec:
+class Verb:
+    name: str
+    access: Access
+
     # The keys that it cannot do without, and those that it also takes.
     needs: tuple[str, ...] = ()
     takes: tuple[str, ...] = ()
-    value: Literal["text", "text or list", "list", "data"] = "text"
-    repeatable: bool = False
+    # Of those keys, all but target, value, fields and as.
+    options: Mapping[str, Key] = field(default_factory=dict)
+    value: ValueForm = ValueForm.TEXT
+    # Called on each text in `value` that is no template, as `Key.parse` is.
+    parse_value: Callable[[str], object] | None = None
+    # Shown when `value` has the wrong form.
+    value_advice: str = ""
     # A plain string as its target is a label.
     labelled: bool = False
-    # The kinds of app in which it has a meaning. With none, it needs no app.
-    apps: tuple[str, ...] = ("browser", "desktop")
+    # What its app must offer, or None if it needs no app; and what to do in any other app.
+    requires: Capability | None = INPUT
+    instead: str = ""
+
+    # Sending it twice does no harm.
+    repeatable: bool = False
+    # It changes nothing in the application, so `--mode read-only` allows it.
+    read_only: bool = False
+    reach: Reach = Reach.TARGET
+    # It may operate its target, as opposed to only setting its text or its focus.
+    activates: bool = True
+    # `Action.text` is entered into a field, so it is a secret if that is a password field.
+    enters_text: bool = False
+    # `Action.text` is a URL to go to.
+    navigates: bool = False
+    # It can lead back from a page outside the app's origin.
+    switches_page: bool = False
+    # Its target may be a file input that is not displayed.
+    finds_hidden: bool = False
+    # What the console and the trace show after the verb. Never text that is typed.
+    summarize: Callable[[Action], str] | None = None
 
     @property
     def keys(self) -> tuple[str, ...]:
+        """Every key that it takes, apart from those that all verbs take."""
         own = (*self.needs, *self.takes)
         finding = ("optional", "fuzzy") if "target" in own else ()
         storing = ("as",) if "download" in own else ()
-        return (*own, *finding, *storing, *(("dialog",) if self.apps else ()))
+        return (*own, *finding, *storing, *self._implied_options)
 
+    @property
+    def all_options(self) -> Mapping[str, Key]:
+        return {**self.options, **self._implied_options}
 
-_TARGET = ("target",)
-_VALUE = ("value",)
-_BOTH = ("target", "value")
-_BROWSER = ("browser",)
-
-VERBS = {
-    "open": VerbSpec(needs=_VALUE, takes=("download",), repeatable=True, apps=_BROWSER),
-    "click": VerbSpec(needs=_TARGET, takes=("button", "clicks", "modifiers", "download")),
-    "fill": VerbSpec(needs=_BOTH, takes=("fields",), repeatable=True, labelled=True),
-    "type": VerbSpec(needs=_VALUE, takes=_TARGET, labelled=True),
-    "press": VerbSpec(needs=_VALUE, takes=("target", "download"), value="text or list"),
-    "select": VerbSpec(
-        needs=_BOTH, takes=("download",), value="text or list", repeatable=True, labelled=True
-    ),
-    "check": VerbSpec(needs=_TARGET, repeatable=True, labelled=True),
-    "uncheck": VerbSpec(needs=_TARGET, repeatable=True, labelled=True),
-    "hover": VerbSpec(needs=_TARGET, repeatable=True),
-    "focus": VerbSpec(needs=_TARGET, repeatable=True),
-    "scroll": VerbSpec(takes=("target", "direction", "amount"), repeatable=True),
-    "drag": VerbSpec(needs=("target", "to")),
-    "menu": VerbSpec(needs=_VALUE, takes=("download",), value="list"),
-    "invoke": VerbSpec(needs=_TARGET, takes=_VALUE, apps=("desktop",)),
-    "upload": VerbSpec(needs=_BOTH, value="text or list", labelled=True, apps=_BROWSER),
-    "close": VerbSpec(takes=_TARGET),
-    "write": VerbSpec(needs=("file", "value"), takes=("append", "sheet"), value="data", apps=()),
-    "run": VerbSpec(needs=_VALUE, takes=("as",), value="list", apps=()),
-}
-# The keys that some verbs take and others refuse.
-VERB_KEYS = frozenset(key for verb in VERBS.values() for key in verb.keys)
+    @property
+    def _implied_options(self) -> Mapping[str, Key]:
+        """Any action on a screen may raise a dialog."""
+        return {"dialog": DIALOG} if self.requires and self.requires.on_screen else {}

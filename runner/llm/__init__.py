@@ -1,1 +1,1 @@
-"""The steps that are marked for a model. A recipe without any never imports this package."""
+"""Everything that uses a model. A recipe with no marked step never imports this package."""

@@ -63,10 +63,10 @@ class ElementContext:
             and [each.element.role for each in (*above, node)] == roles
         ]
 
-    def shows(self, binding: TemplateValue) -> bool:
-        return binding.is_in(self.title) or binding.ends(self.node.element.id)
+    def shows(self, template_value: TemplateValue) -> bool:
+        return template_value.is_in(self.title) or template_value.ends(self.node.element.id)
 
-    def holder_of(self, binding: TemplateValue) -> tuple[int, str] | None:
+    def holder_of(self, template_value: TemplateValue) -> tuple[int, str] | None:
         """The depth of the nearest row, card or section that is about `binding`, and its text."""
         for depth in reversed(range(len(self.path))):
             node = self.path[depth]
@@ -75,41 +75,41 @@ class ElementContext:
             texts = [
                 text
                 for text, path in texts_in(node)
-                if binding.is_in(text) and not self._is_anothers(path)
+                if template_value.is_in(text) and not self._is_anothers(path)
             ]
-            if texts and (is_item(node) or self._is_section(depth, binding)):
+            if texts and (is_item(node) or self._is_section(depth, template_value)):
                 return depth, min(texts, key=len)
         return None
 
-    def points_elsewhere(self, binding: TemplateValue, wording: str) -> bool:
+    def points_elsewhere(self, template_value: TemplateValue, wording: str) -> bool:
         """Whether the screen ties `binding` to another element, or this one to another value."""
         own = [text for text, _ in texts_in(self.item or self.node)]
         id = self.node.element.id
         own += [id[found.end() :] for found in re.finditer("^|[-_:]", id)]
-        if any(map(binding.has_rival_in, own)):
+        if any(map(template_value.has_rival_in, own)):
             return True
-        if self.item and any(self._is_anothers(path) for path in self._showing(binding)):
+        if self.item and any(self._is_anothers(path) for path in self._showing(template_value)):
             return True
         if self.node.element.role not in CONTROLS or self.is_named_by(wording):
             return False
-        return any(binding.is_in(title_of(peer)) for peer in self.peers)
+        return any(template_value.is_in(title_of(peer)) for peer in self.peers)
 
-    def is_headline(self, binding: TemplateValue) -> bool:
+    def is_headline(self, template_value: TemplateValue) -> bool:
         """Whether the screen as a whole is about `binding`, as an invoice's own page is."""
         return any(
             path[-1].element.role in _HEADLINES and not any(map(is_item, path))
-            for path in self._showing(binding)
+            for path in self._showing(template_value)
         ) and not any(
-            binding.has_rival_in(text)
+            template_value.has_rival_in(text)
             for text, path in self._texts
             if path[-1].element.role == "heading"
         )
 
-    def is_shown(self, binding: TemplateValue) -> bool:
-        return any(self._showing(binding))
+    def is_shown(self, template_value: TemplateValue) -> bool:
+        return any(self._showing(template_value))
 
-    def text_showing(self, binding: TemplateValue) -> str:
-        return min((text for text, _ in self._texts if binding.is_in(text)), key=len)
+    def text_showing(self, template_value: TemplateValue) -> str:
+        return min((text for text, _ in self._texts if template_value.is_in(text)), key=len)
 
     def rows_named_in(self, wording: str) -> list[str]:
         """The texts, each of one row alone, that the step's own words mention."""
@@ -124,8 +124,8 @@ class ElementContext:
             and any(map(is_item, path))
         ]
 
-    def has_rivals(self, binding: TemplateValue) -> bool:
-        return any(binding.has_rival_in(text) for text, _ in self._texts)
+    def has_rivals(self, template_value: TemplateValue) -> bool:
+        return any(template_value.has_rival_in(text) for text, _ in self._texts)
 
     @property
     def is_in_a_list(self) -> bool:
@@ -141,22 +141,22 @@ class ElementContext:
         named = {word for word in words_in(self.title) if len(word) > 2 and word[:4] in stems}
         return bool(named.difference(*(words_in(title_of(peer)) for peer in self.peers)))
 
-    def _showing(self, binding: TemplateValue) -> Iterator[tuple[SnapshotNode, ...]]:
-        return (path for text, path in self._texts if binding.is_in(text))
+    def _showing(self, template_value: TemplateValue) -> Iterator[tuple[SnapshotNode, ...]]:
+        return (path for text, path in self._texts if template_value.is_in(text))
 
     def _is_anothers(self, path: Sequence[SnapshotNode]) -> bool:
         """Whether the text at the end of `path` belongs to a row that the pick is not in."""
         return any(is_item(node) and all(node is not own for own in self.path) for node in path)
 
-    def _is_section(self, depth: int, binding: TemplateValue) -> bool:
+    def _is_section(self, depth: int, template_value: TemplateValue) -> bool:
         """One of several, or perhaps the only one today; not what holds the whole list."""
         element = self.path[depth].element
         peers = self.peers_of(depth)
-        alone = binding.is_key and not self.has_rivals(binding)
+        alone = template_value.is_key and not self.has_rivals(template_value)
         if element.role != "generic":
             return bool(peers) or (alone and element.role in ("region", "group"))
         several = any(_shape(peer.id) == _shape(element.id) for peer in peers)
-        return bool(element.id) and (several or (alone and not self.is_headline(binding)))
+        return bool(element.id) and (several or (alone and not self.is_headline(template_value)))
 
 
 def _shape(text: str) -> str:

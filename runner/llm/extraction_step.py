@@ -7,10 +7,10 @@ from typing import Any
 from runner.base.errors import Failed
 from runner.data.values import to_json
 from runner.engine.context import StepContext
-from runner.evidence.events import Notice
 from runner.language.plan import LlmStep
 from runner.llm import extraction_schema, prompts
 from runner.llm.model_calls import consult, require_model
+from runner.llm.providers.model import Model
 from runner.llm.screen_context import ScreenContext
 from runner.ui.elements import SnapshotNode
 from runner.ui.outline import DRIVERS_CUT, Budget
@@ -19,7 +19,7 @@ _BUDGET = Budget(elements=2000, characters=60_000, text=20_000)
 _LONGEST_SOURCE = 400_000
 
 
-def read(step: LlmStep, context: StepContext) -> object:
+def read(step: LlmStep, context: StepContext, model: Model) -> object:
     require_model(context)
     instruction = context.run.secrets.redact(context.scope.text(step.instruction))
     text, png = _screen(step, context) if step.source is None else (_source(step, context), None)
@@ -32,7 +32,7 @@ def read(step: LlmStep, context: StepContext) -> object:
 
     asked = extraction_schema.schema_for(returns) if returns else _as_object(json.loads(schema))
     question = prompts.reading(instruction, text, png, asked, strict=bool(returns))
-    return consult(context, question, accept)
+    return consult(context, model, question, accept)
 
 
 def _as_object(schema: Any) -> dict[str, Any]:
@@ -55,14 +55,14 @@ def _source(step: LlmStep, context: StepContext) -> str:
 
 
 def _screen(step: LlmStep, context: StepContext) -> tuple[str, bytes | None]:
-    sight = ScreenContext(context, step, step.instruction)
-    sight.settle()
-    view = sight.look()
+    screen = ScreenContext(context, step, step.instruction)
+    screen.settle()
+    view = screen.look()
     roots = tuple(_in_full(context, root) for root in view.snapshot.roots)
-    shown = sight.outline(replace(view.snapshot, roots=roots), _BUDGET, refs=False)
+    shown = screen.outline(replace(view.snapshot, roots=roots), _BUDGET, refs=False)
     if shown.cut:
         message = f"the model reads only a part of the screen ({shown.cut}); narrow it with within"
-        context.run.emit(Notice(step=context.step, message=message))
+        context.run.warn(message, context.step)
     return shown.text, view.png
 
 

@@ -11,7 +11,7 @@ _NODES = 40_000
 _FEW = 3
 
 
-def survey(
+def focused_snapshot(
     driver: Driver,
     deadline: Deadline,
     *,

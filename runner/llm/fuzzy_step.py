@@ -8,19 +8,22 @@ from typing import Any
 from runner.base.errors import Failed, RunnerError
 from runner.drivers.target_generation import to_inline_yaml
 from runner.engine.actions import send
-from runner.engine.actions.requests import ActionRequest, TargetCandidate
+from runner.engine.actions.requests import TargetCandidate
 from runner.engine.context import StepContext
 from runner.engine.queries.conditions import ConditionEvaluator
 from runner.engine.queries.element_search import NotFound, poll
 from runner.engine.queries.screenshots import keep_screen
-from runner.evidence.events import Repaired
+from runner.evidence.events import Moment, Repaired, RepairState
+from runner.guard.policy import Chooser
 from runner.language.plan import Act, Observe
 from runner.llm import lock_entries, lockfile, prompts
 from runner.llm.model_calls import consult, refusal, require_model
 from runner.llm.screen_context import ScreenContext, ScreenView, entry_for
+from runner.llm.session import ModelSession
 from runner.llm.target_builder import cannot_follow
 from runner.llm.template_values import literal
-from runner.steps.observe import read_screen
+from runner.steps.act import request_for
+from runner.steps.observe import read_screen, written_candidates
 from runner.ui.actions import Action
 from runner.ui.elements import Element
 from runner.ui.outline import Outline, OutlineEntry
@@ -32,26 +35,28 @@ Confirm = Callable[[], Element | None]
 Attempt = Callable[[Sequence[TargetCandidate], Confirm], TargetCandidate | None]
 
 
-def act(step: Act, context: StepContext, request: ActionRequest) -> None:
+def act(step: Act, context: StepContext, session: ModelSession) -> None:
+    request = request_for(step, context)
+
     def attempt(candidates: Sequence[TargetCandidate], confirm: Confirm) -> TargetCandidate | None:
-        def shape(element: Element | None) -> Action:
+        def build(element: Element | None) -> Action:
             confirm()
-            return request.shape(element)
+            return request.build(element)
 
-        sent = send.send(context, replace(request, candidates=tuple(candidates), shape=shape))
-        return sent.aim.candidate
+        sent = send.send(context, replace(request, candidates=tuple(candidates), build=build))
+        return sent.resolved.candidate
 
-    FuzzyStep(step, context, request.candidates, attempt).perform()
+    FuzzyStep(step, context, session, request.candidates, attempt).perform()
 
 
-def observe(step: Observe, context: StepContext, written: Sequence[TargetCandidate]) -> None:
+def observe(step: Observe, context: StepContext, session: ModelSession) -> None:
     def attempt(candidates: Sequence[TargetCandidate], confirm: Confirm) -> TargetCandidate:
         if element := confirm():
-            keep_screen(context, "before", element)
+            keep_screen(context, Moment.BEFORE, element)
             candidates = [replace(candidates[0], element=element)]
         return read_screen(step, context, candidates)
 
-    FuzzyStep(step, context, written, attempt).perform()
+    FuzzyStep(step, context, session, written_candidates(step, context), attempt).perform()
 
 
 class FuzzyStep:
@@ -59,18 +64,20 @@ class FuzzyStep:
         self,
         step: Act | Observe,
         context: StepContext,
+        session: ModelSession,
         written: Sequence[TargetCandidate],
         attempt: Attempt,
     ) -> None:
         self._step = step
         self._context = context
         self._written = written[0].target if written else None
+        self._session = session
         self._attempt = attempt
         self._description = context.scope.text(step.fuzzy)
-        self._sight = ScreenContext(
+        self._screen = ScreenContext(
             context, step, step.fuzzy, step.target.data if step.target else None
         )
-        self._known = context.run.locks.known(context, step)
+        self._known = session.locks.known(context, step)
 
     def perform(self) -> None:
         candidates = self._candidates()
@@ -95,11 +102,11 @@ class FuzzyStep:
     def _candidates(self) -> list[TargetCandidate]:
         candidates = [TargetCandidate(self._written)] if self._written else []
         if self._known and (entry := self._known.entry).target:
-            target = self._sight.target(entry.target, entry.at)
+            target = self._screen.target(entry.target, entry.at)
             candidates.append(TargetCandidate(target, self._known.chosen_by))
         for data in lock_entries.recalled(self._context, "pick"):
             lock_entries.note(self._context, "pick", data)
-            candidates.append(TargetCandidate(Target.from_data(data), "model"))
+            candidates.append(TargetCandidate(Target.from_data(data), Chooser.MODEL))
         return candidates
 
     def _report_reuse(self, used: TargetCandidate) -> None:
@@ -108,59 +115,57 @@ class FuzzyStep:
         if (
             self._known
             and self._known.entry.target
-            and used.target == self._sight.target(self._known.entry.target)
+            and used.target == self._screen.target(self._known.entry.target)
         ):
             new, reason = self._known.entry.decision, self._known.entry.reason
-        self._context.run.emit(self._event(new, reason, "reused", [self._written]))
+        self._context.run.emit(self._event(new, reason, RepairState.REUSED, [self._written]))
 
     def _repair(self, missed: Sequence[TargetCandidate]) -> None:
-        step, context, sight = self._step, self._context, self._sight
+        step, context, screen = self._step, self._context, self._screen
         require_model(context)
         old = [each.target for each in missed]
         view, picked, reason = self._pick(old)
-        element = sight.confirmed(picked)
-        pin = sight.pin(view, picked, reading=isinstance(step, Observe))
+        element = screen.confirmed(picked)
+        lock_target = screen.lock_target(view, picked, reading=isinstance(step, Observe))
         at = self._written.at if self._written else None
-        if target := sight.plain_target(picked, pin):
+        if target := screen.plain_target(picked, lock_target):
             target = replace(target, at=at)
             lock_entries.note(context, "pick", target.to_data())
-        data = pin.target and pin.target | ({"at": list(at)} if at else {})
-        new = (
-            to_inline_yaml(data, templates=True)
-            if data
-            else _spelled(target)
-            if target
-            else str(element)
-        )
-        repair = self._event(new, reason, "picked", old)
+        data = lock_target.target and lock_target.target | ({"at": list(at)} if at else {})
+        if data:
+            new = to_inline_yaml(data, templates=True)
+        else:
+            new = _spelled(target) if target else str(element)
+        repair = self._event(new, reason, RepairState.PICKED, old)
         context.run.emit(repair)
         proves = self._would_prove()
         try:
             self._attempt(
-                [TargetCandidate(target, "model", element, at)], lambda: sight.confirmed(picked)
+                [TargetCandidate(target, Chooser.MODEL, element, at)],
+                lambda: screen.confirmed(picked),
             )
         except RunnerError as error:
             error.hints.append(f"the model picked {element}: {reason}")
             lock_entries.drop(context.run, repair, "the step did not pass")
             raise
-        if fault := pin.fault or min(map(cannot_follow, pin.doubted), default=""):
+        if fault := lock_target.fault or min(map(cannot_follow, lock_target.doubted), default=""):
             lock_entries.drop(context.run, repair, fault)
             return
         entry = lockfile.LockEntry(
-            step=literal(step.fuzzy), target=data, reason=reason, model=context.run.model.own_name
+            step=literal(step.fuzzy), target=data, reason=reason, model=self._session.model.own_name
         )
-        context.run.locks.keep(context, step, entry, repair, now=proves)
+        self._session.locks.keep(context, step, entry, repair, now=proves)
 
     def _pick(self, old: Sequence[Target | None]) -> tuple[ScreenView, OutlineEntry, str]:
         """With no target to have waited for, a screen that fills up later gets a second asking."""
-        sight = self._sight
-        sight.settle()
-        view = sight.look()
-        shown = sight.outline(view.snapshot)
+        screen = self._screen
+        screen.settle()
+        view = screen.look()
+        shown = screen.outline(view.snapshot)
         picked, reason = self._ask(shown, old)
         if picked is None and not old and (later := self._next_screen(shown)):
             view = later
-            picked, reason = self._ask(sight.outline(view.snapshot), old)
+            picked, reason = self._ask(screen.outline(view.snapshot), old)
         if picked is None:
             app = self._context.app_instance.name
             raise Failed(
@@ -172,11 +177,11 @@ class FuzzyStep:
         return view, picked, reason
 
     def _next_screen(self, shown: Outline) -> ScreenView | None:
-        sight = self._sight
+        screen = self._screen
         for _ in poll(self._context.driver, self._context.deadline()):
-            if sight.outline(sight.look().snapshot).text != shown.text:
-                sight.settle()
-                return sight.look()
+            if screen.outline(screen.look().snapshot).text != shown.text:
+                screen.settle()
+                return screen.look()
         return None
 
     def _ask(self, shown: Outline, old: Sequence[Target | None]) -> tuple[OutlineEntry | None, str]:
@@ -191,7 +196,7 @@ class FuzzyStep:
             return picked, prompts.brief(choice.reason)
 
         try:
-            return consult(self._context, question, accept)
+            return consult(self._context, self._session.model, question, accept)
         except RunnerError as error:
             error.hints += [
                 *(f"there was no single {target}" for target in old),
@@ -205,14 +210,13 @@ class FuzzyStep:
         if not isinstance(step, Act) or step.expect is None:
             return False
         with suppress(Failed):
-            return (
-                not ConditionEvaluator(self._context, step.expect)
-                .look(self._context.deadline())
-                .holds
-            )
+            evaluator = ConditionEvaluator(self._context, step.expect)
+            return not evaluator.look(self._context.deadline()).holds
         return True
 
-    def _event(self, new: str, reason: str, state: str, old: Sequence[Target | None]) -> Repaired:
+    def _event(
+        self, new: str, reason: str, state: RepairState, old: Sequence[Target | None]
+    ) -> Repaired:
         before = next((_spelled(target) for target in reversed(old) if target), None)
         return Repaired(step=self._context.step, old=before, new=new, reason=reason, state=state)
 

@@ -1,6 +1,6 @@
 """`llm_step` as a goal: the locked actions, then the model's, until `expect` is seen to hold."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,34 +12,31 @@ from runner.drivers.driver import NotReady, Unsupported
 from runner.engine.actions import send
 from runner.engine.actions.requests import TargetCandidate
 from runner.engine.context import StepContext
-from runner.engine.queries.conditions import ConditionEvaluator, ConditionResult
-from runner.engine.queries.element_search import poll
+from runner.engine.queries.condition_kind import ConditionResult
+from runner.engine.queries.conditions import ConditionEvaluator
+from runner.engine.queries.element_search import poll, snapshot_when_ready
+from runner.guard.policy import Chooser
 from runner.language import templates
 from runner.language.plan import LlmStep
 from runner.llm import lock_entries
-from runner.llm.goal_actions import (
-    REPEATABLE,
-    DuplicateAction,
-    GoalAction,
-    GoalActionSender,
-    has_marker,
-)
+from runner.llm.goal_actions import DuplicateAction, GoalAction, GoalActionSender, has_marker
 from runner.llm.goal_conversation import GoalConversation, GoalTurn
 from runner.llm.goal_recording import GoalRecording
 from runner.llm.model_calls import refusal
 from runner.llm.screen_context import ScreenContext, ScreenView
+from runner.llm.session import ModelSession
 from runner.ui.elements import Snapshot
 from runner.ui.targets import Target
 
 # How long an action's target gets to turn up after a later one's has.
 _GRACE_SECONDS = 1.0
 _TICK = 0.25
-_GLANCE_NODES = 3000
+_SNAPSHOT_NODES = 3000
 
 
 @dataclass(frozen=True, slots=True)
-class _Known:
-    move: GoalAction
+class _KnownAction:
+    goal_action: GoalAction
     # As the lock file has it. None for one that a replay took from the trace.
     written: dict[str, Any] | None = None
 
@@ -50,130 +47,135 @@ class _Known:
 
 
 class Goal:
-    def __init__(self, step: LlmStep, context: StepContext) -> None:
+    def __init__(self, step: LlmStep, context: StepContext, session: ModelSession) -> None:
         assert step.expect
+        self._model = session.model
         self._step = step
         self._context = context
         self._driver = context.driver
-        self._check = ConditionEvaluator(context, step.expect)
-        self._verdict = ConditionResult(None)
-        self._sight = ScreenContext(context, step, step.instruction)
-        self._mover = GoalActionSender(context)
-        self._known = context.run.locks.known(context, step)
-        self._script = GoalRecording(step, context, self._sight, self._known)
+        self._evaluator = ConditionEvaluator(context, step.expect)
+        self._result = ConditionResult(None)
+        self._screen = ScreenContext(context, step, step.instruction)
+        self._sender = GoalActionSender(context)
+        self._known = session.locks.known(context, step)
+        self._recording = GoalRecording(step, context, session, self._screen, self._known)
 
     def pursue(self) -> None:
         if self._holds_at_first():
             return
         try:
-            if not self._follow(self._known_moves()):
+            if not self._follow(self._known_actions()):
                 self._explore()
         except BaseException as error:
-            self._script.abandon()
-            if not self._mover.intents:
+            self._recording.abandon()
+            if not self._sender.intents:
                 raise
             # Any of them may have been the one that changed the world.
-            was_in_doubt = self._context.run.in_doubt
+            was_in_doubt = self._context.run.at_most_once.in_doubt
             if isinstance(error, RunnerError) and "nothing was sent" in error.hints:
                 error.hints.remove("nothing was sent")
             doubts = [
-                send.mark_uncertain(self._context, each, error) for each in self._mover.intents
+                send.mark_uncertain(self._context, each, error) for each in self._sender.intents
             ]
             if was_in_doubt:
                 raise
             raise doubts[-1] from error
-        self._script.conclude()
+        self._recording.conclude()
 
     def _holds_at_first(self) -> bool:
         deadline = self._context.deadline()
         for look in poll(self._driver, deadline):
-            self._verdict = self._check.look_before_sending(look)
-            if not self._verdict.passing:
+            self._result = self._evaluator.look_before_sending(look)
+            if not self._result.transient:
                 break
-        return bool(self._verdict.holds)
+        return bool(self._result.holds)
 
     def _holds(self, deadline: Deadline) -> bool:
-        self._verdict = self._check.wait(deadline, lambda: send.dismiss(self._context))
-        return bool(self._verdict.holds)
+        self._result = self._evaluator.wait(deadline, lambda: send.dismiss(self._context))
+        return bool(self._result.holds)
 
-    def _known_moves(self) -> list[_Known]:
-        context, known, moves = self._context, self._known, []
-        for written in known.entry.actions if known else ():
-            assert known
-            at, by = known.entry.at or self._step.at, known.chosen_by
-            aim = (
-                TargetCandidate(self._sight.target(written["target"], at), by)
-                if "target" in written
-                else None
-            )
+    def _known_actions(self) -> list[_KnownAction]:
+        return [*self._locked_actions(), *self._replayed_actions()]
+
+    def _locked_actions(self) -> Iterator[_KnownAction]:
+        if self._known is None:
+            return
+        scope, entry, chosen_by = self._context.scope, self._known.entry, self._known.chosen_by
+        at = entry.at or self._step.at
+        for written in entry.actions:
+            aim = None
+            if "target" in written:
+                aim = TargetCandidate(self._screen.target(written["target"], at), chosen_by)
             value = templates.parse(written["value"], at) if "value" in written else None
-            text = None if value is None else context.scope.text(value)
-            moves.append(
-                _Known(
-                    GoalAction(written["act"], aim, text, by, context.scope.is_secret(value)),
-                    written,
-                )
-            )
-        for data in lock_entries.recalled(context, "move"):
-            if has_marker(data["value"] or "") or data["lost"]:
-                break
-            aim = (
-                TargetCandidate(Target.from_data(data["target"]), "model")
-                if data["target"]
-                else None
-            )
-            secret = context.run.secrets.shows(data["value"] or "")
-            moves.append(_Known(GoalAction(data["act"], aim, data["value"], "model", secret)))
-        return moves
+            text = None if value is None else scope.text(value)
+            goal_action = GoalAction(written["act"], aim, text, chosen_by, scope.is_secret(value))
+            yield _KnownAction(goal_action, written)
 
-    def _follow(self, moves: list[_Known]) -> bool:
+    def _replayed_actions(self) -> Iterator[_KnownAction]:
+        for data in lock_entries.recalled(self._context, "move"):
+            if has_marker(data["value"] or "") or data["lost"]:
+                return
+            aim = None
+            if data["target"]:
+                aim = TargetCandidate(Target.from_data(data["target"]), Chooser.MODEL)
+            secret = self._context.run.secrets.shows(data["value"] or "")
+            yield _KnownAction(GoalAction(data["act"], aim, data["value"], Chooser.MODEL, secret))
+
+    def _follow(self, actions: list[_KnownAction]) -> bool:
         """Whether these reached the goal."""
-        if not moves:
+        if not actions:
             return False
         # Of the moves to come, those whose targets were there before the last one was sent.
-        there_before: list[_Known] = []
-        while moves and (index := self._next_of(moves, there_before)) is not None:
-            passed, known, moves = moves[:index], moves[index], moves[index + 1 :]
+        there_before: list[_KnownAction] = []
+        while actions and (index := self._next_of(actions, there_before)) is not None:
+            passed, known, actions = actions[:index], actions[index], actions[index + 1 :]
             there_before = [
-                each for each in moves if self._matches(each.move.target, self._context.deadline())
+                each
+                for each in actions
+                if self._matches(each.goal_action.target, self._context.deadline())
             ]
-            before = self._glance()
+            before = self._snapshot()
             try:
-                self._send(known.move, before, record=known.written is None)
+                self._send(known.goal_action, before, record=known.written is None)
             except (NotReady, Unsupported, DuplicateAction):
                 break
-            self._script.reuse([each.written for each in (*passed, known) if each.written])
-            if known.move.verb not in REPEATABLE and moves:
-                self._sight.settle()
+            self._recording.reuse([each.written for each in (*passed, known) if each.written])
+            if not known.goal_action.repeatable and actions:
+                self._screen.settle()
         # The search for a next move has had its wait; the last move's effect has not.
-        return self._holds(Deadline.after(0) if moves else self._context.deadline())
+        return self._holds(Deadline.after(0) if actions else self._context.deadline())
 
-    def _next_of(self, moves: Sequence[_Known], there_before: Sequence[_Known]) -> int | None:
+    def _next_of(
+        self, actions: Sequence[_KnownAction], there_before: Sequence[_KnownAction]
+    ) -> int | None:
         """None if the goal is reached, or none of them can be done.
 
         A later target that was there all along is no sign that the application has moved on, so
         for its sake a move is passed over only at the deadline.
         """
         deadline, since = self._context.deadline(), None
-        for look in poll(self._driver, deadline, lambda: self._check.tick() or _TICK):
+        for look in poll(self._driver, deadline, lambda: self._evaluator.tick() or _TICK):
             if self._holds(Deadline.after(0)):
                 return None
-            if moves[0].move.aim is None or self._matches(moves[0].move.target, look) == 1:
+            if (
+                actions[0].goal_action.aim is None
+                or self._matches(actions[0].goal_action.target, look) == 1
+            ):
                 return 0
-            index = self._past_absent(moves, look)
-            if index is None or any(moves[index] is each for each in there_before):
+            index = self._past_absent(actions, look)
+            if index is None or any(actions[index] is each for each in there_before):
                 since = None
             elif clock.now() - (since := since or clock.now()) >= _GRACE_SECONDS:
                 break
         return index
 
-    def _past_absent(self, moves: Sequence[_Known], deadline: Deadline) -> int | None:
+    def _past_absent(self, actions: Sequence[_KnownAction], deadline: Deadline) -> int | None:
         """The first move whose target is there, if all before it may be passed over."""
-        for index, known in enumerate(moves):
-            matches = self._matches(known.move.target, deadline)
+        for index, known in enumerate(actions):
+            matches = self._matches(known.goal_action.target, deadline)
             if matches == 1:
                 return index
-            if known.move.target and (matches != 0 or known.is_needed):
+            if known.goal_action.target and (matches != 0 or known.is_needed):
                 break
         return None
 
@@ -185,78 +187,80 @@ class Goal:
         return None
 
     def _explore(self) -> None:
-        step, context, sight = self._step, self._context, self._sight
+        step, context, screen = self._step, self._context, self._screen
         if why := refusal(context):
-            raise Failed(f"the goal is not reached, and needs the model: {self._verdict.why}", why)
-        dialogue = GoalConversation(step, context, sight)
+            raise Failed(f"the goal is not reached, and needs the model: {self._result.why}", why)
+        conversation = GoalConversation(step, context, self._model, screen)
         ending = f"after {step.max_actions} actions, which is its max_actions"
-        sight.settle()
+        screen.settle()
         for _ in range(step.max_actions):
             if self._holds(Deadline.after(0)):
                 return
             view = self._look()
             if view is None:
                 return
-            turn = dialogue.ask(view)
+            turn = conversation.ask(view)
             if turn.choice.action == "stop":
                 ending = f"when the model stopped ({turn.choice.reason})"
                 break
             # The application may have got there while the model was thinking.
             if self._holds(Deadline.after(0)):
                 return
-            dialogue.tell(self._take(turn, view))
+            conversation.tell(self._take(turn, view))
         if not self._holds(context.deadline()):
-            raise self._check.failure(
-                self._verdict, f"the goal was not reached {ending}: {self._verdict.why}"
+            raise self._evaluator.failure(
+                self._result, f"the goal was not reached {ending}: {self._result.why}"
             )
 
     def _look(self) -> ScreenView | None:
         """None if the goal was reached while its `within`, a dialog perhaps, was away."""
-        within, deadline = self._sight.within, self._context.deadline()
-        for look in poll(self._driver, deadline, self._check.tick) if within else ():
+        within, deadline = self._screen.within, self._context.deadline()
+        for look in poll(self._driver, deadline, self._evaluator.tick) if within else ():
             if self._matches(within, look):
                 break
             if self._holds(Deadline.after(0)):
                 return None
-        return self._sight.look()
+        return self._screen.look()
 
     def _take(self, turn: GoalTurn, view: ScreenView) -> str:
         """Do what the model chose, and say how it went."""
-        before = self._glance()
+        before = self._snapshot()
         if turn.choice.action == "wait":
             self._await_change(before, self._context.deadline())
             return "You waited."
         try:
-            move, draft = self._script.draft(turn, view)
-            self._send(move, before, lambda: turn.entry and self._sight.confirmed(turn.entry))
+            goal_action, draft = self._recording.draft(turn, view)
+            self._send(
+                goal_action, before, lambda: turn.entry and self._screen.confirmed(turn.entry)
+            )
         except (NotReady, Unsupported, DuplicateAction) as error:
             return f"Nothing was sent: {error.message}"
-        self._script.add(draft)
-        if move.verb in REPEATABLE:
-            self._sight.settle()
+        self._recording.add(draft)
+        if goal_action.repeatable:
+            self._screen.settle()
         else:
             # What happens on a canvas does not show in the tree.
-            patience = _GRACE_SECONDS if move.point else self._context.timeout
+            patience = _GRACE_SECONDS if goal_action.point else self._context.timeout
             self._await_change(before, self._context.deadline().within(patience))
         return "That was sent."
 
     def _send(
         self,
-        move: GoalAction,
+        goal_action: GoalAction,
         screen: Snapshot,
         check: Callable[[], object] = lambda: None,
         *,
         record: bool = True,
     ) -> None:
-        target = move.target
+        target = goal_action.target
         data = {
-            "act": move.verb,
-            "target": target and replace(target, at=move.point).to_data(),
-            "value": move.value,
-            "lost": bool(move.aim and not target),
+            "act": goal_action.verb,
+            "target": target and replace(target, at=goal_action.point).to_data(),
+            "value": goal_action.value,
+            "lost": bool(goal_action.aim and not target),
         }
         try:
-            self._mover.send(move, screen, check)
+            self._sender.send(goal_action, screen, check)
         except (NotReady, Unsupported, DuplicateAction):
             record = False
             raise
@@ -266,21 +270,15 @@ class Goal:
 
     def _await_change(self, before: Snapshot, deadline: Deadline) -> None:
         """A slow answer must not look to the model like an action that did nothing."""
-        for _ in poll(self._driver, deadline, self._check.tick):
+        for _ in poll(self._driver, deadline, self._evaluator.tick):
             if self._holds(Deadline.after(0)):
                 return
-            if _content(self._glance()) != _content(before):
+            if _content(self._snapshot()) != _content(before):
                 break
-        self._sight.settle()
+        self._screen.settle()
 
-    def _glance(self) -> Snapshot:
-        deadline = self._context.deadline()
-        for look in poll(self._driver, deadline):
-            try:
-                return self._driver.snapshot(None, look, limit=_GLANCE_NODES)
-            except NotReady as error:
-                last = error
-        raise last
+    def _snapshot(self) -> Snapshot:
+        return snapshot_when_ready(self._context, _SNAPSHOT_NODES)
 
 
 def _content(snapshot: Snapshot) -> list[object]:

@@ -1,7 +1,7 @@
-"""The actions of a goal on their way to the door, and the record of those that went through."""
+"""The actions of a goal on their way to `send`, and the record of those that were sent."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runner.base.errors import Failed
 from runner.base.secrets import TYPED
@@ -9,16 +9,22 @@ from runner.engine.actions import send
 from runner.engine.actions.requests import ActionRequest, TargetCandidate
 from runner.engine.context import StepContext
 from runner.evidence.events import Intent
+from runner.guard.policy import Chooser
+from runner.language.verbs import Access
 from runner.llm.element_context import is_item, title_of
+from runner.steps.verb_spec import Arguments, VerbSpec
+from runner.steps.verbs import VERBS
+from runner.steps.verbs.scroll import DIRECTIONS
 from runner.ui.actions import Action
 from runner.ui.elements import Element, Snapshot
-from runner.ui.keys import parse_chord
 from runner.ui.roles import FIELDS
 from runner.ui.targets import Target
 
-REPEATABLE = frozenset({"fill", "select", "check", "uncheck", "hover", "scroll"})
-TAKE_A_VALUE = frozenset({"fill", "type", "press", "select"})
-_DIRECTIONS = ("up", "down", "left", "right")
+# A click with `clicks: 2`, under a name of its own because a model's answer has no options.
+DOUBLE_CLICK = "double_click"
+# What a goal may do. Nothing here opens an address, starts a program or touches a file.
+GOAL_VERBS = {name: verb for name, verb in VERBS.items() if verb.access is Access.GOAL}
+GOAL_VERBS[DOUBLE_CLICK] = VERBS["click"]
 # Two points nearer than this share of their element are the same spot.
 _SAME_SPOT = 0.02
 
@@ -34,7 +40,7 @@ class GoalAction:
     # None for keys that go to the focus.
     aim: TargetCandidate | None
     value: str | None
-    chosen_by: str
+    chosen_by: Chooser
     secret: bool = False
 
     @property
@@ -45,23 +51,21 @@ class GoalAction:
     def point(self) -> tuple[float, float] | None:
         return (self.aim.at if self.aim else None) or (self.target.at if self.target else None)
 
-    def action(self) -> Action:
-        text = self.value or ""
-        match self.verb:
-            case "double_click":
-                return Action(verb="click", clicks=2)
-            case "fill" | "type":
-                return Action(verb=self.verb, text=text)
-            case "select":
-                return Action(verb="select", items=(text,))
-            case "scroll":
-                return Action(verb="scroll", direction=text if text in _DIRECTIONS else None)
-            case "press":
-                try:
-                    return Action(verb="press", chords=(parse_chord(text),))
-                except ValueError as error:
-                    raise Failed(str(error)) from error
-        return Action(verb=self.verb)
+    @property
+    def spec(self) -> VerbSpec:
+        return GOAL_VERBS[self.verb]
+
+    @property
+    def repeatable(self) -> bool:
+        return self.spec.repeatable
+
+    def action(self, context: StepContext) -> Action:
+        options = {}
+        if self.verb == DOUBLE_CLICK:
+            options["clicks"] = "2"
+        if "direction" in self.spec.options and self.value in DIRECTIONS:
+            options["direction"] = self.value
+        return self.spec.action(Arguments(context, self.spec.name, self.value or "", options))
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,36 +90,36 @@ class GoalActionSender:
     def __init__(self, context: StepContext) -> None:
         self._context = context
         self._count = 0
-        self._marks: list[_ActionFingerprint] = []
+        self._fingerprints: list[_ActionFingerprint] = []
         # Those of the actions that are not repeatable.
         self.intents: list[Intent] = []
 
     def send(
-        self, move: GoalAction, screen: Snapshot, check: Callable[[], object] = lambda: None
+        self, goal_action: GoalAction, screen: Snapshot, check: Callable[[], object] = lambda: None
     ) -> None:
         """`check` runs just before sending, and may raise NotReady."""
-        action, repeatable = move.action(), move.verb in REPEATABLE
+        action, repeatable = goal_action.action(self._context), goal_action.repeatable
         # A double click holds a click, so either one after the other would be a second.
-        kind = Action(verb="click") if action.verb == "click" else action
+        kind = replace(action, clicks=1)
 
         def mark(element: Element | None) -> _ActionFingerprint:
             element = element or _focused(screen)
             handle = element.handle if element else None
-            return _ActionFingerprint(kind, handle, _likeness(screen, element), move.point)
+            return _ActionFingerprint(kind, handle, _likeness(screen, element), goal_action.point)
 
-        def shape(element: Element | None) -> Action:
+        def build(element: Element | None) -> Action:
             check()
-            if any(map(mark(element).repeats, self._marks)):
+            if any(map(mark(element).repeats, self._fingerprints)):
                 raise DuplicateAction
             return action
 
         request = ActionRequest(
-            verb=action.verb,
-            shape=shape,
-            candidates=(move.aim,) if move.aim else (),
+            verb=goal_action.spec,
+            build=build,
+            candidates=(goal_action.aim,) if goal_action.aim else (),
             repeatable=repeatable,
-            chosen_by=move.chosen_by,
-            secret=move.secret,
+            chosen_by=goal_action.chosen_by,
+            secret=goal_action.secret,
             forgive_misread=True,
             part=f"#{self._count + 1}",
         )
@@ -123,7 +127,7 @@ class GoalActionSender:
         self._count += 1
         if not repeatable:
             self.intents.append(sent.intent)
-            self._marks.append(mark(sent.aim.action.element))
+            self._fingerprints.append(mark(sent.resolved.action.element))
 
 
 def has_marker(value: str) -> bool:

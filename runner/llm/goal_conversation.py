@@ -8,12 +8,13 @@ from runner.data.values import to_json
 from runner.engine.context import StepContext
 from runner.engine.queries.element_search import find_unique
 from runner.language.plan import LlmStep
+from runner.language.verbs import Reach
 from runner.llm import prompts
-from runner.llm.goal_actions import TAKE_A_VALUE
+from runner.llm.goal_actions import GOAL_VERBS
 from runner.llm.model_calls import consult
 from runner.llm.prompts import Choice
 from runner.llm.providers import base
-from runner.llm.providers.model import BadAnswer
+from runner.llm.providers.model import BadAnswer, Model
 from runner.llm.screen_context import ScreenContext, ScreenView, entry_for
 from runner.ui.elements import Box, SnapshotNode
 from runner.ui.outline import Outline, OutlineEntry, changes
@@ -32,10 +33,13 @@ class GoalTurn:
 
 
 class GoalConversation:
-    def __init__(self, step: LlmStep, context: StepContext, sight: ScreenContext) -> None:
+    def __init__(
+        self, step: LlmStep, context: StepContext, model: Model, screen: ScreenContext
+    ) -> None:
+        self._model = model
         self._step = step
         self._context = context
-        self._sight = sight
+        self._screen = screen
         self._turns: list[base.Message] = []
         self._shown: Outline | None = None
         self._spent: list[str] = []
@@ -48,7 +52,9 @@ class GoalConversation:
     def ask(self, view: ScreenView) -> GoalTurn:
         redact = self._context.run.secrets.redact
         before = self._shown
-        shown = self._shown = self._sight.outline(view.snapshot, previous=before, spent=self._spent)
+        shown = self._shown = self._screen.outline(
+            view.snapshot, previous=before, spent=self._spent
+        )
         goal = f"Goal: {redact(self._context.scope.text(self._step.instruction))}"
         if before is None:
             text = f"{prompts.as_data(shown.text)}\n{goal}"
@@ -65,21 +71,22 @@ class GoalConversation:
             self._turns.append(base.Message("assistant", json.dumps(to_json(answer))))
             return self._turn(replace(choice, reason=prompts.brief(choice.reason)), shown, view)
 
-        return consult(self._context, question, accept)
+        return consult(self._context, self._model, question, accept)
 
     def _turn(self, choice: Choice, shown: Outline, view: ScreenView) -> GoalTurn:
         if choice.action in ("wait", "stop"):
             return GoalTurn(choice)
-        if choice.action in TAKE_A_VALUE and choice.value is None:
+        verb = GOAL_VERBS[choice.action]
+        if "value" in verb.needs and choice.value is None:
             raise BadAnswer(f"chose to {choice.action}, and gave no value")
-        if choice.action not in (*TAKE_A_VALUE, "scroll"):
+        if "value" not in verb.needs and "direction" not in verb.options:
             choice = replace(choice, value=None)
         if choice.ref is not None:
             self._spent.append(choice.ref)
             return GoalTurn(choice, entry_for(choice.ref, shown))
         if choice.point and view.area and choice.action in _POINTING:
             return self._pointed(choice, view, view.area)
-        if choice.action not in ("press", "type"):
+        if verb.reach is not Reach.KEYBOARD:
             raise BadAnswer(f"chose to {choice.action}, and gave no ref")
         if view.scope and not any(node.element.focused for node, _ in view.snapshot.walk()):
             raise BadAnswer("chose to send keys to the focus, which is not inside within")

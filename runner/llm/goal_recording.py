@@ -6,14 +6,16 @@ from typing import Any
 from runner.drivers.target_generation import to_inline_yaml
 from runner.engine.actions.requests import TargetCandidate
 from runner.engine.context import StepContext
-from runner.evidence.events import Repaired
+from runner.evidence.events import Repaired, RepairState
+from runner.guard.policy import Chooser
 from runner.language.plan import LlmStep
 from runner.llm import lock_entries, lockfile
 from runner.llm.element_context import texts_in
-from runner.llm.goal_actions import GoalAction, has_marker
+from runner.llm.goal_actions import GOAL_VERBS, GoalAction, has_marker
 from runner.llm.goal_conversation import GoalTurn
 from runner.llm.providers.model import BadAnswer
 from runner.llm.screen_context import ScreenContext, ScreenView
+from runner.llm.session import ModelSession
 from runner.llm.target_builder import LockTarget
 from runner.llm.template_values import TemplateValue, literal, split, templated
 
@@ -32,12 +34,14 @@ class GoalRecording:
         self,
         step: LlmStep,
         context: StepContext,
-        sight: ScreenContext,
+        session: ModelSession,
+        screen: ScreenContext,
         known: lock_entries.ResolvedEntry | None,
     ) -> None:
         self._step = step
         self._context = context
-        self._sight = sight
+        self._session = session
+        self._screen = screen
         self._known = known
         self._actions: list[dict[str, Any]] = []
         self._drafts: list[DraftAction] = []
@@ -48,46 +52,48 @@ class GoalRecording:
 
     def draft(self, turn: GoalTurn, view: ScreenView) -> tuple[GoalAction, DraftAction]:
         """Name the element now, since the action may take it off the screen."""
-        choice, sight = turn.choice, self._sight
+        choice, screen = turn.choice, self._screen
         written: dict[str, Any] = {"act": choice.action}
-        aim, pin = None, LockTarget()
+        aim, lock_target = None, LockTarget()
         if turn.entry:
-            element = sight.confirmed(turn.entry)
-            pin = sight.pin(view, turn.entry)
-            target = sight.plain_target(turn.entry, pin)
-            aim = TargetCandidate(target, "model", element, turn.at)
-            written["target"] = pin.target or (literal(target.to_data()) if target else {})
+            element = screen.confirmed(turn.entry)
+            lock_target = screen.lock_target(view, turn.entry)
+            target = screen.plain_target(turn.entry, lock_target)
+            aim = TargetCandidate(target, Chooser.MODEL, element, turn.at)
+            written["target"] = lock_target.target or (literal(target.to_data()) if target else {})
             if turn.at:
                 written["target"] = written["target"] | {"at": list(turn.at)}
         value, secret = self._value(turn)
         if value is not None:
-            written["value"] = templated(value, sight.bindings)
-        fault = pin.fault or self._value_fault(choice.action, value)
-        if turn.at and sight.bindings and not pin.bound:
+            written["value"] = templated(value, screen.template_values)
+        fault = lock_target.fault or self._value_fault(choice.action, value)
+        if turn.at and screen.template_values and not lock_target.bound:
             fault = fault or "a point cannot follow the expressions in the instruction"
         headlines = frozenset() if self._actions else self._headlines(view)
-        move = GoalAction(choice.action, aim, value, "model", secret)
-        return move, DraftAction(written, choice.reason, fault, headlines)
+        goal_action = GoalAction(choice.action, aim, value, Chooser.MODEL, secret)
+        return goal_action, DraftAction(written, choice.reason, fault, headlines)
 
     def add(self, draft: DraftAction) -> None:
         self._actions.append(draft.written)
         self._drafts.append(draft)
         new = to_inline_yaml(draft.written, templates=True)
         self._context.run.emit(
-            replace(self._repair("picked"), old=None, new=new, reason=draft.reason)
+            replace(self._repair(RepairState.PICKED), old=None, new=new, reason=draft.reason)
         )
 
     def abandon(self) -> None:
         if self._drafts:
-            lock_entries.drop(self._context.run, self._repair("picked"), "the goal was not reached")
+            lock_entries.drop(
+                self._context.run, self._repair(RepairState.PICKED), "the goal was not reached"
+            )
 
     def conclude(self) -> None:
         run = self._context.run
         if not self._drafts:
             if self._known and self._actions:
-                run.emit(self._repair("reused"))
+                run.emit(self._repair(RepairState.REUSED))
             return
-        repair = self._repair("picked")
+        repair = self._repair(RepairState.PICKED)
         if fault := next((each.fault for each in self._drafts if each.fault), self._unused()):
             lock_entries.drop(run, repair, fault)
             return
@@ -95,16 +101,18 @@ class GoalRecording:
             step=literal(self._step.instruction),
             actions=tuple(self._actions),
             reason=repair.reason,
-            model=run.model.own_name,
+            model=self._session.model.own_name,
         )
-        run.locks.keep(self._context, self._step, entry, repair, now=True)
+        self._session.locks.keep(self._context, self._step, entry, repair, now=True)
 
     def _value(self, turn: GoalTurn) -> tuple[str | None, bool]:
         """A marker stands for a secret of the instruction's, and only in a password field."""
         value, secrets = turn.choice.value, self._context.run.secrets
         if value is None or not has_marker(value):
             return value, False
-        meant = [each.text for each in self._sight.bindings if secrets.redact(each.text) == value]
+        meant = [
+            each.text for each in self._screen.template_values if secrets.redact(each.text) == value
+        ]
         if len(meant) == 1 and turn.entry and turn.entry.node.element.password:
             return meant[0], True
         raise BadAnswer(
@@ -113,10 +121,12 @@ class GoalRecording:
 
     def _value_fault(self, verb: str, value: str | None) -> str:
         """Text that was copied from the screen, or worked out, would be stale in the next run."""
-        if verb not in ("fill", "type") or not value:
+        if not GOAL_VERBS[verb].enters_text or not value:
             return ""
-        words = [part for part in split(value, self._sight.bindings) if isinstance(part, str)]
-        wording = self._sight.wording.casefold()
+        words = [
+            part for part in split(value, self._screen.template_values) if isinstance(part, str)
+        ]
+        wording = self._screen.wording.casefold()
         if all(word.strip().casefold() in wording for word in words):
             return ""
         return f"the text to {verb} is not in the instruction, so it may differ another time"
@@ -130,7 +140,7 @@ class GoalRecording:
         ]
         return frozenset(
             each
-            for each in self._sight.bindings
+            for each in self._screen.template_values
             if not each.text.islower()
             and not each.text.isdigit()
             and sum(map(each.is_in, headings))
@@ -141,12 +151,12 @@ class GoalRecording:
         """An expression that left no trace in the actions has shaped them in some other way."""
         spelled = str(self._actions)
         headlines = self._drafts[0].headlines
-        for each in self._sight.bindings:
+        for each in self._screen.template_values:
             if repr(each.source)[1:-1] not in spelled and each not in headlines:
                 return f"no action holds {each.source}, so they may be wrong for another value"
         return ""
 
-    def _repair(self, state: str) -> Repaired:
+    def _repair(self, state: RepairState) -> Repaired:
         known = self._known and self._known.entry
         reasons = dict.fromkeys(each.reason.rstrip(".") for each in self._drafts if each.reason)
         return Repaired(

@@ -6,9 +6,11 @@ from typing import Any
 
 from runner.base.errors import RunnerError
 from runner.base.project import shown
-from runner.engine.context import RunContext, StepContext
+from runner.engine.context import StepContext
 from runner.engine.recorded_run import RecordedRun
-from runner.evidence.events import Observed, Repaired
+from runner.engine.run_context import RunContext
+from runner.evidence.events import Observed, ReadingSource, Repaired, RepairState
+from runner.guard.policy import Chooser
 from runner.language.plan import Plan, Step
 from runner.llm import lockfile
 from runner.llm.lockfile import LockEntry
@@ -19,8 +21,8 @@ _Key = tuple[Path, str]
 @dataclass(frozen=True, slots=True)
 class ResolvedEntry:
     entry: LockEntry
-    # `lock`, or `model` for an entry that has yet to earn its place in the file.
-    chosen_by: str
+    # LOCK, or MODEL for an entry that has yet to earn its place in the file.
+    chosen_by: Chooser
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +61,10 @@ class LockEntries:
         known = self._made.get((context.plan.path, digest))
         for data in recalled(context, "entry"):
             entry = LockEntry(step="", target=data["target"], actions=tuple(data["actions"]))
-            known = ResolvedEntry(entry, data["chosen_by"])
+            known = ResolvedEntry(entry, Chooser(data["chosen_by"]))
         if known is None:
             stored = self.load(context.plan).get(digest)
-            return ResolvedEntry(stored, "lock") if stored else None
+            return ResolvedEntry(stored, Chooser.LOCK) if stored else None
         data = {"target": known.entry.target, "actions": list(known.entry.actions)}
         note(context, "entry", data | {"chosen_by": known.chosen_by})
         return known
@@ -78,7 +80,7 @@ class LockEntries:
         waiting = _PendingEntry(context.plan, digest, entry, repair)
         key = context.plan.path, waiting.digest
         written = now and _write(context.run, waiting)
-        self._made[key] = ResolvedEntry(entry, "lock" if written else "model")
+        self._made[key] = ResolvedEntry(entry, Chooser.LOCK if written else Chooser.MODEL)
         if not now:
             self._waiting.append(waiting)
 
@@ -96,20 +98,26 @@ class LockEntries:
 
 
 def drop(run: RunContext, repair: Repaired, why: str) -> None:
-    run.emit(replace(repair, state="dropped", message=why))
+    run.emit(replace(repair, state=RepairState.DROPPED, message=why))
 
 
 def note(context: StepContext, what: str, decision: object) -> None:
     """Put a decision into the trace, so that a replay needs no model."""
     address = f"{context.address}@{what}"
     context.run.emit(
-        Observed(step=context.step, address=address, name=None, value=decision, source="model")
+        Observed(
+            step=context.step,
+            address=address,
+            name=None,
+            value=decision,
+            source=ReadingSource.MODEL,
+        )
     )
 
 
 def recalled(context: StepContext, what: str) -> list[Any]:
-    record = context.run.record
-    return record.recall_all(f"{context.address}@{what}", "model") if record else []
+    record = context.run.recorded
+    return record.recall_all(f"{context.address}@{what}", ReadingSource.MODEL) if record else []
 
 
 def _write(run: RunContext, waiting: _PendingEntry) -> bool:
@@ -130,5 +138,5 @@ def _write(run: RunContext, waiting: _PendingEntry) -> bool:
             f"{shown(lockfile.lock_path(waiting.plan))} cannot be written: {why}",
         )
         return False
-    run.emit(replace(waiting.repair, state="locked"))
+    run.emit(replace(waiting.repair, state=RepairState.LOCKED))
     return True

@@ -15,6 +15,7 @@ from runner.base.bundled import bundled
 from runner.base.errors import Invalid, Position
 from runner.base.files import write_atomically
 from runner.base.project import shown
+from runner.base.text import shorten
 from runner.data.file_lock import locked
 from runner.drivers.target_generation import to_inline_yaml
 from runner.language import limits
@@ -90,7 +91,7 @@ def parse(text: str, path: Path) -> dict[str, LockEntry]:
         raise Invalid(message, "upgrade recipe-runner", at=version.at)
     if fault := best_match(_validator().iter_errors(root.typed())):
         at = root.descend(fault.absolute_path).at
-        raise Invalid(f"this is no lock file: {fault.message[:200]}", _ADVICE, at=at)
+        raise Invalid(f"this is no lock file: {shorten(fault.message, 200)}", _ADVICE, at=at)
     entries = {}
     for node in root.each("entries"):
         data = node.texts()

@@ -9,14 +9,14 @@ from runner.data.values import to_json
 from runner.engine.context import StepContext
 from runner.evidence.events import ModelCalled
 from runner.llm.providers.base import ModelRequest
-from runner.llm.providers.model import answer_in
+from runner.llm.providers.model import Model, answer_in
 
 T = TypeVar("T")
 
 
 def refusal(context: StepContext) -> str | None:
     """Why this run has no model, if it has none."""
-    if context.run.record:
+    if context.run.recorded:
         return "a replay has no model, and the recorded run got no answer that serves here"
     if context.run.options.frozen:
         return "--frozen allows no model; run it once without, and commit the lock file"
@@ -28,10 +28,12 @@ def require_model(context: StepContext) -> None:
         raise Failed("this step needs the model", why)
 
 
-def consult(context: StepContext, question: ModelRequest, accept: Callable[[Any], T]) -> T:
+def consult(
+    context: StepContext, model: Model, question: ModelRequest, accept: Callable[[Any], T]
+) -> T:
     """`accept` checks the answer, and raises BadAnswer unless it may be acted on."""
     require_model(context)
-    model, began = context.run.model, clock.now()
+    began = clock.now()
     calls, tokens_in, tokens_out = model.calls, model.input_tokens, model.output_tokens
 
     def record(answer: Any, message: str | None) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from runner.base.clock import Deadline
 from runner.base.errors import Position
+from runner.base.text import shorten
 from runner.drivers import target_generation
 from runner.drivers.driver import NotReady
 from runner.engine.actions import send
@@ -16,15 +17,15 @@ from runner.engine.queries.element_search import find_unique, poll, settle, time
 from runner.evidence.screenshots import masked, png
 from runner.language.plan import LlmStep, Step, Value
 from runner.llm.element_context import is_item, texts_in
-from runner.llm.focused_snapshot import survey
+from runner.llm.focused_snapshot import focused_snapshot
 from runner.llm.providers.model import BadAnswer
 from runner.llm.target_builder import LockTarget, LockTargetBuilder
 from runner.llm.template_values import (
     TemplateValue,
-    bindings_in,
     keys_in,
     literal,
     target_from,
+    template_values_in,
     wording_of,
 )
 from runner.ui.elements import Box, Element, Snapshot, SnapshotNode
@@ -34,7 +35,7 @@ from runner.ui.targets import Target, quote
 
 _SETTLE_SECONDS = 3.0
 # Listing a very large page takes longer than finding one element on it.
-_SURVEY_SECONDS = 60.0
+_SNAPSHOT_SECONDS = 60.0
 _LONGEST_SIDE = 1280
 _BUDGET = Budget()
 
@@ -57,7 +58,7 @@ class ScreenContext:
         self._within = step.within if isinstance(step, LlmStep) else None
         self._vision = isinstance(step, LlmStep) and step.vision
         self.within = context.scope.target(self._within) if self._within else None
-        self.bindings = bindings_in(said, context.scope.text)
+        self.template_values = template_values_in(said, context.scope.text)
         self.wording = " ".join(map(wording_of, said))
 
     def settle(self) -> None:
@@ -67,16 +68,20 @@ class ScreenContext:
     def look(self) -> ScreenView:
         context, driver = self._context, self._context.driver
         deadline = context.deadline()
-        keys = [each.text for each in self.bindings if each.text.strip()] + keys_in(self.wording)
+        keys = [each.text for each in self.template_values if each.text.strip()] + keys_in(
+            self.wording
+        )
         for look in poll(driver, deadline):
             try:
                 scope = find_unique(driver, self.within, look) if self.within else None
-                patience = Deadline.after(max(_SURVEY_SECONDS, context.timeout))
+                patience = Deadline.after(max(_SNAPSHOT_SECONDS, context.timeout))
                 # The picture comes first, since taking it may scroll.
                 picture = (
                     screenshots.capture(context, driver, scope, patience) if self._vision else None
                 )
-                snapshot = survey(driver, patience, scope=scope, within=self.within, keys=keys)
+                snapshot = focused_snapshot(
+                    driver, patience, scope=scope, within=self.within, keys=keys
+                )
             except NotReady as error:
                 last = error
                 continue
@@ -96,7 +101,7 @@ class ScreenContext:
         previous: Outline | None = None,
         spent: Collection[str] = (),
     ) -> Outline:
-        words = [self.wording, *(each.text for each in self.bindings)]
+        words = [self.wording, *(each.text for each in self.template_values)]
         redact = self._context.run.secrets.redact
         return outline(snapshot, redact, words, budget, refs=refs, previous=previous, spent=spent)
 
@@ -104,7 +109,9 @@ class ScreenContext:
         """A lock entry's target, for this row."""
         return target_from(data, at or self._at, self._context.scope.text)
 
-    def pin(self, view: ScreenView, entry: OutlineEntry, *, reading: bool = False) -> LockTarget:
+    def lock_target(
+        self, view: ScreenView, entry: OutlineEntry, *, reading: bool = False
+    ) -> LockTarget:
         secrets = self._context.run.secrets
         within = literal(self._within.data) if self._within else None
         if view.scope and entry.node.element.handle == view.scope.handle:
@@ -112,30 +119,30 @@ class ScreenContext:
             return LockTarget(within if isinstance(within, dict) else {key: within})
         return LockTargetBuilder(
             driver=self._context.driver,
-            bindings=self.bindings,
+            template_values=self.template_values,
             wording=self.wording,
             render=self.target,
             accept=lambda data: secrets.redact_data(data) == data,
             reading=reading,
             within=within,
-        ).pin(view.snapshot, entry)
+        ).lock_target(view.snapshot, entry)
 
-    def plain_target(self, entry: OutlineEntry, pin: LockTarget) -> Target | None:
+    def plain_target(self, entry: OutlineEntry, lock_target: LockTarget) -> Target | None:
         """For the trace, and so for a replay. It need not follow the row."""
-        if pin.target:
-            return self.target(pin.target)
+        if lock_target.target:
+            return self.target(lock_target.target)
         secrets = self._context.run.secrets
         name = partial(
             target_generation.target_for, self._context.driver, entry.node, entry.ancestors
         )
         return name(
-            Deadline.after(_SURVEY_SECONDS), accept=lambda target: not secrets.shows(str(target))
+            Deadline.after(_SNAPSHOT_SECONDS), accept=lambda target: not secrets.shows(str(target))
         )
 
     def confirmed(self, entry: OutlineEntry) -> Element:
         """The element as it is now. Raises NotReady if it is no longer what the model saw."""
         seen, driver = entry.node.element, self._context.driver
-        deadline = Deadline.after(_SURVEY_SECONDS)
+        deadline = Deadline.after(_SNAPSHOT_SECONDS)
         walk = driver.snapshot(seen, deadline, limit=2).walk()
         element = next((n.element for n, _ in walk if n.element.handle == seen.handle), None)
         renamed = element and element.role in CONTROLS and element.name != seen.name
@@ -143,19 +150,23 @@ class ScreenContext:
             raise NotReady(f"{seen} changed while the model was choosing it")
         # A list that scrolls or sorts may keep its elements, and put other rows into them.
         row = next(filter(is_item, reversed((*entry.ancestors, entry.node))), None)
-        if row and (about := _shown(self.bindings, [row])):
-            now = survey(driver, deadline, scope=row.element)
-            if not about <= _shown(self.bindings, now.roots):
+        if row and (about := _shown(self.template_values, [row])):
+            now = focused_snapshot(driver, deadline, scope=row.element)
+            if not about <= _shown(self.template_values, now.roots):
                 raise NotReady(f"the row of {seen} changed while the model was choosing it")
         return element
 
 
 def entry_for(ref: str, shown: Outline) -> OutlineEntry:
     if ref not in shown.refs:
-        raise BadAnswer(f"chose the ref {quote(ref[:40])}, which is not on the screen it was shown")
+        raise BadAnswer(
+            f"chose the ref {quote(shorten(ref, 40))}, which is not on the screen it was shown"
+        )
     return shown.refs[ref]
 
 
-def _shown(bindings: Sequence[TemplateValue], nodes: Sequence[SnapshotNode]) -> set[TemplateValue]:
+def _shown(
+    template_values: Sequence[TemplateValue], nodes: Sequence[SnapshotNode]
+) -> set[TemplateValue]:
     texts = [text for node in nodes for text, _ in texts_in(node)]
-    return {each for each in bindings if any(map(each.is_in, texts))}
+    return {each for each in template_values if any(map(each.is_in, texts))}

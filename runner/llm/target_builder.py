@@ -36,7 +36,7 @@ class LockTarget:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LockTargetBuilder:
     driver: Driver
-    bindings: Sequence[TemplateValue]
+    template_values: Sequence[TemplateValue]
     # The step's own words, without its expressions.
     wording: str
     # Renders an entry's target, and says whether one may be kept.
@@ -48,23 +48,31 @@ class LockTargetBuilder:
     within: Data | str | None = None
     deadline: Deadline = field(default_factory=lambda: Deadline.after(30))
 
-    def pin(self, snapshot: Snapshot, entry: OutlineEntry) -> LockTarget:
-        kin = ElementContext(snapshot, entry.node, entry.ancestors)
-        bindings = [*self.bindings, *self._constants(kin)]
-        own = [each for each in bindings if kin.shows(each) and not (self.reading and kin.item)]
+    def lock_target(self, snapshot: Snapshot, entry: OutlineEntry) -> LockTarget:
+        surroundings = ElementContext(snapshot, entry.node, entry.ancestors)
+        template_values = [*self.template_values, *self._constants(surroundings)]
+        own = [
+            each
+            for each in template_values
+            if surroundings.shows(each) and not (self.reading and surroundings.item)
+        ]
         held = {
-            each: holder for each in bindings if each not in own and (holder := kin.holder_of(each))
+            each: holder
+            for each in template_values
+            if each not in own and (holder := surroundings.holder_of(each))
         }
-        container, bound = self._container(kin, held), frozenset((*own, *held))
-        if not bound and (card := self._card(kin, bindings)):
+        container, bound = self._container(surroundings, held), frozenset((*own, *held))
+        if not bound and (card := self._card(surroundings, template_values)):
             container, bound = card[0], frozenset({card[1]})
-        loose = [each for each in bindings if each not in bound]
+        loose = [each for each in template_values if each not in bound]
         for each in () if bound else loose:
-            if _is_astray(kin, each, self.wording):
+            if _is_astray(surroundings, each, self.wording):
                 return LockTarget(fault=cannot_follow(each))
-        for data in self._candidates(kin, own, container):
-            if self._finds(data := bounded(data, self.within), kin.node):
-                doubted = (each for each in loose if self._is_doubted(kin, each, bool(bound)))
+        for data in self._candidates(surroundings, own, container):
+            if self._finds(data := bounded(data, self.within), surroundings.node):
+                doubted = (
+                    each for each in loose if self._is_doubted(surroundings, each, bool(bound))
+                )
                 return LockTarget(data, bound=bound, doubted=frozenset(doubted))
         if bound:
             return LockTarget(fault=cannot_follow(min(bound, key=lambda each: each.source)))
@@ -72,66 +80,70 @@ class LockTargetBuilder:
             fault="no target tells the element from the others, except by its position"
         )
 
-    def _constants(self, kin: ElementContext) -> Iterator[TemplateValue]:
+    def _constants(self, surroundings: ElementContext) -> Iterator[TemplateValue]:
         """A row that the step names in so many words is held to, as one from an expression is."""
-        if kin.item or kin.look_alikes:
-            for key in dict.fromkeys((*keys_in(self.wording), *kin.rows_named_in(self.wording))):
+        if surroundings.item or surroundings.look_alikes:
+            for key in dict.fromkeys(
+                (*keys_in(self.wording), *surroundings.rows_named_in(self.wording))
+            ):
                 constant = TemplateValue(templated(key), key)
-                if kin.is_shown(constant) or kin.points_elsewhere(constant, self.wording):
+                if surroundings.is_shown(constant) or surroundings.points_elsewhere(
+                    constant, self.wording
+                ):
                     yield constant
 
     def _candidates(
-        self, kin: ElementContext, own: list[TemplateValue], container: Data | None
+        self, surroundings: ElementContext, own: list[TemplateValue], container: Data | None
     ) -> Iterator[Data]:
         if not own and not container:
-            yield from self._plain(kin)
+            yield from self._plain(surroundings)
             return
-        if container and kin.item is kin.node:
+        if container and surroundings.item is surroundings.node:
             yield container
             return
-        selves = self._by_own_text(kin, own) if own else self._in_any_row(kin)
+        selves = self._by_own_text(surroundings, own) if own else self._in_any_row(surroundings)
         yield from (bounded(data, container) for data in selves)
 
-    def _plain(self, kin: ElementContext) -> Iterator[Data]:
-        ancestors = kin.path[1 if self.within else 0 : -1]
+    def _plain(self, surroundings: ElementContext) -> Iterator[Data]:
+        ancestors = surroundings.path[1 if self.within else 0 : -1]
         for target in target_generation.candidates(
-            kin.node, ancestors, by_content=not self.reading
+            surroundings.node, ancestors, by_content=not self.reading
         ):
             yield literal(target.to_data())
-        if self.reading and not kin.item and not re.search(r"\d", kin.title):
+        if self.reading and not surroundings.item and not re.search(r"\d", surroundings.title):
             # It serves for as long as the text stays the same, and then finds nothing.
             yield from (
                 literal(each.to_data())
-                for each in target_generation.candidates(kin.node, ancestors)
+                for each in target_generation.candidates(surroundings.node, ancestors)
             )
 
-    def _in_any_row(self, kin: ElementContext) -> list[Data]:
+    def _in_any_row(self, surroundings: ElementContext) -> list[Data]:
         """The element without its row, in terms that the other rows share."""
-        element = kin.node.element
+        element = surroundings.node.element
         shared, rare = [], []
         for target in target_generation.direct_targets(element, by_content=not self.reading):
             match = target.label or target.name or target.id or target.text
             assert match
-            texts = (peer.id if target.id else title_of(peer) for peer in kin.peers)
+            texts = (peer.id if target.id else title_of(peer) for peer in surroundings.peers)
             if match.how == "matches" or match.text in texts:
                 shared.append(target)
             elif (
                 element.role in CONTROLS
-                and not kin.look_alikes
+                and not surroundings.look_alikes
                 and not re.search(r"\d", match.text)
             ):
                 rare.append(target)
         # A link may be named for its row's supplier. But where this row has Approve, another may
         # have Delete, so an action is never found by its role alone.
-        titles = [title_of(peer) for peer in kin.peers]
+        titles = [title_of(peer) for peer in surroundings.peers]
         is_data = element.role == "link" and len(set(titles)) == len(titles) > 1
-        is_action = element.role in CONTROLS - FIELDS and kin.title
-        is_bare = not is_action or (is_data and not kin.is_named_by(self.wording))
+        is_action = element.role in CONTROLS - FIELDS and surroundings.title
+        is_bare = not is_action or (is_data and not surroundings.is_named_by(self.wording))
         bare = [Target(role=element.role)] if is_bare else []
         return [literal(target.to_data()) for target in (*shared, *bare, *rare)]
 
-    def _by_own_text(self, kin: ElementContext, own: list[TemplateValue]) -> list[Data]:
-        element = kin.node.element
+    def _by_own_text(self, surroundings: ElementContext, own: list[TemplateValue]) -> list[Data]:
+        element = surroundings.node.element
         role = {} if element.role in target_generation.UNSAID_ROLES else {"role": element.role}
         found = []
         for key, text in (
@@ -140,19 +152,19 @@ class LockTargetBuilder:
             ("text", element.text if element.value is None else ""),
         ):
             if all(each.is_in(text) for each in own):
-                others = [title_of(peer) for peer in kin.peers]
+                others = [title_of(peer) for peer in surroundings.peers]
                 found += [role | {key: match} for match in _matches(text, own, others)]
         if len(own) == 1 and own[0].ends(element.id):
             found.append({"id": templated(element.id.removesuffix(own[0].text)) + own[0].source})
         return found
 
     def _container(
-        self, kin: ElementContext, held: dict[TemplateValue, tuple[int, str]]
+        self, surroundings: ElementContext, held: dict[TemplateValue, tuple[int, str]]
     ) -> Data | None:
         """One inside another, for a row within a section."""
         nested: Data | None = None
         for depth in sorted({depth for depth, _ in held.values()}):
-            element = kin.path[depth].element
+            element = surroundings.path[depth].element
             here = {each: text for each, (at, text) in held.items() if at == depth}
             first, *others = sorted(here, key=lambda each: not each.is_key)
             data: Data = {"role": element.role}
@@ -169,15 +181,15 @@ class LockTargetBuilder:
         return nested
 
     def _card(
-        self, kin: ElementContext, bindings: list[TemplateValue]
+        self, surroundings: ElementContext, template_values: list[TemplateValue]
     ) -> tuple[Data, TemplateValue] | None:
         """A card that is a plain `div` has no place in the tree, but its class can name it."""
-        for binding in bindings:
-            is_the_page = kin.is_headline(binding) and not kin.look_alikes
-            if kin.item or is_the_page or not kin.is_shown(binding):
+        for template_value in template_values:
+            is_the_page = surroundings.is_headline(template_value) and not surroundings.look_alikes
+            if surroundings.item or is_the_page or not surroundings.is_shown(template_value):
                 continue
-            text = kin.text_showing(binding)
-            has, role = _has(text, binding), kin.node.element.role
+            text = surroundings.text_showing(template_value)
+            has, role = _has(text, template_value), surroundings.node.element.role
             with suppress(Failed):
                 boxes = self._find(self.render({"role": "generic", "has": has}), 30)
                 for box in reversed(boxes):
@@ -186,20 +198,35 @@ class LockTargetBuilder:
                         card = {"css": f".{name}", "has": has}
                         inside = self._find(self.render({"role": role, "within": card}), 50)
                         several = len(self._find(Target(css=f".{name}"), 2)) > 1
-                        if inside and (several or not (kin.look_alikes or kin.has_rivals(binding))):
+                        if inside and (
+                            several
+                            or not (
+                                surroundings.look_alikes or surroundings.has_rivals(template_value)
+                            )
+                        ):
                             handles = [each.handle for each in inside]
-                            return (card, binding) if kin.node.element.handle in handles else None
+                            return (
+                                (card, template_value)
+                                if surroundings.node.element.handle in handles
+                                else None
+                            )
         return None
 
-    def _is_doubted(self, kin: ElementContext, binding: TemplateValue, anchored: bool) -> bool:
+    def _is_doubted(
+        self, surroundings: ElementContext, template_value: TemplateValue, anchored: bool
+    ) -> bool:
         if anchored:
-            return kin.points_elsewhere(binding, self.wording)
-        if kin.is_named_by(self.wording) or not kin.peers:
-            return kin.has_rivals(binding) and not kin.is_shown(binding)
-        if binding.is_key and kin.is_shown(binding):
-            return kin.has_rivals(binding) and not kin.is_headline(binding)
+            return surroundings.points_elsewhere(template_value, self.wording)
+        if surroundings.is_named_by(self.wording) or not surroundings.peers:
+            return surroundings.has_rivals(template_value) and not surroundings.is_shown(
+                template_value
+            )
+        if template_value.is_key and surroundings.is_shown(template_value):
+            return surroundings.has_rivals(template_value) and not surroundings.is_headline(
+                template_value
+            )
         # A name in the heading says whose page this is. A plain word may say which button is meant.
-        return binding.text.islower() or not kin.is_headline(binding)
+        return template_value.text.islower() or not surroundings.is_headline(template_value)
 
     def _finds(self, data: Data, node: SnapshotNode) -> bool:
         if not self.accept(data):
@@ -214,8 +241,8 @@ class LockTargetBuilder:
         return self.driver.find(target, self.deadline, limit=limit).elements
 
 
-def cannot_follow(binding: TemplateValue) -> str:
-    return f"no target ties the element to {binding.source}, so it may be wrong for another value"
+def cannot_follow(value: TemplateValue) -> str:
+    return f"no target ties the element to {value.source}, so it may be wrong for another value"
 
 
 def bounded(data: Any, outer: Any) -> Any:
@@ -226,37 +253,43 @@ def bounded(data: Any, outer: Any) -> Any:
     return data | {"within": bounded(data["within"], outer) if "within" in data else outer}
 
 
-def _is_astray(kin: ElementContext, binding: TemplateValue, wording: str) -> bool:
+def _is_astray(surroundings: ElementContext, template_value: TemplateValue, wording: str) -> bool:
     """Whether the pick is one of several that `binding` should have chosen between."""
-    if kin.look_alikes or kin.points_elsewhere(binding, wording):
+    if surroundings.look_alikes or surroundings.points_elsewhere(template_value, wording):
         return True
-    return kin.is_in_a_list or (kin.item is not None and not kin.is_headline(binding))
+    return surroundings.is_in_a_list or (
+        surroundings.item is not None and not surroundings.is_headline(template_value)
+    )
 
 
-def _matches(text: str, bindings: list[TemplateValue], others: list[str]) -> list[Any]:
+def _matches(text: str, template_values: list[TemplateValue], others: list[str]) -> list[Any]:
     """Ways to match `text`. The rest of it is kept only if it is the same in `others`."""
-    pieces = split(text, bindings)
+    pieces = split(text, template_values)
     words = [piece for piece in pieces if isinstance(piece, str)]
-    if set(bindings) - set(pieces):
-        return [_contains(text, bindings[0])] if len(bindings) == 1 else []
+    if set(template_values) - set(pieces):
+        return [_contains(text, template_values[0])] if len(template_values) == 1 else []
     pattern = ".+".join(map(re.escape, words))
-    exact = templated(text, bindings)
-    if any(re.fullmatch(pattern, other) for other in others) or len(bindings) > 1:
+    exact = templated(text, template_values)
+    if any(re.fullmatch(pattern, other) for other in others) or len(template_values) > 1:
         return [exact]
     if re.search(r"\d", words[0]):
-        return [_contains(text, bindings[0])]
+        return [_contains(text, template_values[0])]
     # `Open INV-7 (Acme)` keeps the word that tells it from `Delete INV-7 (Acme)`.
-    opening = {"contains": templated(words[0]) + bindings[0].source}
+    opening = {"contains": templated(words[0]) + template_values[0].source}
     return [opening] if words[-1] else [exact]
 
 
-def _has(text: str, binding: TemplateValue) -> Any:
-    return binding.source if text == binding.text else {"text": _contains(text, binding)}
+def _has(text: str, template_value: TemplateValue) -> Any:
+    return (
+        template_value.source
+        if text == template_value.text
+        else {"text": _contains(text, template_value)}
+    )
 
 
-def _contains(text: str, binding: TemplateValue) -> Data:
-    same_case = binding in split(text, [binding])
-    return {"contains": binding.source} | ({} if same_case else {"ignore_case": True})
+def _contains(text: str, template_value: TemplateValue) -> Data:
+    same_case = template_value in split(text, [template_value])
+    return {"contains": template_value.source} | ({} if same_case else {"ignore_case": True})
 
 
 def _by_shape(text: str) -> Any:

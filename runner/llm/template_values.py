@@ -51,7 +51,7 @@ def whole_words(text: str) -> str:
     return rf"(?<!\w)(?<!\w[-./]){re.escape(text)}(?![-./]?\w)"
 
 
-def bindings_in(value: Value, render: Render) -> list[TemplateValue]:
+def template_values_in(value: Value, render: Render) -> list[TemplateValue]:
     found: dict[str, TemplateValue] = {}
     for template in templates.templates_in(value):
         for expression in templates.expressions_in(template):
@@ -79,9 +79,9 @@ def wording_of(value: Value) -> str:
     return words
 
 
-def split(text: str, bindings: Iterable[TemplateValue]) -> list[str | TemplateValue]:
+def split(text: str, template_values: Iterable[TemplateValue]) -> list[str | TemplateValue]:
     """Literal texts and bindings in turn, beginning and ending with a text."""
-    by_text = {each.text: each for each in reversed(list(bindings)) if each.text.strip()}
+    by_text = {each.text: each for each in reversed(list(template_values)) if each.text.strip()}
     if not by_text:
         return [text]
     pattern = "|".join(map(whole_words, sorted(by_text, key=len, reverse=True)))
@@ -89,13 +89,13 @@ def split(text: str, bindings: Iterable[TemplateValue]) -> list[str | TemplateVa
     return [by_text[piece] if index % 2 else piece for index, piece in enumerate(pieces)]
 
 
-def templated(text: str, bindings: Iterable[TemplateValue] = ()) -> str:
+def templated(text: str, template_values: Iterable[TemplateValue] = ()) -> str:
     """`text` as an entry holds it: each binding as its expression, and all else as it is."""
     return "".join(
         piece.source
         if isinstance(piece, TemplateValue)
         else re.sub(r"\{\Z", "{{ '{' }}", as_literal(piece))
-        for piece in split(text, bindings)
+        for piece in split(text, template_values)
     )
 
 

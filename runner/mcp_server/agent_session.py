@@ -1,6 +1,6 @@
 """One job that an agent is doing. Each step is written first, then run as a recipe's step is.
 
-So what is saved is what ran, and all of it went through the door and its guards.
+So what is saved is what ran, and all of it went through the guards.
 """
 
 from collections.abc import Mapping
@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from runner.apps import APP_KINDS
 from runner.authoring.expectations import expectation
 from runner.authoring.recipe_writer import (
     RecipeDraft,
@@ -21,16 +22,14 @@ from runner.base import settings
 from runner.base.errors import Failed, Invalid, Problem, Status
 from runner.base.secrets import Secrets, marker_for
 from runner.engine.app_instances import AppInstance
-from runner.engine.context import StepContext
-from runner.engine.hosts import DriverHosts
+from runner.engine.dispatch import run_steps
 from runner.engine.options import Options
 from runner.engine.queries.element_search import settle
-from runner.engine.scope import Scope
-from runner.language.compiler import compile_text
 from runner.language.plan import Plan
 from runner.mcp_server.screen import ShownElements
-from runner.session.lifecycle import emit_run_started, finish_run, open_run
-from runner.steps import run_steps
+from runner.session.compiling import compile_text
+from runner.session.hosts import DriverHosts
+from runner.session.lifecycle import open_run
 from runner.ui.elements import Snapshot
 
 _SETTLE_SECONDS = 2
@@ -51,14 +50,15 @@ class AgentSession:
         self._attempts = 0
         self._stack = ExitStack()
         plan = Plan(path=self._path, source="", name="An agent's job", steps=())
-        self.run = self._stack.enter_context(open_run(plan, options, hosts, Secrets()))
+        self._session = self._stack.enter_context(open_run(plan, options, hosts, Secrets()))
+        self.run = self._session.run
+        self._context = self._session.root_context()
         self._stack.enter_context(hosts.display_access.occupied())
-        self._scope = Scope(self.run.secrets)
+        self._scope = self._context.scope
         for env, name in self._secret_names.items():
             self.run.secrets.add(secrets[env], marker_for(name))
             self._scope.bind(name, secrets[env], secret=True)
-        emit_run_started(self.run, plan, {})
-        self._context = StepContext(run=self.run, plan=plan, scope=self._scope, apps={}, app=None)
+        self._session.start({})
 
     def open(self, name: str, entry: dict[str, Any]) -> ShownElements:
         stem, number = name, 1
@@ -66,7 +66,8 @@ class AgentSession:
             number += 1
             name = f"{stem}{number}"
         plan = self._compile(RecipeDraft(apps={name: entry}, steps=[{"set": {"opened": True}}]))
-        app = AppInstance(plan.apps[name], self._scope, self._path.parent, self.run)
+        spec = plan.apps[name]
+        app = AppInstance(spec, APP_KINDS[spec.kind], self._scope, self._path.parent, self.run)
         self._stack.callback(app.stop)
         self._context = replace(self._context, apps={**self._context.apps, name: app})
         screen = ShownElements(replace(self._context, app=app))
@@ -145,8 +146,11 @@ class AgentSession:
 
     def close(self) -> None:
         with self._stack:
-            doubt = Problem("an action's outcome is unknown") if self.run.in_doubt else None
-            finish_run(self.run, Status.UNCERTAIN if doubt else Status.PASSED, doubt, {})
+            if self.run.at_most_once.in_doubt:
+                doubt = Problem("an action's outcome is unknown")
+                self._session.finish(Status.UNCERTAIN, doubt, {})
+            else:
+                self._session.finish(Status.PASSED, None, {})
 
     def _compile(self, draft: RecipeDraft) -> Plan:
         return compile_text(draft.to_yaml(), self._path, known=list(self._scope.values))

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 
 from runner.base.errors import Failed
 from runner.drivers import target_generation
-from runner.drivers.driver import NotReady
 from runner.engine.context import StepContext
-from runner.engine.queries.element_search import poll
+from runner.engine.queries.element_search import snapshot_when_ready
 from runner.ui.elements import Snapshot, SnapshotNode
 from runner.ui.outline import Outline, OutlineEntry, changes, outline
 from runner.ui.targets import Target
@@ -22,13 +21,7 @@ class ShownElements:
         self._shown: Outline | None = None
 
     def snapshot(self) -> Snapshot:
-        driver = self.context.driver
-        for look in poll(driver, self.context.deadline()):
-            try:
-                return driver.snapshot(None, look, limit=_NODES)
-            except NotReady as error:
-                last = error
-        raise last
+        return snapshot_when_ready(self.context, _NODES)
 
     def tell(self, snapshot: Snapshot, words: Iterable[str] = (), *, whole: bool = False) -> str:
         """The whole outline at first, and after that what has changed."""

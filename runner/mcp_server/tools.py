@@ -4,27 +4,33 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from runner.authoring.recipe_writer import app_entry
 from runner.base.errors import Failed, Invalid
 from runner.base.files import write_atomically
+from runner.base.text import shorten
 from runner.data.values import to_json
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.result import Result
-from runner.language.compiler import compile_text
-from runner.language.recipe_discovery import problems_in
+from runner.guard.policy import Chooser
+from runner.language.verbs import Access
 from runner.mcp_server.agent_session import AgentSession
 from runner.mcp_server.path_policy import confined, recipe_path
+from runner.session.compiling import compile_text, problems_in
+from runner.session.hosts import DriverHosts
 from runner.session.lifecycle import execute
 from runner.session.run_file import compiled
+from runner.steps.verbs import VERBS
 from runner.ui.targets import Target
 
-Verb = Literal[
-    "click", "fill", "type", "press", "select", "check", "uncheck",
-    "hover", "focus", "scroll", "drag", "menu", "open", "close",
-]  # fmt: skip
+if TYPE_CHECKING:
+    VerbName = str
+else:
+    # The SDK makes the tool's schema from this type, and refuses any other verb.
+    VerbName = Literal[
+        tuple(name for name, verb in VERBS.items() if verb.access >= Access.MCP_TOOL)
+    ]
 NAMES = ("open", "observe", "act", "wait_for", "save_recipe", "check_recipe", "run_recipe", "close")
 _LONGEST_ANSWER = 8000
 
@@ -34,7 +40,7 @@ class Tools:
         self, root: Path, options: Options, hosts: DriverHosts, secrets: Mapping[str, str]
     ) -> None:
         self._root = root
-        self._options = replace(options, chosen_by="client", frozen=True)
+        self._options = replace(options, chosen_by=Chooser.CLIENT, frozen=True)
         self._hosts = hosts
         self._secrets = secrets
         self._job: AgentSession | None = None
@@ -82,7 +88,7 @@ class Tools:
 
     def act(
         self,
-        verb: Verb,
+        verb: VerbName,
         ref: str | None = None,
         value: str | list[str] | None = None,
         secret: str | None = None,
@@ -110,10 +116,10 @@ class Tools:
                 step[key] = screen.target(each, before).to_data()
         if secret:
             value = job.secret(secret)
-            if verb not in ("fill", "type") or not ref or not screen.is_password(ref):
+            if not VERBS[verb].enters_text or not ref or not screen.is_password(ref):
                 raise Invalid("a secret can only be filled or typed into a password field")
         if value is not None:
-            step["direction" if verb == "scroll" else "value"] = value
+            step["direction" if "direction" in VERBS[verb].options else "value"] = value
         shows = expect and {"text": {"contains": expect}}
         step |= {k: v for k, v in (("dialog", dialog), ("commit", commit), ("expect", shows)) if v}
         return f"done\n{screen.tell(job.act(step, before))}"
@@ -186,4 +192,4 @@ class Tools:
 
     def _json(self, value: object) -> str:
         text = self.redact(json.dumps(to_json(value), ensure_ascii=False))
-        return text if len(text) <= _LONGEST_ANSWER else text[:_LONGEST_ANSWER] + "… (cut)"
+        return shorten(text, _LONGEST_ANSWER) + (" (cut)" if len(text) > _LONGEST_ANSWER else "")

@@ -10,16 +10,16 @@ from runner.authoring.recipe_writer import RecipeDraft, app_entry
 from runner.base import settings
 from runner.base.clock import Deadline
 from runner.base.errors import Failed, Invalid, Unavailable
+from runner.base.urls import absolute_url
 from runner.drivers.driver import AppGone, Driver
 from runner.drivers.input_events import InputRecorder, Recordable
 from runner.engine import interrupts
-from runner.engine.app_instances import absolute_url
 from runner.engine.display_access import has_screen
-from runner.engine.hosts import DriverHosts
 from runner.guard.app_allowlist import check_program
 from runner.recorder.destination import check_free, deliver
 from runner.recorder.paths import command_from, url_from
 from runner.recorder.step_builder import StepBuilder
+from runner.session.hosts import DriverHosts
 from runner.ui.app_configs import BrowserConfig, DesktopConfig
 
 _STARTUP_SECONDS = 60

@@ -1,55 +1,55 @@
 """One run from start to end: its folder, its records, its steps and its result."""
 
-from __future__ import annotations
-
-import itertools
 import json
-import traceback
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from runner.base import settings
 from runner.base.errors import Invalid, Problem, RunnerError, Status, Unavailable
+from runner.base.log import debug_log, ignoring, redacted_traceback
 from runner.base.project import Project, new_run_id
 from runner.base.secrets import HIDDEN, Secrets
 from runner.base.version import __version__
+from runner.data.notes import reading_notes
 from runner.engine import interrupts
-from runner.engine.context import RunContext, StepContext
-from runner.engine.hosts import DriverHosts
+from runner.engine.context import StepContext
+from runner.engine.hosts import Hosts
 from runner.engine.inputs import bind_inputs
 from runner.engine.options import Options
 from runner.engine.recorded_run import RecordedRun
+from runner.engine.run_context import RunContext
 from runner.engine.scope import Scope
 from runner.evidence.audit import Audit
-from runner.evidence.events import Notice, RunEnded, RunStarted
+from runner.evidence.events import RunEnded, RunStarted
 from runner.evidence.report import write_report
-from runner.evidence.result import Result, Usage
+from runner.evidence.result import Result
 from runner.evidence.screenshots import ScreenshotStore
 from runner.evidence.stream import EventStream, Listener, redacted
 from runner.evidence.trace import TRACE_FILE, TraceWriter, pack
 from runner.guard.policy import effective_mode
-from runner.language.plan import Block, Plan
+from runner.language.plan import Plan
+from runner.session.compiling import VOCABULARY
+from runner.session.marked_steps import MarkedSteps
 from runner.steps.use import run_recipe
-
-if TYPE_CHECKING:
-    from runner.llm.lock_entries import LockEntries
-    from runner.llm.providers.model import Model
 
 FRESH_LEDGER = (
     "each fresh checkout has an empty ledger, and so forgets its once keys; "
     "set RECIPE_LEDGER to a file that is kept between jobs, or to PostgreSQL"
 )
+_MOST_OTHER_FAILURES = 10
+_log = logging.getLogger(__name__)
 
 
 def execute(
     plan: Plan,
     given: Mapping[str, object],
     options: Options,
-    hosts: DriverHosts,
+    hosts: Hosts,
     *,
     listeners: Iterable[Listener] = (),
     record: RecordedRun | None = None,
@@ -58,174 +58,184 @@ def execute(
     secrets = Secrets()
     with interrupts.handled(), ExitStack() as stack:
         try:
-            inputs = bind_inputs(plan, given, secrets)
-            run = stack.enter_context(open_run(plan, options, hosts, secrets, listeners, record))
+            with reading_notes() as notes:
+                inputs = bind_inputs(plan, given, secrets)
+            opening = open_run(plan, options, hosts, secrets, listeners, record)
+            session = stack.enter_context(opening)
         except RunnerError as error:
+            _log.debug("the run was refused", exc_info=True)
             return Result(status=error.status, error=redacted(Problem.of(error), secrets))
         outputs: dict[str, Any] = {}
         try:
-            emit_run_started(run, plan, inputs)
-            outputs = _outputs(run, plan, inputs)
-            status, problem = _ending_after_all_steps(run)
+            session.start(inputs)
+            for note in notes:
+                session.run.warn(note)
+            outputs = session.run_steps(inputs)
+            status, problem = _ending_after_all_steps(session.run)
         except BaseException as error:
-            status, problem = status_for_error(run, error)
+            status, problem = _ending_after_error(session.run, error)
         with interrupts.held():
-            return finish_run(run, status, problem, outputs)
+            return session.finish(status, problem, outputs)
 
 
-@contextmanager
-def open_run(
-    plan: Plan,
-    options: Options,
-    hosts: DriverHosts,
-    secrets: Secrets,
-    listeners: Iterable[Listener] = (),
-    record: RecordedRun | None = None,
-) -> Iterator[RunContext]:
-    options = replace(options, mode=effective_mode(options.mode))
-    project = Project(Path(record.start.project)) if record else Project.of(plan.path)
-    folder = options.out.absolute() if options.out else project.make_state() / "runs" / new_run_id()
-    model, locks = _for_marks(plan, options, record)
-    trace = _new_trace(folder)
-    run = RunContext(
-        folder=folder,
-        project=project,
-        options=options,
-        hosts=hosts,
-        secrets=secrets,
-        trace=trace,
-        stream=EventStream(secrets, [Audit(project), trace, *listeners]),
-        screenshots=ScreenshotStore(folder),
-        record=record,
-        opened_model=model,
-        opened_locks=locks,
-        action_numbers=itertools.count(record.last_number + 1 if record else 1),
-    )
-    try:
-        yield run
-    finally:
-        run.close_ledger()
-        if run.opened_model:
-            run.opened_model.close()
-        trace.close()
+@dataclass(frozen=True, slots=True)
+class RunSession:
+    plan: Plan
+    run: RunContext
+    marked_steps: MarkedSteps
 
+    def start(self, inputs: Mapping[str, Any]) -> None:
+        self.run.emit(self._started_event(inputs))
+        if self.plan.uses_once:
+            # Checked first, so that a ledger at fault stops the run before any app is started.
+            self.run.at_most_once.check_ledger()
+            if settings.in_ci() and not settings.ledger():
+                self.run.warn(FRESH_LEDGER)
 
-def emit_run_started(run: RunContext, plan: Plan, inputs: Mapping[str, Any]) -> None:
-    plans = plan.with_used()
-    lock_files = run.opened_locks.sources if run.opened_locks else {}
-    secret = tuple(name for name in inputs if plan.inputs[name].secret)
-    run.emit(
-        RunStarted(
+    def root_context(self) -> StepContext:
+        """The context outside all steps, with no variables and no apps."""
+        return StepContext(
+            run=self.run,
+            plan=self.plan,
+            scope=Scope(self.run.secrets),
+            apps={},
+            app=None,
+            perform_marked=self.marked_steps.perform,
+        )
+
+    def run_steps(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """Returns the outputs, redacted."""
+        outputs, secret = run_recipe(self.root_context(), self.plan, inputs) or ({}, set())
+        return {
+            name: HIDDEN if name in secret else self.run.secrets.redact_data(value)
+            for name, value in outputs.items()
+        }
+
+    def finish(self, status: Status, problem: Problem | None, outputs: dict[str, Any]) -> Result:
+        run = self.run
+        run.screenshots.close()
+        result = Result(
+            status=status,
+            run_dir=run.folder,
+            outputs=outputs,
+            skipped=run.secrets.redact_data(list(run.at_most_once.skipped)),
+            model_calls=self.marked_steps.model_calls,
+            usage=self.marked_steps.usage,
+            error=redacted(problem, run.secrets),
+        )
+        data = result.to_json()
+        ended = RunEnded(
+            status=status.value,
+            outputs=data["outputs"],
+            skipped=run.at_most_once.skipped,
+            error=problem,
+        )
+        for fault in run.screenshots.faults:
+            self._warn(f"a picture could not be kept: {fault}")
+        passed = status is Status.PASSED
+        self._save("the lock file", lambda: self.marked_steps.settle_locks(run, passed=passed))
+        text = json.dumps(data, indent=2) + "\n"
+        self._save("result.json", lambda: (run.folder / "result.json").write_text(text))
+        self._save("the end of the trace", lambda: run.emit(ended))
+        self._save("report.html", lambda: write_report(run.folder))
+        return result
+
+    def _save(self, what: str, write: Callable[[], object]) -> None:
+        """The work is over, so a file that cannot be saved is a warning, and the rest is saved."""
+        try:
+            write()
+        except (RunnerError, OSError) as error:
+            _log.debug("%s could not be written", what, exc_info=True)
+            why = error.strerror if isinstance(error, OSError) else error.message
+            self._warn(f"{what} could not be written: {why}")
+
+    def _warn(self, message: str) -> None:
+        """A trace that breaks raises only once, and then lets the event reach the console."""
+        for _ in range(2):
+            with ignoring(_log, "giving a warning", RunnerError, OSError):
+                self.run.warn(message)
+                return
+
+    def _started_event(self, inputs: Mapping[str, Any]) -> RunStarted:
+        run, plan, recorded = self.run, self.plan, self.run.recorded
+        sources = {str(each.path): each.source for each in plan.with_used()}
+        secret = tuple(name for name in inputs if plan.inputs[name].secret)
+        return RunStarted(
             run=run.folder.name,
             version=__version__,
             started=datetime.now().astimezone().isoformat(timespec="seconds"),
             name=plan.name,
             recipe=str(plan.path),
             project=str(run.project.root),
-            sources={str(each.path): each.source for each in plans} | lock_files,
+            sources=sources | self.marked_steps.lock_sources,
             inputs={name: pack(value) for name, value in inputs.items() if name not in secret},
             secret_inputs=secret,
             secret_sources={name: env for name in secret if (env := plan.inputs[name].env)},
             mode=run.options.mode,
             chosen_by=run.options.chosen_by,
-            replay_of=run.record.start.run if run.record else None,
-            inherited=run.record.inheritance() if run.record else (),
+            replay_of=recorded.start.run if recorded else None,
+            inherited=recorded.inheritance() if recorded else (),
         )
-    )
-    if uses_once(plan):
-        # Opened first, so that a ledger at fault stops the run before any app is started.
-        run.ledger.look_up("")
-        if settings.in_ci() and not settings.ledger():
-            run.emit(Notice(message=FRESH_LEDGER))
 
 
-def uses_once(plan: Plan) -> bool:
-    return any(
-        each.once or any(isinstance(step, Block) and step.once for step in each.walk())
-        for each in plan.with_used()
-    )
+@contextmanager
+def open_run(
+    plan: Plan,
+    options: Options,
+    hosts: Hosts,
+    secrets: Secrets,
+    listeners: Iterable[Listener] = (),
+    record: RecordedRun | None = None,
+) -> Iterator[RunSession]:
+    options = replace(options, mode=effective_mode(options.mode))
+    project = Project(Path(record.start.project)) if record else Project.of(plan.path)
+    folder = options.out.absolute() if options.out else project.make_state() / "runs" / new_run_id()
+    with ExitStack() as stack:
+        marked_steps = MarkedSteps(plan, options.model, record)
+        trace = _new_trace(folder)
+        stack.enter_context(debug_log(folder, secrets))
+        stack.callback(trace.close)
+        stack.callback(marked_steps.close)
+        run = RunContext(
+            folder=folder,
+            project=project,
+            options=options,
+            vocabulary=VOCABULARY,
+            hosts=hosts,
+            secrets=secrets,
+            trace=trace,
+            stream=EventStream(secrets, [Audit(project), trace, *listeners]),
+            screenshots=ScreenshotStore(folder),
+            recorded=record,
+        )
+        stack.callback(run.at_most_once.close)
+        yield RunSession(plan, run, marked_steps)
 
 
-def status_for_error(run: RunContext, error: BaseException) -> tuple[Status, Problem]:
-    cause = error.__cause__ if run.in_doubt else error
+def _ending_after_error(run: RunContext, error: BaseException) -> tuple[Status, Problem]:
+    in_doubt = run.at_most_once.in_doubt
+    cause = error.__cause__ if in_doubt else error
     is_bug = cause is not None and not isinstance(cause, RunnerError | KeyboardInterrupt)
     hints = (_keep_traceback(run, error),) if is_bug else ()
     if isinstance(error, RunnerError):
+        if not error.recorded:
+            _log.debug("the run ended outside any step", exc_info=error)
         status, problem = error.status, Problem(error.message, (*error.hints, *hints), error.at)
     elif isinstance(error, KeyboardInterrupt):
         status, problem = Status.INTERRUPTED, Problem("the run was interrupted")
     else:
         status, problem = Status.CRASHED, Problem("the runner crashed; this is its bug", hints)
-    return Status.UNCERTAIN if run.in_doubt else status, problem
-
-
-def finish_run(
-    run: RunContext, status: Status, problem: Problem | None, outputs: dict[str, Any]
-) -> Result:
-    run.screenshots.close()
-    model = run.opened_model
-    result = Result(
-        status=status,
-        run_dir=run.folder,
-        outputs=outputs,
-        skipped=run.secrets.redact_data(run.skipped),
-        model_calls=model.calls if model else 0,
-        usage=Usage(model.input_tokens, model.output_tokens) if model else Usage(),
-        error=redacted(problem, run.secrets),
-    )
-    data = result.to_json()
-    # A full disk has already stopped the run; its result is still to be told.
-    with suppress(RunnerError, OSError):
-        if run.opened_locks:
-            run.locks.settle(run, passed=status is Status.PASSED)
-        for fault in run.screenshots.faults:
-            run.emit(Notice(message=f"a picture could not be kept: {fault}"))
-        run.emit(
-            RunEnded(
-                status=status.value,
-                outputs=data["outputs"],
-                skipped=tuple(run.skipped),
-                error=problem,
-            )
-        )
-        (run.folder / "result.json").write_text(json.dumps(data, indent=2) + "\n")
-        write_report(run.folder)
-    return result
-
-
-def _for_marks(
-    plan: Plan, options: Options, record: RecordedRun | None
-) -> tuple[Model | None, LockEntries | None]:
-    """A bad setting or lock file refuses a marked recipe before anything is started."""
-    marked = [each for each in plan.with_used() if any(step.digest for step in each.walk())]
-    if not marked:
-        return None, None
-    from runner.llm.lock_entries import LockEntries
-    from runner.llm.providers.model import Model
-
-    locks = LockEntries(record)
-    for each in marked:
-        locks.load(each)
-    return Model(options.model), locks
-
-
-def _outputs(run: RunContext, plan: Plan, inputs: Mapping[str, Any]) -> dict[str, Any]:
-    outside = StepContext(run=run, plan=plan, scope=Scope(run.secrets), apps={}, app=None)
-    outputs, secret = run_recipe(outside, plan, inputs) or ({}, set())
-    return {
-        name: HIDDEN if name in secret else run.secrets.redact_data(value)
-        for name, value in outputs.items()
-    }
+    return Status.UNCERTAIN if in_doubt else status, problem
 
 
 def _ending_after_all_steps(run: RunContext) -> tuple[Status, Problem | None]:
-    if not run.passed_over:
+    if not run.failed_items:
         return Status.PASSED, None
-    status = Status.worst(error.status for error in run.passed_over)
-    first = next(error for error in run.passed_over if error.status == status)
-    others = [f"also: {error.message}" for error in run.passed_over if error is not first]
-    if len(others) > 10:
-        others[10:] = [f"and {len(others) - 10} more, which the report lists"]
+    status = Status.worst(error.status for error in run.failed_items)
+    first = next(error for error in run.failed_items if error.status == status)
+    others = [f"also: {error.message}" for error in run.failed_items if error is not first]
+    if (more := len(others) - _MOST_OTHER_FAILURES) > 0:
+        others[-more:] = [f"and {more} more, which the report lists"]
     return status, Problem(first.message, (*first.hints, *others), first.at)
 
 
@@ -247,7 +257,9 @@ def _new_trace(folder: Path) -> TraceWriter:
 
 def _keep_traceback(run: RunContext, error: BaseException) -> str:
     path = run.folder / "crash.txt"
-    with suppress(OSError):
-        text = run.secrets.redact("".join(traceback.format_exception(error)))
+    try:
+        text = redacted_traceback(error, run.secrets)
         path.write_text(text, encoding="utf-8", errors="backslashreplace")
+    except OSError as fault:
+        return f"its traceback could not be written to {path}: {fault.strerror}"
     return f"please report it with the traceback in {path}"

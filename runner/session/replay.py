@@ -8,15 +8,15 @@ from pathlib import Path
 from runner.base import settings
 from runner.base.errors import Invalid, RunnerError
 from runner.base.secrets import TYPED, marker_for
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.engine.recorded_run import RecordedRun
 from runner.evidence.result import Result, refused
 from runner.evidence.stream import Listener
 from runner.evidence.trace import unpack
-from runner.guard.policy import MODES
-from runner.language.compiler import compile_file
+from runner.guard.policy import Chooser, Mode
 from runner.language.plan import Plan
+from runner.session.compiling import compile_file
+from runner.session.hosts import DriverHosts
 from runner.session.lifecycle import execute
 
 _ANY_MARKER = re.compile(r"«(?:secret(?: \w+)?|password)»")
@@ -37,8 +37,8 @@ def replay(
         inputs = {**_recorded_inputs(record, given), **secrets}
     except RunnerError as error:
         return refused(error)
-    mode = max(options.mode, record.start.mode, key=MODES.index)
-    options = replace(options, chosen_by=record.start.chosen_by, mode=mode)
+    mode = Mode.strictest(options.mode, Mode(record.start.mode))
+    options = replace(options, chosen_by=Chooser(record.start.chosen_by), mode=mode)
     return execute(plan, inputs, options, hosts, listeners=listeners, record=record)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -9,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from runner.base.errors import Problem, RunnerError
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.result import Result
 from runner.evidence.stream import Listener
+from runner.session.hosts import DriverHosts
 
 if TYPE_CHECKING:
     from runner.language.plan import Plan
@@ -47,12 +48,12 @@ def warm_up_for(path: Path, hosts: DriverHosts) -> None:
 
 def compiled(path: Path) -> Plan | Result:
     """The plan, or the result of a run that is refused: the first problem, then the others."""
-    from runner.language.compiler import compile_file
-    from runner.language.recipe_discovery import problems_of
+    from runner.session.compiling import compile_file, problems_of
 
     try:
         return compile_file(path)
     except RunnerError as error:
+        logging.getLogger(__name__).debug("the recipe does not compile", exc_info=True)
         first, *others = problems_of(error)
         hints = (*first.hints, *(f"also {other}" for other in others))
         return Result(status=error.status, error=Problem(first.message, hints, first.at))

@@ -1,6 +1,5 @@
-"""One module for each kind of step. Importing a module registers its steps with `perform`."""
+"""One module for each kind of step. Importing a module registers its steps with the engine."""
 
-from runner.engine.dispatch import run_steps
-from runner.steps import act, ask_human, control, expect, llm, observe, use
+from runner.steps import act, ask_human, control, expect, llm_step, observe, use
 
-__all__ = ["act", "ask_human", "control", "expect", "llm", "observe", "run_steps", "use"]
+__all__ = ["act", "ask_human", "control", "expect", "llm_step", "observe", "use"]

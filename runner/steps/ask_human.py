@@ -4,10 +4,16 @@ from runner.base.errors import Declined, Failed, NeedsHuman
 from runner.engine.context import StepContext
 from runner.engine.dispatch import perform
 from runner.engine.human_questions import ask
+from runner.engine.titles import shown, summarize
 from runner.human.questions import YES, Question
 from runner.language.plan import AskHuman
 from runner.language.templates import to_text
 from runner.steps.expect import wait_until
+
+
+@summarize.register
+def _summarize_ask_human(step: AskHuman, context: StepContext) -> tuple[str, str]:
+    return "ask_human", f"ask {shown(step.question, context)}"
 
 
 @perform.register
@@ -38,11 +44,10 @@ def _store_answer(step: AskHuman, context: StepContext, text: str, name: str) ->
 def _hand_over(step: AskHuman, context: StepContext, text: str) -> None:
     app, run = context.app_instance, context.run
     app.driver()
-    if not (app.opened_as and run.hosts.display_access.shows(app.opened_as)):
-        how = "headed: true" if app.spec.kind == "browser" else "--display current"
+    if not (app.config and run.hosts.display_access.shows(app.config)):
         raise NeedsHuman(
             f"a person must take over, and nobody can see app {app.name}: {text}",
-            f"run it at a desk, with --watch or {how}",
+            f"run it at a desk, with --watch or {app.kind.how_to_show}",
         )
     run.taken_over = app.led_by_author = True
     with run.hosts.display_access.handed_over():

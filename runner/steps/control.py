@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from runner.base.errors import Declined, Failed
-from runner.engine.actions.once import note_handled_failure, under_key
 from runner.engine.context import StepContext
 from runner.engine.dispatch import (
     BreakLoop,
@@ -18,13 +17,25 @@ from runner.engine.dispatch import (
     run_steps,
     set_missing_outputs_to_null,
 )
+from runner.engine.once_groups import under_key
 from runner.engine.queries.conditions import ConditionEvaluator
+from runner.engine.titles import shown, summarize
 from runner.language.plan import Block, Break, Fail, ForEach, Group, Repeat, Retry, SetVariables
+
+
+@summarize.register
+def _summarize_group(step: Group, context: StepContext) -> tuple[str, str]:
+    return "steps", f"once {shown(step.once, context)}" if step.once else "steps"
 
 
 @perform.register
 def _group(step: Group, context: StepContext) -> None:
     _run_block(step, context, lambda context: run_steps(context, step.steps))
+
+
+@summarize.register
+def _summarize_for_each(step: ForEach, context: StepContext) -> tuple[str, str]:
+    return "for_each", f"for each {step.store}"
 
 
 @perform.register
@@ -42,8 +53,13 @@ def _for_each(step: ForEach, context: StepContext) -> None:
             except (Failed, Declined) as error:
                 if not step.keep_going:
                     raise
-                note_handled_failure(context)
-                context.run.passed_over.append(error)
+                context.run.at_most_once.note_handled_failure(context.claims)
+                context.run.failed_items.append(error)
+
+
+@summarize.register
+def _summarize_repeat(step: Repeat, context: StepContext) -> tuple[str, str]:
+    return "repeat", f"repeat {'up to ' if step.until else ''}{shown(step.rounds, context)} times"
 
 
 @perform.register
@@ -57,6 +73,11 @@ def _repeat(step: Repeat, context: StepContext) -> None:
                     return
         if step.until:
             raise Failed(f"until did not hold after {rounds} rounds")
+
+
+@summarize.register
+def _summarize_retry(step: Retry, context: StepContext) -> tuple[str, str]:
+    return "retry", f"try up to {shown(step.attempts, context)} times"
 
 
 @perform.register
@@ -79,6 +100,11 @@ def _retry(step: Retry, context: StepContext) -> None:
     _run_block(step, context, attempt_all)
 
 
+@summarize.register
+def _summarize_set(step: SetVariables, context: StepContext) -> tuple[str, str]:
+    return "set", f"set {', '.join(step.values)}"
+
+
 @perform.register
 def _set(step: SetVariables, context: StepContext) -> None:
     for name, value in step.values.items():
@@ -87,9 +113,19 @@ def _set(step: SetVariables, context: StepContext) -> None:
         )
 
 
+@summarize.register
+def _summarize_break(step: Break, context: StepContext) -> tuple[str, str]:
+    return "break", "break"
+
+
 @perform.register
 def _break(step: Break, context: StepContext) -> None:
     raise BreakLoop
+
+
+@summarize.register
+def _summarize_fail(step: Fail, context: StepContext) -> tuple[str, str]:
+    return "fail", "fail"
 
 
 @perform.register
@@ -116,7 +152,7 @@ def _run_block(step: Block, context: StepContext, body: Callable[[StepContext], 
             if step.catch is None:
                 raise
             set_missing_outputs_to_null(context, step.steps)
-            note_handled_failure(context)
+            context.run.at_most_once.note_handled_failure(context.claims)
             with context.scope.showing(
                 "error", {"message": context.run.secrets.redact(error.message)}
             ):

@@ -3,8 +3,16 @@
 from runner.engine.actions import send
 from runner.engine.context import StepContext
 from runner.engine.dispatch import perform
-from runner.engine.queries.conditions import ConditionEvaluator, ConditionResult
-from runner.language.plan import AnyOf, Condition, Expect, WaitFor
+from runner.engine.queries.condition_kind import ConditionResult, kind_of
+from runner.engine.queries.conditions import ConditionEvaluator
+from runner.engine.titles import summarize
+from runner.language.plan import Condition, Expect, WaitFor
+from runner.steps.conditions.combined import AnyOf
+
+
+@summarize.register
+def _summarize_expect(step: Expect, context: StepContext) -> tuple[str, str]:
+    return "expect", f"expect {kind_of(step.condition).describe(context)}"
 
 
 @perform.register
@@ -12,23 +20,31 @@ def _expect(step: Expect, context: StepContext) -> None:
     wait_until(context, step.condition)
 
 
+@summarize.register
+def _summarize_wait_for(step: WaitFor, context: StepContext) -> tuple[str, str]:
+    return "wait_for", f"wait for {kind_of(step.condition).describe(context)}"
+
+
 @perform.register
 def _wait_for(step: WaitFor, context: StepContext) -> None:
-    verdict = wait_until(context, step.condition, optional=step.optional)
+    result = wait_until(context, step.condition, optional=step.optional)
     if step.store:
         is_any = isinstance(step.condition, AnyOf)
-        context.scope.store(step.store, verdict.branch if is_any else bool(verdict.holds))
+        context.scope.store(step.store, result.branch if is_any else bool(result.holds))
 
 
 def wait_until(
     context: StepContext, condition: Condition, *, optional: bool = False
 ) -> ConditionResult:
     """Raises unless it holds; or, when `optional`, unless it was plainly seen not to."""
-    check = ConditionEvaluator(context, condition, asserted=not optional)
+    evaluator = ConditionEvaluator(context, condition, asserted=not optional)
     deadline = context.deadline()
-    verdict = check.wait(deadline, lambda: check.driver and send.dismiss(context))
-    if verdict.holds or (optional and verdict.holds is False):
-        return verdict
-    absent = verdict.miss is not None and verdict.miss.absent
-    waited = f" in {deadline}" if absent else f", after {deadline}" if deadline.passed else ""
-    raise check.failure(verdict, verdict.why + waited)
+    result = evaluator.wait(deadline, lambda: evaluator.driver and send.dismiss(context))
+    if result.holds or (optional and result.holds is False):
+        return result
+    message = result.why
+    if result.miss and result.miss.absent:
+        message += f" in {deadline}"
+    elif deadline.passed:
+        message += f", after {deadline}"
+    raise evaluator.failure(result, message)

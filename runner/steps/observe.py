@@ -16,25 +16,32 @@ from runner.engine.context import StepContext
 from runner.engine.dispatch import perform
 from runner.engine.queries import screenshots
 from runner.engine.queries.element_search import poll, timed_out
-from runner.evidence.events import Observed
+from runner.engine.titles import shown, summarize
+from runner.evidence.events import Moment, Observed, ReadingSource
 from runner.evidence.trace import pack
-from runner.language.plan import Observe, ObserveFile, ObserveFiles, Step
+from runner.language.plan import Observe, ObserveFile, ObserveFiles, Step, Value
 from runner.ui.elements import Element
+from runner.ui.outline import Budget, outline
 from runner.ui.targets import Target
 
 _MOST_MATCHES = 100_000
 _TREE_LINES = 500
 
 
+@summarize.register
+def _summarize_observe(step: Observe, context: StepContext) -> tuple[str, str]:
+    subject = step.target.data if step.target else step.fuzzy
+    return _title("read", subject, step, context)
+
+
 @perform.register
 def _observe(step: Observe, context: StepContext) -> None:
-    written = [TargetCandidate(context.scope.target(step.target))] if step.target else []
-    if step.fuzzy:
-        from runner.llm import fuzzy_step
+    read_screen(step, context, written_candidates(step, context))
 
-        fuzzy_step.observe(step, context, written)
-    else:
-        read_screen(step, context, written)
+
+@summarize.register
+def _summarize_observe_file(step: ObserveFile, context: StepContext) -> tuple[str, str]:
+    return _title("read", step.file, step, context)
 
 
 @perform.register
@@ -49,7 +56,12 @@ def _observe_file(step: ObserveFile, context: StepContext) -> None:
             return reading.read_json(path, encoding=options.get("encoding"))
         return reading.read_text(path, encoding=options.get("encoding"))
 
-    recall_or_read(step, context, "file", read)
+    recall_or_read(step, context, ReadingSource.FILE, read)
+
+
+@summarize.register
+def _summarize_observe_files(step: ObserveFiles, context: StepContext) -> tuple[str, str]:
+    return _title("list", step.pattern, step, context)
 
 
 @perform.register
@@ -61,7 +73,16 @@ def _observe_files(step: ObserveFiles, context: StepContext) -> None:
         paths = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
         return [path for path in paths if context.reachable(folder / path)]
 
-    recall_or_read(step, context, "file", read)
+    recall_or_read(step, context, ReadingSource.FILE, read)
+
+
+def _title(verb: str, subject: Value, step: Step, context: StepContext) -> tuple[str, str]:
+    stored = f" as {step.store}" if step.store else ""
+    return "observe", f"{verb} {shown(subject, context)}{stored}"
+
+
+def written_candidates(step: Observe, context: StepContext) -> list[TargetCandidate]:
+    return [TargetCandidate(context.scope.target(step.target))] if step.target else []
 
 
 def read_screen(
@@ -82,7 +103,9 @@ def read_screen(
             if step.screenshot:
                 alone = len(elements) == 1 and elements[0].role != "window"
                 picture = screenshots.capture(context, driver, elements[0] if alone else None, look)
-                screenshots.keep(context, picture, "named", context.scope.text(step.screenshot))
+                screenshots.keep(
+                    context, picture, Moment.NAMED, context.scope.text(step.screenshot)
+                )
         except NotReady as error:
             last = error
             send.dismiss(context)
@@ -90,21 +113,21 @@ def read_screen(
         secret = step.read in ("text", "value", "attribute") and any(e.password for e in elements)
         if secret:
             context.run.secrets.add(value)
-        _store(step, context, value, "screen", secret=secret)
+        _store(step, context, value, ReadingSource.SCREEN, secret=secret)
         return used
     raise timed_out(context, last, deadline)
 
 
 def recall_or_read(
-    step: Step, context: StepContext, source: str, read: Callable[[], object]
+    step: Step, context: StepContext, source: ReadingSource, read: Callable[[], object]
 ) -> None:
     """A replay takes what the recorded run got from a file or a model."""
-    recalled = context.run.record.recall(context.address, source) if context.run.record else []
+    recalled = context.run.recorded.recall(context.address, source) if context.run.recorded else []
     _store(step, context, recalled[0] if recalled else read(), source)
 
 
 def _store(
-    step: Step, context: StepContext, value: object, source: str, *, secret: bool = False
+    step: Step, context: StepContext, value: object, source: ReadingSource, *, secret: bool = False
 ) -> None:
     if step.store:
         context.scope.store(step.store, value, secret=secret)
@@ -157,8 +180,6 @@ def _read(step: Observe, context: StepContext, element: Element, deadline: Deadl
 
 
 def _tree(context: StepContext, element: Element, deadline: Deadline) -> str:
-    from runner.ui.outline import Budget, outline
-
     snapshot = context.driver.snapshot(element, deadline, limit=4 * _TREE_LINES)
     budget = Budget(elements=_TREE_LINES, characters=30_000)
     return outline(snapshot, context.run.secrets.redact, budget=budget, refs=False).text

@@ -1,19 +1,29 @@
 """Running a whole recipe: the one that was asked for, or another through `use`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from runner.apps import APP_KINDS
 from runner.base.errors import Failed, Invalid
-from runner.engine.actions.once import under_key
-from runner.engine.app_instances import apps_of
+from runner.engine.app_instances import AppInstance
 from runner.engine.context import StepContext
 from runner.engine.dispatch import SkipStep, perform, run_steps, set_missing_outputs_to_null
 from runner.engine.inputs import bind_inputs
+from runner.engine.once_groups import under_key
 from runner.engine.queries.screenshots import keep_screen
+from runner.engine.run_context import RunContext
 from runner.engine.scope import Scope
+from runner.engine.titles import summarize
+from runner.evidence.events import Moment
 from runner.language.plan import Plan, Use
+
+
+@summarize.register
+def _summarize_use(step: Use, context: StepContext) -> tuple[str, str]:
+    return "use", f"use {step.plan.path.name}"
 
 
 @perform.register
@@ -64,11 +74,26 @@ def run_recipe(
             return None
         for name in plan.apps:
             if name not in caller.apps:
-                keep_screen(replace(context, app=apps[name]), "end")
-    if run.passed_over and not caller.step:
+                keep_screen(replace(context, app=apps[name]), Moment.END)
+    if run.failed_items and not caller.step:
         return {}, set()
     outputs = {name: scope.render(value) for name, value in plan.outputs.items()}
     return outputs, {name for name, value in plan.outputs.items() if scope.is_secret(value)}
+
+
+@contextmanager
+def apps_of(
+    plan: Plan, scope: Scope, run: RunContext, inherited: Mapping[str, AppInstance]
+) -> Iterator[dict[str, AppInstance]]:
+    """The caller's apps, and the plan's own, which are stopped when it ends."""
+    with ExitStack() as stack:
+        stack.enter_context(run.hosts.display_access.occupied())
+        apps = dict(inherited)
+        for name, spec in plan.apps.items():
+            if name not in apps:
+                apps[name] = AppInstance(spec, APP_KINDS[spec.kind], scope, plan.path.parent, run)
+                stack.callback(apps[name].stop)
+        yield apps
 
 
 def _steps_then_finally(context: StepContext, outside: StepContext) -> None:

@@ -1,8 +1,9 @@
 """What a driver is asked to do, and what it says afterwards."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from runner.ui.elements import Element
 from runner.ui.keys import Chord
@@ -37,6 +38,8 @@ class Action:
     dialog: DialogAnswer | None = None
     # The folder that receives the file which this action downloads.
     download: Path | None = None
+    # Whatever else a verb passes to its handlers, by name.
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +48,8 @@ class ActionResult:
     rejected: str | None = None
     # A fill read back differently. Says both texts, unless the field is a password's.
     misread: str | None = None
-    # The path of a download, or a program's output.
-    result: str | None = None
+    # What `as` stores, such as the path of a download. It may be any JSON value.
+    result: Any = None
 
 
 Reading = Literal["text", "value", "table", "attribute"]

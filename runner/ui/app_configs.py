@@ -5,9 +5,40 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class BrowserConfig:
+@dataclass(frozen=True, kw_only=True)
+class AppConfig:
+    """The properties say how the app relates to the display. By default it has no screen."""
+
     name: str
+
+    @property
+    def home_url(self) -> str | None:
+        """The app's own address, which decides its origin."""
+        return None
+
+    @property
+    def takes_input_devices(self) -> bool:
+        """It is driven through the display's own pointer and keyboard."""
+        return False
+
+    @property
+    def has_window(self) -> bool:
+        """It opens a window on the run's display."""
+        return self.takes_input_devices
+
+    @property
+    def is_remote(self) -> bool:
+        """Its window is wherever its owner put it, and not on the run's display."""
+        return False
+
+    @property
+    def page_size(self) -> tuple[int, int] | None:
+        """Set if its elements' positions are relative to a page of this size, not to the screen."""
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BrowserConfig(AppConfig):
     url: str
     browser: str = "chromium"
     cdp: str | None = None
@@ -16,13 +47,32 @@ class BrowserConfig:
     headed: bool = False
     locale: str | None = None
 
+    @property
+    def home_url(self) -> str:
+        return self.url
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class DesktopConfig:
-    name: str
+    @property
+    def has_window(self) -> bool:
+        return self.headed
+
+    @property
+    def is_remote(self) -> bool:
+        return bool(self.cdp)
+
+    @property
+    def page_size(self) -> tuple[int, int]:
+        return self.viewport
+
+
+@dataclass(frozen=True, kw_only=True)
+class DesktopConfig(AppConfig):
     folder: Path
     # An argument list, or the name of a .desktop entry.
     launch: tuple[str, ...] | str | None = None
     attach: str | None = None
     env: Mapping[str, str] = field(default_factory=dict)
     home: str = "private"
+
+    @property
+    def takes_input_devices(self) -> bool:
+        return True

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from runner.base.text import shorten
 from runner.ui.targets import quote
 
 if TYPE_CHECKING:
@@ -50,8 +51,7 @@ class Element:
 
     def __str__(self) -> str:
         title = self.name or self.label or (self.text if self.value is None else "")
-        if len(title) > 80:
-            title = title[:80] + "…"
+        title = shorten(title, 80)
         return f"{self.role} {quote(title)}" if title else self.role
 
 

@@ -7,8 +7,8 @@ from PIL import Image
 from runner.authoring.inspector import inspect
 from runner.base.clock import Deadline
 from runner.drivers.target_generation import to_inline_yaml
-from runner.language.compiler import compile_text
 from runner.language.templates import render_texts
+from runner.session.compiling import compile_text
 from runner.ui.app_configs import BrowserConfig, DesktopConfig
 from runner.ui.roles import CONTROLS
 from runner.ui.targets import Target

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from runner.authoring.expectations import expectation
 from runner.authoring.recipe_writer import RecipeDraft, with_variables
-from runner.language.compiler import compile_text
 from runner.language.templates import render_text
+from runner.session.compiling import compile_text
 from runner.ui.elements import Element, Snapshot, SnapshotNode
 
 AWKWARD = st.lists(

@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.miniwob.episodes import RECIPES, TASKS, play
 from benchmarks.miniwob.pages import serving
-from runner.language.recipe_discovery import problems_in
+from runner.session.compiling import problems_in
 
 SAMPLE = ["book-flight", "click-menu", "drag-items", "login-user-popup", "multi-layouts"]
 

@@ -12,8 +12,8 @@ from ruamel.yaml import YAML
 from runner.base.bundled import bundled
 from runner.cli import init
 from runner.cli.hook import is_recipe
-from runner.language.compiler import compile_text
 from runner.llm.lockfile import digests
+from runner.session.compiling import compile_text
 
 HOOKS = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from runner.display.desktop import open_desktop
+from runner.display.factory import open_desktop
 from runner.display.x11 import XSession
 from runner.process.supervisor import Supervisor
 from runner.ui.keys import Chord

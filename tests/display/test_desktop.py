@@ -11,14 +11,14 @@ import pytest
 from runner.base.clock import Deadline
 from runner.base.errors import Invalid, Unavailable
 from runner.display import services
-from runner.display.desktop import open_desktop
+from runner.display.factory import open_desktop
 from runner.display.x11 import XSession
 from tests.support.waiting import assert_all_end, descendants, eventually, soon
 
 RUNNER = """
 import sys
 from runner.base.clock import Deadline
-from runner.display.desktop import open_desktop
+from runner.display.factory import open_desktop
 from runner.process.supervisor import Supervisor
 
 desktop = open_desktop("private", Supervisor(), Deadline.after(30))

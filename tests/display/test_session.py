@@ -5,7 +5,7 @@ import pytest
 
 from runner.base.clock import Deadline
 from runner.base.errors import Failed
-from runner.display.desktop import open_desktop
+from runner.display.factory import open_desktop
 from runner.display.x11 import DisplayLost, XSession
 from tests.support.waiting import eventually, soon
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from runner.cli import main, run
-from runner.language.compiler import compile_text
+from runner.session.compiling import compile_text
 from tests.docs.pages import FENCE, ROOT
 
 PAGES = [

@@ -1,22 +1,22 @@
 import json
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from runner.base.errors import NeedsHuman
 from runner.base.secrets import Secrets
-from runner.display.desktop import open_desktop
+from runner.display.factory import open_desktop
 from runner.engine.actions import send
 from runner.engine.actions.requests import ActionRequest, TargetCandidate
-from runner.engine.app_instances import apps_of
-from runner.engine.context import StepContext
 from runner.engine.options import Options
-from runner.engine.scope import Scope
 from runner.evidence.events import GuardDecided
-from runner.language.compiler import compile_file
 from runner.process.supervisor import Supervisor
-from runner.session.lifecycle import emit_run_started, open_run
+from runner.session.compiling import compile_file
+from runner.session.lifecycle import open_run
+from runner.steps.use import apps_of
+from runner.steps.verbs import VERBS
 from runner.ui.actions import Action
 from runner.ui.keys import parse_chord
 from runner.ui.targets import Target
@@ -89,7 +89,7 @@ def desk(supervisor, monkeypatch):
 
 
 class Model:
-    """Sends what a model might choose through the door, as a goal does."""
+    """Sends what a model might choose through `send`, as a goal does."""
 
     def __init__(self, context, events):
         self.context, self._events = context, events
@@ -114,7 +114,7 @@ class Model:
         action = Action(verb=verb, chords=tuple(map(parse_chord, keys)), **action)
         aims = (aim,) if aim else ()
         request = ActionRequest(
-            verb=verb, shape=lambda _: action, candidates=aims, to=to, chosen_by=by
+            verb=VERBS[verb], build=lambda _: action, candidates=aims, to=to, chosen_by=by
         )
         try:
             send.send(self.context, request)
@@ -128,13 +128,11 @@ def model_on(write, hosts):
     def start(entry, **options):
         plan = compile_file(write(f"apps: {{it: {entry}}}\nsteps: [{{set: {{a: b}}}}]"))
         events, options = [], Options(screens="none", **options)
-        run = stack.enter_context(open_run(plan, options, hosts, Secrets(), [events.append]))
-        emit_run_started(run, plan, {})
-        scope = Scope(run.secrets)
-        apps = stack.enter_context(apps_of(plan, scope, run, {}))
-        return Model(
-            StepContext(run=run, plan=plan, scope=scope, apps=apps, app=apps["it"]), events
-        )
+        session = stack.enter_context(open_run(plan, options, hosts, Secrets(), [events.append]))
+        session.start({})
+        context = session.root_context()
+        apps = stack.enter_context(apps_of(plan, context.scope, session.run, {}))
+        return Model(replace(context, apps=apps, app=apps["it"]), events)
 
     with ExitStack() as stack:
         yield start

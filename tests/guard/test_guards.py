@@ -97,7 +97,7 @@ def test_no_approval_lets_a_model_leave_the_apps_origin(model_on_page, site, tmp
         f"""<a href="{away}"><b id="word">Offers</b></a>
         <a href="javascript:void tell('script')">More</a>
         <button onclick="location = '{away}'">Next</button>""",
-        route=Person(),
+        prompter=Person(),
     )
     disguised = f"{site.other_url}\\@127.0.0.1:{site.port}/away"
     for url in (away, disguised, "javascript:tell('x')", tmp_path.as_uri(), "data:text/html,x"):

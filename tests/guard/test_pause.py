@@ -44,7 +44,7 @@ def test_a_pause_during_an_approval_stops_the_approved_action(play, shop, monkey
         clock, "sleep", lambda _: while_paused.append(shop.received[:]) or pause.resume()
     )
     shop.on["First"] = lambda: shop.show("Done")
-    result = play(recipe, mode="confirm", route=Person(lambda _: pause.pause() or "yes"))
+    result = play(recipe, mode="confirm", prompter=Person(lambda _: pause.pause() or "yes"))
     assert (result.status, while_paused, shop.count("First")) == ("passed", [[]], 1)
 
 
@@ -74,7 +74,7 @@ def test_after_a_resume_the_target_is_found_afresh(play, shop, monkeypatch):
     shop.send = lambda action, at: reached.append(action.element.id) or send(action, at)
     shop.on["First"] = lambda: None if shop.count("Second") else pause.pause()
     monkeypatch.setattr(clock, "sleep", meanwhile)
-    assert play(TWO_CLICKS, route=Person()).status == "passed"
+    assert play(TWO_CLICKS, prompter=Person()).status == "passed"
     assert reached == ["", "replaced", ""]
 
 

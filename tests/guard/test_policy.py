@@ -106,7 +106,7 @@ def test_a_menu_is_judged_by_its_path(play, app):
 
 def test_an_approval_does_not_pass_to_an_element_that_took_the_others_place(play, app):
     person = Person(lambda _: app.show("Remove") or "yes", "no")
-    result = play(REMOVE, chosen_by="client", route=person)
+    result = play(REMOVE, chosen_by="client", prompter=person)
     assert (result.exit_code, len(person.asked), app.received) == (4, 2, [])
 
 

@@ -8,9 +8,9 @@ from Xlib import X
 from runner.base import clock
 from runner.display.x11.connection import Connection
 from runner.engine import display_access
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.guard.screen_lock import ScreenLock
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 from tests.conformance.order_form import toolkit_python
 from tests.human.person import Person
@@ -75,7 +75,7 @@ def test_a_screen_that_is_locked_in_mid_run_gets_no_input(write, desk, account, 
     monkeypatch.setattr(display_access, "COUNTDOWN_SECONDS", 0)
     recipe = write(CLICKS % (account.entry, "Dropbox", "Sendgrid"))
     with closing(Connection(desk.env, soon())) as x, DriverHosts("current") as hosts:
-        result = run_file(recipe, {}, Options(route=Person(lock)), hosts)
+        result = run_file(recipe, {}, Options(prompter=Person(lock)), hosts)
         again = run_file(recipe, {}, Options(), hosts)
     assert result.error.message == "click was refused: the screen is locked"
     assert again.error.message == "start was refused: the screen is locked"

@@ -2,8 +2,8 @@ import pytest
 from PIL import Image, ImageChops
 
 from runner.display.x11 import XSession
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
+from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 from runner.ui.keys import Chord
 from tests.display.conftest import Pad
@@ -63,7 +63,7 @@ def test_a_watched_run_shows_where_it_acts_and_leaves_the_person_alone(
     with XSession(desk) as x, DriverHosts(watch=True) as hosts:
         own_window, own_pointer = Pad(supervisor, desk, x).window.id, pointer()
         person = Person(click_while_it_runs, click_in_the_takeover)
-        result = run_file(recipe, {}, Options(route=person, screens="all"), hosts)
+        result = run_file(recipe, {}, Options(prompter=person, screens="all"), hosts)
     assert result.status == "passed", str(result.error)
     assert (seen["focus"], seen["pointer"]) == (own_window, own_pointer)
     assert seen["before"] == ["Zoë", "Dropbox", "Sendgrid"]

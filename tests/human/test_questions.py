@@ -54,7 +54,7 @@ def test_an_answer_given_ahead_is_for_one_asking_unless_it_says_every(play, app,
 
 def test_the_question_and_its_answer_are_in_the_trace(play):
     recipe = "steps: [{ask_human: Which, as: x, choices: [Red, Blue]}]\noutputs: {x: '{{ x }}'}"
-    result = play(recipe, route=Person("Blue"))
+    result = play(recipe, prompter=Person("Blue"))
     asked, answered = (e for e in read_trace(result.run_dir) if isinstance(e, Asked | Answered))
     assert (asked.choices, answered.answer, answered.route) == (("Red", "Blue"), "Blue", "person")
     assert result.outputs == {"x": "Blue"}
@@ -75,7 +75,7 @@ def test_a_choice_that_shows_a_secret_is_hidden_and_still_arrives(play, app, by_
           - {act: fill, target: Card, value: "{{ card }}"}
         """,
         {"first": "ab-4411"},
-        route=person,
+        prompter=person,
         answers=[("card", "1144-ba")] if by_flag else [],
     )
     assert app.received == [("fill", "Card", "1144-ba")]
@@ -87,17 +87,17 @@ def test_a_takeover_ends_at_once_when_nobody_can_see_the_screen(play, app, monke
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     person = Person("yes")
-    result = play(TAKEOVER, route=person, answers=[("puzzle", "yes")])
+    result = play(TAKEOVER, prompter=person, answers=[("puzzle", "yes")])
     assert (result.exit_code, person.asked, app.received) == (4, [], [])
     assert "--watch" in str(result.error)
 
 
 def test_after_a_takeover_the_run_goes_on_but_finally_does_not(play, app, at_a_desk):
-    result = play(TAKEOVER, route=Person(lambda _: app.show("Welcome") or "yes"))
+    result = play(TAKEOVER, prompter=Person(lambda _: app.show("Welcome") or "yes"))
     assert (result.status, app.received) == ("passed", [("click", "Book", "")])
 
 
 @pytest.mark.parametrize(("answer", "status"), [("yes", "failed"), ("no", "needs_human")])
 def test_a_takeover_that_did_not_work_sends_nothing_more(play, app, at_a_desk, answer, status):
-    result = play(TAKEOVER, route=Person(answer))
+    result = play(TAKEOVER, prompter=Person(answer))
     assert (result.status, app.received) == (status, [])

@@ -92,7 +92,9 @@ def test_the_picture_on_the_page_is_masked(run, site, monkeypatch):
     monkeypatch.setattr(web, "say", visit)
     with ThreadPoolExecutor(1) as pool:
         steps = "[{expect: {label: PIN}}, {ask_human: Go on, timeout: 60s}]"
-        result = run(f"apps: {{a: {{url: '{site.url}'}}}}\nsteps: {steps}", route=web.WebPrompter())
+        result = run(
+            f"apps: {{a: {{url: '{site.url}'}}}}\nsteps: {steps}", prompter=web.WebPrompter()
+        )
     assert "the answer was no" in result.error.message
     assert Image.open(BytesIO(pictures[0])).getpixel((40, 18)) == MASK_COLOUR
 

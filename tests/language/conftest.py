@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
-from runner.language.compiler import compile_text
 from runner.language.diagnostics import BadRecipe
+from runner.session.compiling import compile_text
 
 HEAD = 'version: 1\napps: {site: {url: "http://127.0.0.1/"}}\n'
 

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from runner.base.errors import Failed, Position
 from runner.language import templates
-from runner.language.compiler import compile_text
 from runner.language.diagnostics import BadRecipe
 from runner.language.expressions.filters import FILTERS
 from runner.language.plan import Step
 from runner.language.yaml_loader import load_data
+from runner.session.compiling import compile_text
 
 SAMPLE = Path(__file__).with_name("everything.yaml")
 # For a longer search: FUZZ_ROUNDS=20000 pytest tests/language/test_any_text.py

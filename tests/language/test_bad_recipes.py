@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from runner.language.compiler import compile_file
 from runner.language.diagnostics import BadRecipe
+from runner.session.compiling import compile_file
 
 BAD = sorted((Path(__file__).parent / "bad").glob("*.yaml"))
 

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from runner.language import plan as model
-from runner.language.compiler import compile_file
 from runner.language.diagnostics import BadRecipe
 from runner.language.templates import render
+from runner.session.compiling import compile_file
 
 PAY = "{act: click, target: Pay, commit: true, expect: Paid}"
 LOOKALIKES = ["007", "1.10", "no", "null", "~", "1e3", "0x1F", "1_000", "2026-01-02", "True", "+5"]
@@ -173,7 +173,8 @@ def test_stored_sources_compile_to_the_same_plan_once_the_files_are_gone(tmp_pat
 def test_plain_names_are_checked_and_rendered_without_loading_jinja():
     program = """if True:
         import pathlib, sys
-        from runner.language import compiler, templates
+        from runner.language import templates
+        from runner.session import compiling as compiler
         text = "version: 1\\ninputs: {row: {}}\\nsteps: [fail: 'No {{ row.name }}']"
         step = compiler.compile_text(text, pathlib.Path("r.yaml")).steps[0]
         print(templates.render(step.message, {"row": {"name": "one"}}), "jinja2" in sys.modules)

@@ -1,5 +1,6 @@
 """The schema, the tables in the code and docs/language.md describe one language."""
 
+import json
 import re
 import textwrap
 from pathlib import Path
@@ -8,11 +9,13 @@ import pytest
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
-from runner.language.compiler import compile_file, compile_text
+from runner.base.bundled import bundled
 from runner.language.expressions.filters import FILTERS
-from runner.language.schema import recipe_schema, schema_errors, step_kinds
-from runner.language.verbs import VERB_KEYS, VERBS
+from runner.language.schema import STEP_KINDS
+from runner.language.validation import validator_for
 from runner.language.yaml_loader import load_data
+from runner.session.compiling import VOCABULARY, compile_file, compile_text, recipe_schema
+from runner.steps.verbs import VERBS
 from runner.ui.roles import ROLES, SYNONYMS
 
 SAMPLE = Path(__file__).with_name("everything.yaml")
@@ -56,7 +59,12 @@ def test_the_verbs_are_the_same_in_the_table_the_schema_and_the_reference():
     assert keys["act"]["enum"] == list(VERBS)
     for_any_verb = {"expect", "fails_if", "commit", "repeatable", "once"}
     for_any_step = DEFS["failStep"]["properties"].keys() - {"fail"}
-    assert keys.keys() - for_any_verb - for_any_step - {"act"} == VERB_KEYS
+    assert keys.keys() - for_any_verb - for_any_step - {"act"} == VOCABULARY.verb_keys
+
+
+def test_the_published_schema_is_the_one_that_the_compiler_uses():
+    published = json.loads((bundled("schemas") / "recipe.schema.json").read_bytes())
+    assert published == SCHEMA, "run: recipe schema > schemas/recipe.schema.json"
 
 
 def test_the_roles_are_the_same_in_the_drivers_the_schema_and_the_reference():
@@ -66,7 +74,7 @@ def test_the_roles_are_the_same_in_the_drivers_the_schema_and_the_reference():
 
 def test_the_reference_lists_exactly_the_filters_and_steps_that_exist():
     assert {name for row in rows(section("Filters")) for name in quoted(row[0])} == set(FILTERS)
-    assert sorted(re.findall(r"^### `(\w+)`", DOCS, re.MULTILINE)) == sorted(step_kinds())
+    assert sorted(re.findall(r"^### `(\w+)`", DOCS, re.MULTILINE)) == sorted(STEP_KINDS)
 
 
 def test_every_key_is_described_documented_and_in_the_sample():
@@ -90,7 +98,7 @@ def test_the_quick_validator_finds_what_the_standard_one_does():
         data = YAML(typ="safe").load(SAMPLE.parent / "bad" / f"{name}.yaml")
         standard = faults(Draft202012Validator(SCHEMA).iter_errors(data))
         assert standard
-        assert faults(schema_errors(data)) == standard
+        assert faults(validator_for(VOCABULARY).errors(data)) == standard
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import json
 import pytest
 
 from runner.base.errors import Invalid
-from runner.language.compiler import compile_file, compile_text
 from runner.language.diagnostics import BadRecipe
 from runner.language.yaml_loader import load_data
+from runner.session.compiling import compile_file, compile_text
 
 RECIPE = "version: 1\nsteps:\n  - fail: |\n      Größe 😀\n      zwei\n  - fail: Stop\n"
 

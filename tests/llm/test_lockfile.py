@@ -8,9 +8,9 @@ from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
 from runner.base.bundled import bundled
-from runner.language.compiler import compile_file
 from runner.llm import lockfile
 from runner.llm.prompts import GOAL_VERBS
+from runner.session.compiling import compile_file
 from tests.support.model import pick
 
 CLICK = "{act: click, fuzzy: the button that books%s}"

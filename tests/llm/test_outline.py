@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from runner.base.secrets import Secrets
-from runner.llm.focused_snapshot import survey
+from runner.llm.focused_snapshot import focused_snapshot
 from runner.ui.elements import Element, Matches, Snapshot, SnapshotNode
 from runner.ui.outline import Budget, changes, outline
 
@@ -84,5 +84,5 @@ def test_a_named_row_beyond_the_drivers_limit_is_looked_up():
             is_it = target.role == "row" and target.has.text.holds("INV-900")
             return Matches((row(900).element,) * is_it, is_it)
 
-    shown = outline(survey(LongTable(), None, keys=["INV-900", "INV-0"]), str)
+    shown = outline(focused_snapshot(LongTable(), None, keys=["INV-900", "INV-0"]), str)
     assert '"INV-900"' in shown.text and shown.cut == "too many rows"

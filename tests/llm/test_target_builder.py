@@ -7,7 +7,7 @@ from runner.base.errors import Position
 from runner.drivers.target_generation import to_inline_yaml
 from runner.language import templates
 from runner.llm.target_builder import LockTargetBuilder
-from runner.llm.template_values import bindings_in, target_from, wording_of
+from runner.llm.template_values import target_from, template_values_in, wording_of
 from runner.ui.actions import Action
 from runner.ui.app_configs import BrowserConfig
 from runner.ui.outline import OutlineEntry
@@ -48,7 +48,7 @@ class Bench:
     def __init__(self, driver):
         self._driver = driver
 
-    def pin(self, which, description=OPENS, *, reading=False, **values):
+    def lock_target(self, which, description=OPENS, *, reading=False, **values):
         """The target for the element whose `data-is` is `which`, or None if none may be kept."""
         said, snapshot = (
             templates.parse(description, AT),
@@ -58,15 +58,17 @@ class Bench:
         node, above = next(
             each for each in snapshot.walk() if each[0].element.handle == element.handle
         )
-        pin = LockTargetBuilder(
+        lock_target = LockTargetBuilder(
             driver=self._driver,
-            bindings=bindings_in(said, lambda value: templates.render_text(value, values)),
+            template_values=template_values_in(
+                said, lambda value: templates.render_text(value, values)
+            ),
             wording=wording_of(said),
             render=lambda data: self._target(data, values),
             accept=lambda _: True,
             reading=reading,
-        ).pin(snapshot, OutlineEntry(node, above, "", None))
-        return None if pin.doubted else pin.target
+        ).lock_target(snapshot, OutlineEntry(node, above, "", None))
+        return None if lock_target.doubted else lock_target.target
 
     def finds(self, data, **values):
         found = self._driver.find(self._target(data, values), soon())
@@ -99,40 +101,40 @@ def show(hosts):
 @pytest.mark.parametrize("layout", LISTS)
 def test_a_right_pick_follows_the_row_and_a_wrong_one_is_not_kept(show, layout):
     bench = show(listing(layout))
-    target = bench.pin("INV-1", number="INV-1")
+    target = bench.lock_target("INV-1", number="INV-1")
     assert target and "nth" not in to_inline_yaml(target)
     for number, _ in ROWS:
         assert bench.finds(target, number=number) == [number], target
-    assert bench.pin("INV-10", number="INV-1") is None
-    assert bench.pin("INV-2", number="INV-77") is None
+    assert bench.lock_target("INV-10", number="INV-1") is None
+    assert bench.lock_target("INV-2", number="INV-77") is None
 
     bench = show(listing(layout, ROWS[1:2]))
     assert bench.finds(target, number="INV-1") == []
-    assert bench.pin("INV-10", number="INV-1") is None
-    assert bench.finds(bench.pin("INV-10", number="INV-10"), number="INV-1") == []
+    assert bench.lock_target("INV-10", number="INV-1") is None
+    assert bench.finds(bench.lock_target("INV-10", number="INV-10"), number="INV-1") == []
 
 
 @pytest.mark.parametrize("layout", ["table", "one text", "own name and more", "divs with headings"])
 def test_a_name_ties_a_row_as_a_number_does(show, layout):
     bench, about = show(listing(layout)), "the control that shows {{ supplier }}"
-    target = bench.pin("INV-2", about, supplier="Kestrel")
+    target = bench.lock_target("INV-2", about, supplier="Kestrel")
     assert bench.finds(target, supplier="Marigold") == ["INV-10"]
-    assert bench.pin("INV-2", about, supplier="Marigold") is None
-    assert bench.pin("INV-2", about, supplier="Birch Ink") is None
+    assert bench.lock_target("INV-2", about, supplier="Marigold") is None
+    assert bench.lock_target("INV-2", about, supplier="Birch Ink") is None
 
 
 @pytest.mark.parametrize("about", ["the link of INV-2", "the Show link of kestrel"])
 def test_a_row_that_is_named_in_so_many_words_is_held_to(show, about):
     bench = show(listing("table"))
-    assert bench.finds(bench.pin("INV-2", about)) == ["INV-2"]
-    assert bench.pin("INV-1", about) is None
+    assert bench.finds(bench.lock_target("INV-2", about)) == ["INV-2"]
+    assert bench.lock_target("INV-1", about) is None
 
 
 @pytest.mark.parametrize("tag", ["button", "a href=#"])
 def test_an_entry_does_not_reach_another_rows_different_action(show, tag):
     bench = show(f"""<table><tr><td>INV-1<td><{tag} data-is="it">Confirm
         <tr><td>INV-2<td><{tag}>Delete</table>""")
-    target = bench.pin("it", "the control that approves {{ number }}", number="INV-1")
+    target = bench.lock_target("it", "the control that approves {{ number }}", number="INV-1")
     assert (bench.finds(target, number="INV-1"), bench.finds(target, number="INV-2")) == (
         ["it"],
         [],
@@ -142,15 +144,15 @@ def test_an_entry_does_not_reach_another_rows_different_action(show, tag):
 def test_two_expressions_both_stay(show):
     about = "the link of {{ number }} from {{ supplier }}"
     bench = show(listing("table", [("INV-1", "Alder"), ("INV-2", "Kestrel")]))
-    target = bench.pin("INV-1", about, number="INV-1", supplier="Alder")
+    target = bench.lock_target("INV-1", about, number="INV-1", supplier="Alder")
     assert bench.finds(target, number="INV-2", supplier="Kestrel") == ["INV-2"]
     assert bench.finds(target, number="INV-2", supplier="Alder") == []
-    assert bench.pin("INV-1", about, number="INV-2", supplier="Alder") is None
+    assert bench.lock_target("INV-1", about, number="INV-2", supplier="Alder") is None
 
 
 def test_a_page_about_the_value_needs_no_template(show):
     bench = show('<h1>Invoice INV-1</h1><button data-is="it">Book</button><button>Cancel</button>')
-    target = bench.pin("it", "the button that posts {{ number }}", number="INV-1")
+    target = bench.lock_target("it", "the button that posts {{ number }}", number="INV-1")
     assert target == {"role": "button", "name": "Book"}
 
 
@@ -161,12 +163,14 @@ def test_a_pick_that_a_value_chose_without_showing_is_not_kept(show, about, valu
     bench = show(
         '<h1>The first months</h1><button data-is="it">March</button><button>April</button>'
     )
-    assert bench.pin("it", about, value=value) is None
+    assert bench.lock_target("it", about, value=value) is None
 
 
 def test_a_cell_that_is_read_is_found_by_its_row_and_the_shape_of_its_text(show):
     bench = show("""<table><tr><td>INV-1<td data-is="a">Alder<td data-is="1">€12.00
         <tr><td>INV-2<td>Kestrel<td data-is="2">€1,300.50</table>""")
-    target = bench.pin("1", "the total of {{ number }}", reading=True, number="INV-1")
+    target = bench.lock_target("1", "the total of {{ number }}", reading=True, number="INV-1")
     assert bench.finds(target, number="INV-2") == ["2"]
-    assert bench.pin("a", "the supplier of {{ number }}", reading=True, number="INV-1") is None
+    assert (
+        bench.lock_target("a", "the supplier of {{ number }}", reading=True, number="INV-1") is None
+    )

@@ -19,8 +19,8 @@ from runner.base.bundled import bundled
 from runner.base.clock import Deadline
 from runner.display.x11 import XSession
 from runner.drivers.desktop.boxes import point_in
-from runner.engine.hosts import DriverHosts
 from runner.language.yaml_loader import load_data
+from runner.session.hosts import DriverHosts
 from runner.ui.app_configs import DesktopConfig
 from runner.ui.keys import parse_chord
 from runner.ui.targets import Target

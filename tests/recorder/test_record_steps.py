@@ -8,10 +8,10 @@ import pytest
 from runner.authoring.recipe_writer import RecipeDraft
 from runner.base.errors import Unavailable
 from runner.drivers import input_events as w
-from runner.language.compiler import compile_text
 from runner.recorder.destination import deliver
 from runner.recorder.paths import command_from
 from runner.recorder.step_builder import StepBuilder
+from runner.session.compiling import compile_text
 from runner.ui.elements import Box, Element, Snapshot, SnapshotNode
 from runner.ui.keys import parse_chord
 

@@ -27,7 +27,7 @@ __all__ = [
 ]
 
 
-def temporal_crew(
+def temporal_executor(
     address: str,
     batch: Batch,
     options: Options,

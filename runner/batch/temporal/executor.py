@@ -40,7 +40,7 @@ class TemporalExecutor:
         requests = RowRequestBuilder(batch, options)
         self._to = Destination(asyncio.run(connect(address)), address, queue_named(queue))
         self._dispatch = Dispatch(self._to, requests, most, self._hear)
-        self._prompter = options.route
+        self._prompter = options.prompter
         self._answers = options.answers_left
         # Ends with None, or with what stopped the batch.
         self._news: SimpleQueue[JobResult | OpenQuestion | str | Exception | None] = SimpleQueue()
@@ -119,14 +119,14 @@ class TemporalExecutor:
     def _deliver(self, waiting: OpenQuestion, reply: QuestionAnswer) -> None:
         self._dispatch.in_background(deliver(self._to.client, waiting.workflow_id, reply))
 
-    def _ask(self, route: Prompter, waiting: OpenQuestion) -> str | None:
+    def _ask(self, prompter: Prompter, waiting: OpenQuestion) -> str | None:
         asking = waiting.asking
         question = replace(asking.question, text=f"{asking.label}: {asking.text}")
         deadline = None if asking.seconds is None else Deadline.after(asking.seconds)
         try:
             self._on_prompter = waiting.id
             self._drop_stale_prompt()
-            return route.ask(question, deadline)
+            return prompter.ask(question, deadline)
         finally:
             self._on_prompter = None
 

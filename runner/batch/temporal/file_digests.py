@@ -10,7 +10,6 @@ from runner.base.project import Project
 from runner.language.plan import Plan
 from runner.ledger import open_ledger
 from runner.llm import lockfile
-from runner.session.lifecycle import uses_once
 
 PATH_TYPES = ("path", "table")
 
@@ -43,7 +42,7 @@ def digests(project: Project, plan: Plan) -> dict[str, str]:
 
 def ledger_identity(project: Project, plan: Plan) -> str | None:
     """None for a recipe that needs no ledger."""
-    if not uses_once(plan):
+    if not plan.uses_once:
         return None
     if not settings.ledger():
         raise Invalid(

@@ -12,10 +12,10 @@ from runner.batch.temporal import file_digests
 from runner.batch.temporal.messages import RowRequest
 from runner.evidence.trace import unpack
 from runner.language import limits
-from runner.language.compiler import compile_file
 from runner.language.diagnostics import BadRecipe
 from runner.language.plan import Plan
 from runner.language.source import read_bytes
+from runner.session.compiling import compile_file
 
 _REMEMBERED = 16
 _UPDATE = "bring the sender's checkout and the worker's to the same commit, with nothing changed"

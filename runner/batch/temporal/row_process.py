@@ -12,10 +12,10 @@ from runner.base.errors import NeedsHuman, RunnerError, Status
 from runner.batch.jobs import Job, JobResult, do_job
 from runner.batch.temporal.messages import QuestionAnswer, QuestionAsked
 from runner.batch.worker_process import GRACE_SECONDS, compiled_from, start_child
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.events import Event, Intent
 from runner.human.questions import Question
+from runner.session.hosts import DriverHosts
 
 _log = logging.getLogger(__name__)
 
@@ -111,4 +111,4 @@ def _run(assignment: Assignment, pipe: Connection, hosts: DriverHosts) -> JobRes
     job = assignment.job
     plan = compiled_from(job.recipe, tuple(assignment.sources.items()))
     channel = _WorkerChannel(pipe, job.label)
-    return do_job(job, plan, replace(assignment.options, route=channel), hosts, [channel])
+    return do_job(job, plan, replace(assignment.options, prompter=channel), hosts, [channel])

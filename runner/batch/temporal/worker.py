@@ -23,10 +23,11 @@ from runner.batch.temporal.row_process import Assignment, RowProcess
 from runner.batch.temporal.workflow import ACTIVITY, WORKFLOW, workflow_host
 from runner.batch.worker_process import GRACE_SECONDS
 from runner.engine import interrupts
-from runner.engine.hosts import DriverHosts
-from runner.engine.options import Options
+from runner.engine.options import Options, Screens
 from runner.evidence.console import Console
 from runner.evidence.result import refused
+from runner.guard.policy import Mode
+from runner.session.hosts import DriverHosts
 
 _STOPPING = "it was told to stop"
 
@@ -136,11 +137,11 @@ class _RowActivities:
             out=self._project.make_state() / "runs" / new_run_id(),
         )
         options = Options(
-            screens=request.screens,
+            screens=Screens(request.screens),
             frozen=request.frozen,
             model=request.model,
             answers=tuple((step_id, answer) for step_id, answer in request.answers),
-            mode=request.mode,
+            mode=Mode(request.mode),
         )
         return Assignment(job, options, {each.path: each.source for each in plan.with_used()})
 

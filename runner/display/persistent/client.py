@@ -12,7 +12,7 @@ from pathlib import Path
 from runner.base import clock, settings
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
-from runner.display.desktop import open_desktop
+from runner.display.factory import open_desktop
 from runner.display.persistent import protocol
 from runner.display.persistent.protocol import DaemonStatus
 from runner.process.supervisor import Supervisor

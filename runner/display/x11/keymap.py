@@ -9,7 +9,7 @@ from runner.display.x11.connection import Connection
 _BORROWED = "_RECIPE_BORROWED_KEYS"
 
 
-class Key(NamedTuple):
+class PhysicalKey(NamedTuple):
     code: int
     shifted: bool = False
 
@@ -30,12 +30,12 @@ class Keymap:
             if code in rows and rows[code][0] == symbol
         }
         self.free = [code for code, row in rows.items() if not any(row) and code not in modifiers]
-        self.keys: dict[int, Key] = {}
+        self.keys: dict[int, PhysicalKey] = {}
         for level in (0, 1):
             for code, row in rows.items():
                 # From 128 on are keys that keyboards rarely have, and toolkits may ignore.
                 if code < 128 or code in modifiers or code in self.borrowed or row[level] > 0xFF:
-                    self.keys.setdefault(row[level], Key(code, bool(level)))
+                    self.keys.setdefault(row[level], PhysicalKey(code, bool(level)))
 
     def lacking(self, symbols: Iterable[int]) -> list[int]:
         return [symbol for symbol in dict.fromkeys(symbols) if symbol not in self.keys]
@@ -51,7 +51,7 @@ class Keymap:
         for code, symbol in taken.items():
             # On both levels, or the server would pair a capital with its small letter.
             self._x.display.change_keyboard_mapping(code, [(symbol, symbol)])
-            self.keys[symbol] = Key(code)
+            self.keys[symbol] = PhysicalKey(code)
 
     def give_back(self) -> None:
         for code in self.borrowed:

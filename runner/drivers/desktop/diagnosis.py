@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
-from runner.display.desktop import open_desktop
+from runner.display.factory import open_desktop
 from runner.drivers.findings import Finding, attempt, require
 from runner.process.supervisor import Supervisor
 

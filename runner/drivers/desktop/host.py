@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
-from runner.display.desktop import Desktop, open_desktop
+from runner.display.desktop import Desktop
 from runner.display.desktop_entries import command_of
+from runner.display.factory import open_desktop
 from runner.drivers.desktop.bridge_client import BridgeClient
 from runner.drivers.driver import Driver
 from runner.process.install_hints import missing

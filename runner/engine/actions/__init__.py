@@ -1,1 +1,1 @@
-"""The one door for actions, and all that stands in it: guards, keys, intents and proof."""
+"""The one path that sends every action: guards, keys, the intent, sending and verification."""

@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from runner.base.clock import Deadline
-from runner.drivers.driver import Driver, NotReady
+from runner.drivers.driver import ActionExecutor, Driver, NotReady
 from runner.engine import pause_checks
 from runner.engine.actions import guard_checks
-from runner.engine.actions.effects import ActionExecutor
 from runner.engine.actions.intents import summary_of
 from runner.engine.actions.requests import ActionRequest, ResolvedAction, resolve
 from runner.engine.actions.verification import OutcomeVerifier
 from runner.engine.context import StepContext
+from runner.engine.options import Screens
 from runner.engine.queries.element_search import poll, timed_out
 from runner.engine.queries.screenshots import keep_screen
+from runner.evidence.events import Moment
 from runner.guard.app_allowlist import NotAllowed
 from runner.guard.pause import is_paused
-from runner.guard.policy import GuardFinding
+from runner.guard.policy import Chooser, GuardFinding
 from runner.ui.actions import Action
 from runner.ui.elements import Element
 from runner.ui.targets import Target
@@ -30,8 +31,8 @@ class Dismiss(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class _PreparedAction:
-    aim: ResolvedAction
-    concern: GuardFinding | None
+    resolved: ResolvedAction
+    finding: GuardFinding | None
     # The elements involved. An approval holds for these only.
     identity: object
 
@@ -41,47 +42,47 @@ class ActionPreparer:
     context: StepContext
     request: ActionRequest
     driver: Driver | None
-    sender: ActionExecutor
-    proof: OutcomeVerifier
+    executor: ActionExecutor
+    verifier: OutcomeVerifier
     dismiss: Dismiss
 
-    def aim(self) -> ResolvedAction:
+    def prepare(self) -> ResolvedAction:
         """Whatever takes time, a pause, a question or a picture, is followed by a fresh look."""
         context, request = self.context, self.request
         approved: list[object] = []
         pictured = self.driver is None
         while True:
-            self._give_way()
+            self._wait_while_paused()
             seen = self._find()
             if seen is None or is_paused():
                 continue
-            if seen.concern and seen.identity not in approved[-1:]:
-                self._ask(seen.aim, seen.concern, len(approved))
+            if seen.finding and seen.identity not in approved[-1:]:
+                self._ask(seen.resolved, seen.finding, len(approved))
                 approved.append(seen.identity)
-            elif not pictured and is_pictured(context, request, seen.aim):
-                keep_screen(context, "before", seen.aim.action.element)
+            elif not pictured and is_pictured(context, request, seen.resolved):
+                keep_screen(context, Moment.BEFORE, seen.resolved.action.element)
                 pictured = True
             else:
-                return seen.aim
+                return seen.resolved
 
-    def _give_way(self) -> None:
-        # A banner is clicked while another action awaits its proof, which a pause must not spoil.
+    def _wait_while_paused(self) -> None:
+        # A banner is clicked while another action awaits its outcome, which a pause must not spoil.
         if not self.context.patient and is_paused():
             raise NotReady("a person has paused all runs")
-        pause_checks.wait_while_paused(self.context.run, self.context.step, self.request.verb)
+        pause_checks.wait_while_paused(self.context.run, self.context.step, self.request.verb.name)
 
-    def _ask(self, aim: ResolvedAction, concern: GuardFinding, asked: int) -> None:
-        context, verb = self.context, aim.action.verb
+    def _ask(self, resolved: ResolvedAction, finding: GuardFinding, asked: int) -> None:
+        context, verb = self.context, resolved.action.verb
         if asked == _MOST_APPROVALS:
             changing = GuardFinding("changed", "its target was another element after each approval")
             raise pause_checks.refused(context.run, context.step, verb, changing)
-        guard_checks.get_approval(context, summary_of(self.request, aim), verb, concern)
+        guard_checks.get_approval(context, summary_of(self.request, resolved), verb, finding)
 
     def _find(self) -> _PreparedAction | None:
         """None if a person has paused meanwhile."""
         context = self.context
         deadline = context.deadline() if context.patient else Deadline.after(0)
-        for look in poll(self.driver, deadline, self.proof.tick):
+        for look in poll(self.driver, deadline, self.verifier.tick):
             try:
                 return self._look(look)
             except NotReady as error:
@@ -92,45 +93,50 @@ class ActionPreparer:
 
     def _look(self, look: Deadline) -> _PreparedAction:
         context, request, driver = self.context, self.request, self.driver
-        aim = self._aim_past_banners(look)
-        self._learn_password(aim.action, look)
-        if request.verb == "open":
+        resolved = self._resolve_past_banners(look)
+        self._learn_password(resolved.action, look)
+        if request.verb.navigates:
             # Ahead of the driver's own objections, which would be plain failures.
-            guard_checks.refuse_straying(context, request, aim, look)
-        if driver and context.app_instance.spec.kind == "desktop":
-            pause_checks.refuse_if_locked(context.run, context.step, request.verb)
+            guard_checks.refuse_leaving_origin(context, request, resolved, look)
+        config = context.app_instance.config if driver else None
+        if config and config.takes_input_devices:
+            pause_checks.refuse_if_locked(context.run, context.step, request.verb.name)
         try:
-            self.sender.prepare(aim.action, look)
+            self.executor.prepare(resolved.action, look)
         except NotAllowed as error:
             unlisted = GuardFinding("apps", error.message)
             raise pause_checks.refused(
-                context.run, context.step, "run", unlisted, *error.hints
+                context.run, context.step, request.verb.name, unlisted, *error.hints
             ) from error
-        self.proof.look_before_sending(look)
-        is_marked = context.run.hosts.display_access.watched or is_pictured(context, request, aim)
-        if aim.action.element and driver and is_marked:
+        self.verifier.look_before_sending(look)
+        is_marked = context.run.hosts.display_access.watched or is_pictured(
+            context, request, resolved
+        )
+        if resolved.action.element and driver and is_marked:
             # Preparing may have scrolled, and the mark shows where the element is now.
-            aim = _same_aim(aim, resolve(request, driver, look))
-        if driver and context.app_instance.opened_as:
-            context.run.hosts.display_access.show(aim.action, context.app_instance.opened_as)
-        return _PreparedAction(aim, *guard_checks.concern_about(context, request, aim, look))
+            resolved = _same_element(resolved, resolve(request, driver, look))
+        if config:
+            context.run.hosts.display_access.show(resolved.action, config)
+        return _PreparedAction(
+            resolved, *guard_checks.approval_needed(context, request, resolved, look)
+        )
 
-    def _aim_past_banners(self, look: Deadline) -> ResolvedAction:
+    def _resolve_past_banners(self, look: Deadline) -> ResolvedAction:
         request, driver = self.request, self.driver
         if driver is None or not request.candidates:
             return resolve(request, driver, look)
         try:
-            aim = resolve(request, driver, look)
+            resolved = resolve(request, driver, look)
         except NotReady:
             if not self.dismiss(self.context):
                 raise
         else:
-            if not self.dismiss(self.context, sparing=aim.action.element):
-                return aim
+            if not self.dismiss(self.context, sparing=resolved.action.element):
+                return resolved
         return resolve(request, driver, look)
 
     def _learn_password(self, action: Action, look: Deadline) -> None:
-        if self.driver is None or action.verb not in ("fill", "type"):
+        if self.driver is None or not self.context.run.vocabulary.verbs[action.verb].enters_text:
             return
         if action.element and action.element.role != "window":
             into_password = action.element.password
@@ -141,13 +147,13 @@ class ActionPreparer:
             self.context.run.learn_password(action.text)
 
 
-def is_pictured(context: StepContext, request: ActionRequest, aim: ResolvedAction) -> bool:
+def is_pictured(context: StepContext, request: ActionRequest, resolved: ResolvedAction) -> bool:
     screens = context.run.options.screens
-    is_key = request.commit or guard_checks.chooser(context, request, aim) == "model"
-    return screens == "all" or (screens == "key" and is_key)
+    is_key = request.commit or guard_checks.chooser(context, request, resolved) == Chooser.MODEL
+    return screens == Screens.ALL or (screens == Screens.KEY and is_key)
 
 
-def _same_aim(prepared: ResolvedAction, fresh: ResolvedAction) -> ResolvedAction:
+def _same_element(prepared: ResolvedAction, fresh: ResolvedAction) -> ResolvedAction:
     before, now = prepared.action.element, fresh.action.element
     if not before or not now or (before.handle, before.name) != (now.handle, now.name):
         raise NotReady(f"{before} keeps being replaced")

@@ -7,17 +7,16 @@ from runner.base.clock import Deadline
 from runner.drivers.driver import Driver
 from runner.guard import approval_rules, key_risk
 from runner.guard.policy import GuardFinding
+from runner.language.verbs import Reach, Verb
 from runner.ui.actions import Action
 from runner.ui.elements import Element, Snapshot
 
 _MOST_NODES = 5000
-_LOOKING = frozenset({"open", "hover", "scroll"})
-_POINTING = frozenset({"click", "drag"})
-_TYPING = frozenset({"type", "press"})
 
 
 class RiskInspector:
-    def __init__(self, driver: Driver, action: Action, deadline: Deadline) -> None:
+    def __init__(self, driver: Driver, verb: Verb, action: Action, deadline: Deadline) -> None:
+        self.verb = verb
         self.action = action
         self._driver, self._deadline = driver, deadline
 
@@ -25,11 +24,11 @@ class RiskInspector:
     def reached(self) -> list[Element | None]:
         """The elements that would get the action. None is one that cannot be made out."""
         action = self.action
-        if action.verb in _LOOKING:
+        if self.verb.reach is Reach.NOTHING:
             return []
         if action.element is None:
-            return [approval_rules.focused(self._screen)] if action.verb in _TYPING else []
-        if action.verb in _TYPING and action.element.role in ("window", "dialog") and not action.at:
+            return [approval_rules.focused(self._screen)] if self._types else []
+        if self._types and action.element.role in ("window", "dialog") and not action.at:
             return [approval_rules.focused(self._screen)]
         ends = [(action.element, action.at), (action.to, action.to_at)]
         return [self._under(element, at) if at else element for element, at in ends if element]
@@ -38,19 +37,20 @@ class RiskInspector:
         return self._driver.window(self._deadline).url
 
     def destinations(self) -> Iterator[str]:
-        if self.action.verb == "open":
+        if self.verb.navigates:
             yield self.action.text
-        elif self.action.verb != "focus" and not self._only_moves:
+        elif not self.verb.read_only and not self._only_moves:
             for element in (*self.reached, *self._landings):
                 # Such a link runs the page's own script, as any button does.
                 if element and element.href and not element.href.startswith("javascript:"):
                     yield element.href
 
-    def concern(self) -> GuardFinding | None:
-        return next(filter(None, self._concerns()), None)
+    def finding(self) -> GuardFinding | None:
+        return next(filter(None, self._findings()), None)
 
-    def _concerns(self) -> Iterator[GuardFinding | None]:
-        action, keys = self.action, key_risk.keys_of(self.action)
+    def _findings(self) -> Iterator[GuardFinding | None]:
+        action = self.action
+        keys = key_risk.keys_of(action) if self._types else ()
         if self._only_moves:
             yield from (
                 approval_rules.danger_in(each) for each in self.reached if each and each.terminal
@@ -58,18 +58,23 @@ class RiskInspector:
             return
         yield from map(approval_rules.element_risk, self.reached)
         yield from map(approval_rules.danger_in, self._landings)
-        named_action = action.text if action.verb == "invoke" else ""
+        # Text that is neither entered nor an address names what is to be done.
+        named_action = "" if self.verb.enters_text or self.verb.navigates else action.text
         yield approval_rules.word_risk(" ".join((*action.items, named_action)))
         for element in filter(None, self.reached):
-            yield key_risk.about(keys, element)
+            yield key_risk.risk_of(keys, element)
             if key_risk.submit(keys) and element.role not in ("button", "link", "menuitem"):
                 yield approval_rules.submit_risk(element, self._screen)
-            if action.verb not in ("fill", "focus"):
+            if self.verb.activates:
                 yield approval_rules.account_risk(element, action.items, self._screen)
+
+    @property
+    def _types(self) -> bool:
+        return self.verb.reach is Reach.KEYBOARD
 
     @cached_property
     def _only_moves(self) -> bool:
-        return self.action.verb == "press" and key_risk.only_move(self.action.chords)
+        return bool(self.action.chords) and key_risk.only_move(self.action.chords)
 
     @cached_property
     def _landings(self) -> list[Element]:
@@ -77,7 +82,9 @@ class RiskInspector:
         action = self.action
         ends = [(action.element, action.at), (action.to, action.to_at)]
         whole = [element for element, at in ends if element and not at]
-        found = [self._under(each, (0.5, 0.5)) for each in whole if action.verb in _POINTING]
+        found = [
+            self._under(each, (0.5, 0.5)) for each in whole if self.verb.reach is Reach.POINTER
+        ]
         return list(filter(None, found))
 
     @cached_property

@@ -1,21 +1,20 @@
-"""The one door. Every action goes through `send`, whoever chose it, and is sent at most once."""
+"""Every action goes through `send`, whoever chose it, and is sent at most once."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from runner.base.errors import Failed, RunnerError, Uncertain
-from runner.drivers.driver import NotReady
-from runner.engine.actions import guard_checks, once
-from runner.engine.actions.effects import ActionExecutor
+from runner.drivers.driver import ActionExecutor, NotReady
+from runner.engine.actions import guard_checks
 from runner.engine.actions.intents import intent_of
 from runner.engine.actions.prepare import ActionPreparer, is_pictured
 from runner.engine.actions.requests import ActionRequest, ResolvedAction, TargetCandidate
 from runner.engine.actions.verification import OutcomeVerifier, Rejection
 from runner.engine.context import StepContext
 from runner.engine.queries.screenshots import keep_screen
-from runner.evidence.events import Intent, Outcome
+from runner.evidence.events import ActionOutcome, Intent, Moment, Outcome
 from runner.evidence.stream import redacted
-from runner.guard.policy import UNTRUSTED
+from runner.guard.policy import Chooser, Mode
 from runner.ui.actions import Action, ActionResult
 from runner.ui.elements import Element
 
@@ -27,55 +26,62 @@ class ActionRejected(Failed):
 @dataclass(frozen=True, slots=True)
 class SentAction:
     intent: Intent
-    aim: ResolvedAction
+    resolved: ResolvedAction
 
 
 def send(context: StepContext, request: ActionRequest) -> SentAction:
     """Returns if the outcome is `done`. Otherwise raises: Uncertain for `unknown`, Rejected for
     `rejected`, and any other error for `not_sent`."""
     run = context.run
-    if run.in_doubt:
-        raise Uncertain("an earlier action's outcome is unknown, so no other is sent")
+    run.at_most_once.refuse_if_in_doubt()
     try:
         guard_checks.refuse_forbidden(context, request)
-        driver = None if request.sender else context.driver
-        sender = request.sender or context.driver
-        proof = OutcomeVerifier(context, request, driver)
-        aim = ActionPreparer(context, request, driver, sender, proof, dismiss).aim()
-        intent = intent_of(context, request, aim)
-        if run.record:
-            run.record.admit(redacted(intent, run.secrets))
+        driver = None if request.executor else context.driver
+        executor = request.executor or context.driver
+        verifier = OutcomeVerifier(context, request, driver)
+        resolved = ActionPreparer(context, request, driver, executor, verifier, dismiss).prepare()
+        intent = intent_of(context, request, resolved)
+        if run.recorded:
+            run.recorded.admit(redacted(intent, run.secrets))
         if not request.repeatable:
-            once.take_keys(context, intent.summary, commit=request.commit)
+            summary = run.secrets.redact(intent.summary)
+            run.at_most_once.take_keys(context.claims, context.step, summary, commit=request.commit)
         run.emit(intent)
     except RunnerError as error:
-        run.emit(Outcome(action=None, step=context.step, outcome="not_sent", message=error.message))
+        run.emit(
+            Outcome(
+                action=None,
+                step=context.step,
+                outcome=ActionOutcome.NOT_SENT,
+                message=error.message,
+            )
+        )
         error.hints.append("nothing was sent")
         raise
     if driver and not context.app_instance.dismissing:
-        context.app_instance.led_by_author = intent.chosen_by not in UNTRUSTED
+        context.app_instance.led_by_author = Chooser(intent.chosen_by).is_trusted
     try:
-        rejection = _send_and_prove(context, request, sender, aim.action, proof)
-        outcome = "rejected" if rejection else "done"
+        rejection = _send_and_verify(context, request, executor, resolved.action, verifier)
+        outcome = ActionOutcome.REJECTED if rejection else ActionOutcome.DONE
         message = rejection.message if rejection else None
         run.emit(Outcome(action=intent.action, step=context.step, outcome=outcome, message=message))
     except BaseException as error:
         raise mark_uncertain(context, intent, error) from error
     if request.commit and rejection is None:
-        once.commit_done(context)
-    if request.commit and rejection and context.claims:
-        context.claims[-1].turned_down = rejection.turned_down
+        run.at_most_once.commit_done(context.claims, context.step)
+    if request.commit and rejection and rejection.turned_down:
+        run.at_most_once.commit_turned_down(context.claims)
     if rejection:
         message, *hints = rejection.message.splitlines()
         raise ActionRejected(f"{intent.summary} was sent, but {message}", *hints)
-    if driver and is_pictured(context, request, aim):
-        keep_screen(context, "after")
-    return SentAction(intent, aim)
+    if driver and is_pictured(context, request, resolved):
+        keep_screen(context, Moment.AFTER)
+    return SentAction(intent, resolved)
 
 
 def mark_uncertain(context: StepContext, intent: Intent, cause: BaseException) -> Uncertain:
     """Declare an action's outcome unknown. From here on, the run sends nothing."""
-    context.run.in_doubt = True
+    context.run.at_most_once.mark_in_doubt()
     if isinstance(cause, RunnerError):
         why, hints = cause.message, cause.hints
     elif isinstance(cause, KeyboardInterrupt):
@@ -84,7 +90,9 @@ def mark_uncertain(context: StepContext, intent: Intent, cause: BaseException) -
         why, hints = f"the runner broke with {type(cause).__name__}", []
     with suppress(RunnerError):
         context.run.emit(
-            Outcome(action=intent.action, step=context.step, outcome="unknown", message=why)
+            Outcome(
+                action=intent.action, step=context.step, outcome=ActionOutcome.UNKNOWN, message=why
+            )
         )
     look = f"look in {intent.app}" if intent.app else "check what it did"
     return Uncertain(
@@ -97,14 +105,14 @@ def mark_uncertain(context: StepContext, intent: Intent, cause: BaseException) -
 def dismiss(context: StepContext, sparing: Element | None = None) -> bool:
     """Click whatever the app lists under `dismiss`, if it has turned up. True if anything was."""
     app = context.app_instance
-    if context.run.options.mode == "read-only" or app.dismissing:
+    if context.run.options.mode == Mode.READ_ONLY or app.dismissing:
         return False
     clicked = False
     for index, spec in enumerate(app.spec.dismiss):
         target = app.scope.target(spec)
         click = ActionRequest(
-            verb="click",
-            shape=lambda _: Action(verb="click"),
+            verb=context.run.vocabulary.verbs["click"],
+            build=lambda _: Action(verb="click"),
             candidates=(TargetCandidate(target),),
             repeatable=True,
             part=f".dismiss{index}",
@@ -129,25 +137,25 @@ def dismiss(context: StepContext, sparing: Element | None = None) -> bool:
     return clicked
 
 
-def _send_and_prove(
+def _send_and_verify(
     context: StepContext,
     request: ActionRequest,
-    sender: ActionExecutor,
+    executor: ActionExecutor,
     action: Action,
-    proof: OutcomeVerifier,
+    verifier: OutcomeVerifier,
 ) -> Rejection | None:
-    if request.commit and context.claims:
-        context.claims[-1].commit_sent = True
+    if request.commit:
+        context.run.at_most_once.commit_sending(context.claims)
     deadline = context.deadline()
-    receipt = sender.send(action, deadline)
-    if complaint := _complaint(request, receipt):
-        return Rejection(complaint)
+    result = executor.send(action, deadline)
+    if failure := _seen_failure(request, result):
+        return Rejection(failure)
     if request.store:
-        context.scope.store(request.store, receipt.result, secret=request.secret)
-    return proof.wait(deadline, lambda: dismiss(context))
+        context.scope.store(request.store, result.result, secret=request.secret)
+    return verifier.wait(deadline, lambda: dismiss(context))
 
 
-def _complaint(request: ActionRequest, receipt: ActionResult) -> str | None:
-    if receipt.rejected or request.forgive_misread or not receipt.misread:
-        return receipt.rejected
-    return "the field reads back differently" if request.secret else receipt.misread
+def _seen_failure(request: ActionRequest, result: ActionResult) -> str | None:
+    if result.rejected or request.forgive_misread or not result.misread:
+        return result.rejected
+    return "the field reads back differently" if request.secret else result.misread

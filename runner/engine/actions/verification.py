@@ -8,11 +8,11 @@ from runner.base.errors import Failed
 from runner.drivers.driver import Driver, NotReady
 from runner.engine.actions.requests import ActionRequest, resolve
 from runner.engine.context import StepContext
-from runner.engine.queries.condition_tree import leaves, written_values
-from runner.engine.queries.conditions import ConditionEvaluator, ConditionResult
+from runner.engine.queries.condition_kind import ConditionResult, written_values
+from runner.engine.queries.conditions import ConditionEvaluator
 from runner.engine.queries.element_search import poll, settle
 from runner.engine.queries.screenshots import unhurried
-from runner.language.plan import Condition, ElementCondition
+from runner.language.plan import Condition
 from runner.language.templates import templates_in
 from runner.ui.targets import quote
 
@@ -44,17 +44,17 @@ class OutcomeVerifier:
         if self._expect and request.expect and not self._needs_result(request.expect):
             # A bad template or a missing golden must fail now, while nothing has been sent.
             self._context.scope.texts(written_values(request.expect))
-            if request.commit or _has_changed(request.expect):
-                verdict = self._expect.look_before_sending(deadline)
-                if request.commit and verdict.holds is not False:
-                    raise _proves_nothing(verdict)
+            if request.commit or self._expect.needs_baseline:
+                result = self._expect.look_before_sending(deadline)
+                if request.commit and result.holds is not False:
+                    raise _proves_nothing(result)
             else:
-                self._expect.load_goldens()
+                self._expect.load()
         if self._fails_if and request.fails_if and not self._needs_result(request.fails_if):
-            verdict = self._fails_if.look_before_sending(deadline)
-            if verdict.passing:
-                raise NotReady(verdict.why)
-            self._stale = None if verdict.holds is False else verdict
+            result = self._fails_if.look_before_sending(deadline)
+            if result.transient:
+                raise NotReady(result.why)
+            self._stale = None if result.holds is False else result
         checks = self._expect, self._fails_if
         if self._driver and any(check and check.takes_pictures for check in checks):
             # Taking one may scroll or raise a window, and the action must land where it is aimed.
@@ -72,37 +72,37 @@ class OutcomeVerifier:
         if expect is None and screen:
             settle(screen, deadline.within(_SETTLE_SECONDS))
         for look in poll(screen, deadline, self.tick):
-            verdict = expect.look(look) if expect else ConditionResult(True)
-            if rejection := self._stray_dialog() or self._turned_down(look, verdict):
+            result = expect.look(look) if expect else ConditionResult(True)
+            if rejection := self._stray_dialog() or self._turned_down(look, result):
                 return rejection
-            if verdict.holds:
+            if result.holds:
                 break
             if screen:
                 between()
         if expect is None:
             return None
-        verdict = expect.conclude(verdict)
-        if verdict.holds:
+        result = expect.conclude(result)
+        if result.holds:
             return None
-        raise expect.failure(verdict, f"its expect did not hold in {deadline}: {verdict.why}")
+        raise expect.failure(result, f"its expect did not hold in {deadline}: {result.why}")
 
     def _turned_down(self, deadline: Deadline, expected: ConditionResult) -> Rejection | None:
         if self._fails_if is None:
             return None
         if self._expect and self._expect.takes_pictures:
             deadline = unhurried(deadline)
-        verdict = self._fails_if.look(deadline)
-        if verdict.holds is False:
+        result = self._fails_if.look(deadline)
+        if result.holds is False:
             self._stale = None
-        if not verdict.holds:
+        if not result.holds:
             return None
         # Yesterday's error message must not release a key: it has to go and come back, or be new.
         if self._stale and (
-            (expected.holds and self._expect) or verdict.witnesses <= self._stale.witnesses
+            (expected.holds and self._expect) or result.witnesses <= self._stale.witnesses
         ):
             return None
-        self._fails_if.conclude(verdict)
-        said = f": {quote(verdict.said)}" if verdict.said else ""
+        self._fails_if.conclude(result)
+        said = f": {quote(result.said)}" if result.said else ""
         # Looked at again, since both may have come to hold after the first look.
         if self._request.commit and self._expect and self._expect.look(deadline).holds:
             raise Failed(
@@ -130,13 +130,9 @@ def stray_dialog(driver: Driver) -> str | None:
     )
 
 
-def _has_changed(condition: Condition) -> bool:
-    return any(isinstance(leaf, ElementCondition) and leaf.changed for leaf in leaves(condition))
-
-
-def _proves_nothing(verdict: ConditionResult) -> NotReady:
-    if verdict.holds is None:
-        return NotReady(f"the commit's expect cannot be judged: {verdict.why}")
+def _proves_nothing(result: ConditionResult) -> NotReady:
+    if result.holds is None:
+        return NotReady(f"the commit's expect cannot be judged: {result.why}")
     return NotReady(
         "the commit's expect holds before it is sent, so it would prove nothing",
         "expect something that only this commit can cause, such as a message with its number",

@@ -9,7 +9,7 @@ from runner.base.errors import Failed
 from runner.drivers import target_generation
 from runner.drivers.driver import Driver, NotReady
 from runner.engine.context import StepContext
-from runner.ui.elements import Element, Matches, SnapshotNode
+from runner.ui.elements import Element, Matches, Snapshot, SnapshotNode
 from runner.ui.targets import Target
 
 # A look that starts just before the deadline still gets time for an answer.
@@ -61,6 +61,17 @@ def settle(driver: Driver, deadline: Deadline) -> None:
     """Wait until the screen has been quiet for a moment, or the deadline."""
     while not deadline.passed and driver.wait(deadline.within(_QUIET_SECONDS)):
         pass
+
+
+def snapshot_when_ready(context: StepContext, limit: int) -> Snapshot:
+    """A snapshot of the whole screen, waiting out a page that is loading."""
+    driver = context.driver
+    for look in poll(driver, context.deadline()):
+        try:
+            return driver.snapshot(None, look, limit=limit)
+        except NotReady as error:
+            last = error
+    raise last
 
 
 def find_unique(

@@ -29,7 +29,7 @@ class GoldenFile:
 
     def read(self) -> MaskedImage | None:
         """A replay takes the recorded run's copy, if that run came this far."""
-        path, record = self.path, self._run.record
+        path, record = self.path, self._run.recorded
         try:
             if record and (record.folder / self.copy).exists():
                 path = record.folder / self.copy

@@ -11,7 +11,7 @@ from runner.drivers.driver import NotReady
 from runner.engine.context import StepContext
 from runner.engine.queries.golden_files import GoldenFile
 from runner.engine.queries.screenshots import capture, unhurried
-from runner.evidence.events import GoldenCompared
+from runner.evidence.events import GoldenCompared, GoldenState
 from runner.evidence.goldens import Comparison, MaskedImage, compare, renderer_changes
 from runner.evidence.screenshots import corners, masked
 from runner.language.plan import Golden
@@ -41,7 +41,7 @@ class GoldenComparer:
             raise Failed("the name of a golden shows a secret, which a file's name may not hold")
         self._file = GoldenFile(context, self._name)
         self._masks = [context.scope.target(mask) for mask in golden.mask]
-        self._writes = asserted and context.run.options.update_golden and not context.run.record
+        self._writes = asserted and context.run.options.update_golden and not context.run.recorded
         self._expected: MaskedImage | None = None
         self._before_sending: MaskedImage | None = None
         self._unmatched: list[str] = []
@@ -93,14 +93,14 @@ class GoldenComparer:
         if look is None:
             return []
         if look.fault:
-            self._record("differed", self._sides(look), look.fault)
+            self._record(GoldenState.DIFFERED, self._sides(look), look.fault)
             return self._hints(look)
         if not self._writes or self._is_current(look):
-            self._record("matched", {"expected": self._file.copy})
+            self._record(GoldenState.MATCHED, {"expected": self._file.copy})
         elif held:
             self._file.write(look.shot)
             pictures = self._sides(look) or {"actual": self._file.copy}
-            self._record("written", pictures, shown(self._file.path))
+            self._record(GoldenState.WRITTEN, pictures, shown(self._file.path))
         return []
 
     def _shoot(self, element: Element | None, deadline: Deadline) -> MaskedImage:
@@ -155,13 +155,15 @@ class GoldenComparer:
 
     def _missing(self, asserted: bool) -> Failed:
         message = f"there is no golden {shown(self._file.path)}"
-        self._record("missing", {}, message)
+        self._record(GoldenState.MISSING, {}, message)
         hints = ["to make it, run the recipe with --update-golden; then look at it and commit it"]
         if not asserted:
             hints.append("one that decides a branch is only compared, so make it with an expect")
         return Failed(message, *hints)
 
-    def _record(self, state: str, pictures: dict[str, str], message: str | None = None) -> None:
+    def _record(
+        self, state: GoldenState, pictures: dict[str, str], message: str | None = None
+    ) -> None:
         self._context.run.emit(
             GoldenCompared(
                 step=self._context.step,

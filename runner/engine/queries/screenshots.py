@@ -1,13 +1,17 @@
 """Taking a run's pictures. Not getting one never changes how a step ends."""
 
+import logging
+
 from runner.base.clock import Deadline
 from runner.base.errors import RunnerError
 from runner.drivers.driver import Driver
 from runner.engine.context import StepContext
-from runner.evidence.events import PictureKept
+from runner.engine.options import Screens
+from runner.evidence.events import Moment, PictureKept
 from runner.evidence.screenshots import masked_png, share_of
 from runner.ui.elements import Element, Picture
 
+_log = logging.getLogger(__name__)
 _SECONDS = 3.0
 
 
@@ -30,14 +34,14 @@ def capture(
     )
 
 
-def keep_screen(context: StepContext, moment: str, marked: Element | None = None) -> None:
+def keep_screen(context: StepContext, moment: Moment, marked: Element | None = None) -> None:
     """Of the step's app, if it has started and pictures are wanted."""
-    if context.run.options.screens != "none" and (picture := _screen(context)):
+    if context.run.options.screens != Screens.NONE and (picture := _screen(context)):
         keep(context, picture, moment, f"{context.app_instance.name}-{moment}", marked)
 
 
 def keep(
-    context: StepContext, picture: Picture, moment: str, name: str, marked: Element | None = None
+    context: StepContext, picture: Picture, moment: Moment, name: str, marked: Element | None = None
 ) -> None:
     run = context.run
     run.emit(
@@ -57,9 +61,11 @@ def screen_png(context: StepContext) -> bytes | None:
 
 
 def _screen(context: StepContext) -> Picture | None:
-    if context.app is None or context.app.started is None:
+    if context.app is None or context.app.started_driver is None:
         return None
     try:
-        return capture(context, context.app.started, None, Deadline.after(_SECONDS))
+        return capture(context, context.app.started_driver, None, Deadline.after(_SECONDS))
     except RunnerError:
+        # Usually the app has just exited or frozen, which the step itself reports.
+        _log.debug("no picture of app %s could be taken", context.app.name, exc_info=True)
         return None

@@ -2,32 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 
-from runner.base.errors import Position
 from runner.language import plan
 from runner.language.checks.traversal import parts_of
 from runner.language.diagnostics import Problems, advise
+from runner.language.keys import TREE, WEB
+from runner.language.plan import Requirement
 from runner.language.source import pointing_at
-from runner.language.verbs import VERBS
-
-_INSTEAD = {
-    "css": "find it by role, name, label, text or id",
-    "open": "open a file through the app's menu, or name it in launch",
-    "upload": "fill in the app's file chooser",
-    "invoke": "use click",
-    "url": "use title",
-    "read: url": "use read: title",
-    "dialog": "a desktop dialog is a window: click its button in the next step",
-    "download": "save through the app, and expect the file",
-}
-_ON_SCREEN = (plan.Observe, plan.TargetSpec, plan.WindowCondition)
+from runner.language.vocabulary import Vocabulary
 
 
-def check_apps(recipe: plan.Plan, problems: Problems) -> None:
-    _AppChecker(problems).recipe(recipe, {}, None)
+def check_apps(recipe: plan.Plan, vocabulary: Vocabulary, problems: Problems) -> None:
+    _AppChecker(vocabulary, problems).recipe(recipe, {}, None)
 
 
 class _AppChecker:
-    def __init__(self, problems: Problems) -> None:
+    def __init__(self, vocabulary: Vocabulary, problems: Problems) -> None:
+        self._vocabulary = vocabulary
         self._problems = problems
         self._seen: set[object] = set()
         self._lacks_apps = False
@@ -56,7 +46,7 @@ class _AppChecker:
                 )
             elif app is not None:
                 self._check_kind(step, app, kinds)
-            elif not self._lacks_apps and any(map(_needs_app, parts_of(step))):
+            elif not self._lacks_apps and any(self._requirements(step)):
                 self._lacks_apps = True
                 self._problems.add(
                     step.at,
@@ -68,38 +58,48 @@ class _AppChecker:
                 self.recipe(step.plan, kinds, app)
             self._steps(step.children, kinds, app)
 
-    def _check_kind(self, part: object, app: str, kinds: Mapping[str, str]) -> None:
-        if kind := kinds.get(app):
-            for word, at in _foreign(part, kind):
+    def _check_kind(self, whole: object, app: str, kinds: Mapping[str, str]) -> None:
+        kind = self._vocabulary.apps.get(kinds.get(app, ""))
+        if kind is None:
+            return
+        for needed in self._requirements(whole):
+            if needed.capability not in kind.capabilities:
                 self._problems.add(
-                    pointing_at(word, at),
-                    f'{word} has no meaning in "{app}", which is a {kind} app',
-                    _INSTEAD.get(word, ""),
+                    pointing_at(needed.word, needed.at),
+                    f'{needed.word} has no meaning in "{app}", which is a {kind.name} app',
+                    needed.instead,
                 )
 
+    def _requirements(self, whole: object) -> Iterator[Requirement]:
+        for part in parts_of(whole):
+            match part:
+                case plan.Act():
+                    yield from self._requirements_of_verb(part)
+                case plan.Condition():
+                    yield from part.requirements()
+                case plan.TargetSpec():
+                    yield from _requirements_of_target(part)
+                case plan.Observe(read="url"):
+                    yield Requirement(WEB, "read: url", part.at, "use read: title")
+                case plan.Observe():
+                    yield Requirement(TREE, "observe", part.at)
+                case plan.LlmStep(source=None):
+                    yield Requirement(TREE, "llm_step", part.at)
+                case plan.AskHuman(takeover=True):
+                    yield Requirement(TREE, "takeover", part.at)
 
-def _needs_app(part: object) -> bool:
-    if isinstance(part, plan.Act):
-        return part.verb in VERBS and bool(VERBS[part.verb].apps)
-    if isinstance(part, plan.LlmStep):
-        return part.source is None
-    return isinstance(part, _ON_SCREEN) or (isinstance(part, plan.AskHuman) and part.takeover)
+    def _requirements_of_verb(self, act: plan.Act) -> Iterator[Requirement]:
+        verb = self._vocabulary.verbs.get(act.verb)
+        if verb is None:
+            return
+        if verb.requires:
+            yield Requirement(verb.requires, verb.name, act.at, verb.instead)
+        for name, key in verb.all_options.items():
+            if key.requires and name in act.options:
+                yield Requirement(key.requires, name, act.at, key.instead)
 
 
-def _foreign(whole: object, kind: str) -> Iterator[tuple[str, Position]]:
-    """What has no meaning in this kind of app."""
-    if isinstance(whole, plan.Act) and _needs_app(whole) and kind not in VERBS[whole.verb].apps:
-        yield whole.verb, whole.at
-    if kind == "browser":
-        return
-    for part in parts_of(whole):
-        match part:
-            case plan.Act():
-                yield from ((key, part.at) for key in ("dialog", "download") if key in part.options)
-            case plan.Observe(read="url"):
-                yield "read: url", part.at
-            case plan.WindowCondition() if part.url is not None:
-                yield "url", part.at
-            case plan.TargetSpec():
-                if any(isinstance(data, Mapping) and "css" in data for data in parts_of(part.data)):
-                    yield "css", part.at
+def _requirements_of_target(target: plan.TargetSpec) -> Iterator[Requirement]:
+    yield Requirement(TREE, "a target", target.at)
+    if any(isinstance(data, Mapping) and "css" in data for data in parts_of(target.data)):
+        yield Requirement(WEB, "css", target.at, "find it by role, name, label, text or id")

@@ -10,7 +10,7 @@ from runner.language.diagnostics import Problems
 
 
 @dataclass(frozen=True, slots=True)
-class _Found:
+class _ReachedAction:
     """An action, and the step of the file in hand that leads to it: itself, or a `use`."""
 
     step: plan.Step
@@ -22,18 +22,18 @@ class _Found:
 
 
 @dataclass(frozen=True, slots=True)
-class _Summary:
+class _PossibleSends:
     """What some steps may send."""
 
-    unrepeatable: tuple[_Found, ...] = ()
+    unrepeatable: tuple[_ReachedAction, ...] = ()
     # Commits under no `once` yet; of those, the ones in a `repeat` and the ones sure to run.
-    bare: tuple[_Found, ...] = ()
-    repeated: tuple[_Found, ...] = ()
-    certain: tuple[_Found, ...] = ()
+    bare: tuple[_ReachedAction, ...] = ()
+    repeated: tuple[_ReachedAction, ...] = ()
+    certain: tuple[_ReachedAction, ...] = ()
     has_commit: bool = False
 
 
-def check_repetition(recipe: plan.Plan, problems: Problems) -> None:
+def check_at_most_once(recipe: plan.Plan, problems: Problems) -> None:
     for found in _AtMostOnceChecker(problems).recipe(recipe).repeated:
         problems.add(
             found.at,
@@ -43,9 +43,9 @@ def check_repetition(recipe: plan.Plan, problems: Problems) -> None:
         )
 
 
-def _together(summaries: Iterable[_Summary]) -> _Summary:
+def _together(summaries: Iterable[_PossibleSends]) -> _PossibleSends:
     parts = list(summaries)
-    return _Summary(
+    return _PossibleSends(
         tuple(found for part in parts for found in part.unrepeatable),
         tuple(found for part in parts for found in part.bare),
         tuple(found for part in parts for found in part.repeated),
@@ -57,9 +57,9 @@ def _together(summaries: Iterable[_Summary]) -> _Summary:
 class _AtMostOnceChecker:
     def __init__(self, problems: Problems) -> None:
         self._problems = problems
-        self._recipes: dict[Path, _Summary] = {}
+        self._recipes: dict[Path, _PossibleSends] = {}
 
-    def recipe(self, recipe: plan.Plan) -> _Summary:
+    def recipe(self, recipe: plan.Plan) -> _PossibleSends:
         if recipe.path not in self._recipes:
             body = self._steps(recipe.steps)
             if recipe.once is not None:
@@ -67,28 +67,28 @@ class _AtMostOnceChecker:
             self._recipes[recipe.path] = _together([body, self._steps(recipe.finally_steps)])
         return self._recipes[recipe.path]
 
-    def _steps(self, steps: Iterable[plan.Step]) -> _Summary:
+    def _steps(self, steps: Iterable[plan.Step]) -> _PossibleSends:
         return _together(
             _perhaps(self._step(step)) if step.when else self._step(step) for step in steps
         )
 
-    def _step(self, step: plan.Step) -> _Summary:
-        here = (_Found(step, step.at),)
+    def _step(self, step: plan.Step) -> _PossibleSends:
+        here = (_ReachedAction(step, step.at),)
         match step:
             case plan.Act(commit=True):
-                return _Summary(here, bare=here, certain=here, has_commit=True)
+                return _PossibleSends(here, bare=here, certain=here, has_commit=True)
             case plan.Act(repeatable=False):
-                return _Summary(here)
+                return _PossibleSends(here)
             case plan.LlmStep() if step.expect:
-                return _Summary(here)
+                return _PossibleSends(here)
             case plan.Use():
                 return _through(step, self.recipe(step.plan))
             case plan.Block():
                 return self._block(step)
         # A bare Step could not be read, and may be the commit that a `once` is waiting for.
-        return _Summary(has_commit=type(step) is plan.Step)
+        return _PossibleSends(has_commit=type(step) is plan.Step)
 
-    def _block(self, block: plan.Block) -> _Summary:
+    def _block(self, block: plan.Block) -> _PossibleSends:
         body = self._steps(block.steps)
         if isinstance(block, plan.Retry):
             for found in body.unrepeatable:
@@ -102,7 +102,7 @@ class _AtMostOnceChecker:
             body = _perhaps(body)
         return _together([body, self._steps(block.otherwise)])
 
-    def _under_key(self, body: _Summary, at: Position) -> _Summary:
+    def _under_key(self, body: _PossibleSends, at: Position) -> _PossibleSends:
         if not body.has_commit:
             advice = "mark the action that changes the world with commit: true"
             self._problems.add(at, "once has no commit to guard", advice)
@@ -113,9 +113,9 @@ class _AtMostOnceChecker:
                 found.elsewhere,
                 "give each commit its own once",
             )
-        return _Summary(body.unrepeatable, has_commit=body.has_commit)
+        return _PossibleSends(body.unrepeatable, has_commit=body.has_commit)
 
-    def _refuse_retry(self, found: _Found) -> None:
+    def _refuse_retry(self, found: _ReachedAction) -> None:
         step = found.step
         if isinstance(step, plan.Act) and not step.commit:
             what = f"this {step.verb}" if found.at == step.at else f"a {step.verb}"
@@ -126,16 +126,16 @@ class _AtMostOnceChecker:
         self._problems.add(found.at, f"retry could send {what} twice", found.elsewhere, advice)
 
 
-def _perhaps(summary: _Summary) -> _Summary:
+def _perhaps(summary: _PossibleSends) -> _PossibleSends:
     return replace(summary, certain=())
 
 
-def _through(use: plan.Use, used: _Summary) -> _Summary:
+def _through(use: plan.Use, used: _PossibleSends) -> _PossibleSends:
     """Two of each are enough to report, and keep a wide tree of `use` from multiplying."""
 
-    def here(actions: tuple[_Found, ...]) -> tuple[_Found, ...]:
-        return tuple(_Found(found.step, use.at) for found in actions[:2])
+    def here(actions: tuple[_ReachedAction, ...]) -> tuple[_ReachedAction, ...]:
+        return tuple(_ReachedAction(found.step, use.at) for found in actions[:2])
 
     groups = (used.unrepeatable, used.bare, used.repeated, used.certain)
     unrepeatable, bare, repeated, certain = map(here, groups)
-    return _Summary(unrepeatable, bare, repeated, certain, used.has_commit)
+    return _PossibleSends(unrepeatable, bare, repeated, certain, used.has_commit)

@@ -1,38 +1,36 @@
 """`act`."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
-from types import MappingProxyType
 from typing import Any
 
 from runner.language import plan, templates
-from runner.language.conditions import condition_of, target_of
 from runner.language.diagnostics import either
+from runner.language.keys import KeyForm
+from runner.language.targets import target_of
 from runner.language.value_reader import ValueReader
-from runner.language.verbs import VERB_KEYS, VERBS, VerbSpec
+from runner.language.verbs import Access, ValueForm, Verb
+from runner.language.vocabulary import RecipeReader
 from runner.language.yaml_nodes import YamlNode
-from runner.ui.keys import parse_chord, parse_modifier
 
-_TEXT_OPTIONS = ("button", "clicks", "direction", "amount", "file", "sheet", "download")
-_LISTS = {
-    "menu": "write the path as [File, Save As...]",
-    "run": "write [program, argument, …]; no shell splits or expands it",
-}
+# Stands in for a misspelt verb, so that the rest of the step is still read for its own mistakes.
+_UNKNOWN_VERB = Verb(name="", access=Access.AUTHOR, value=ValueForm.DATA, repeatable=True)
+_QUOTE_IT = 'put text in quotes if it starts with [ or {, or holds ": "'
 
 
-def read_act(reader: ValueReader, node: YamlNode, common: dict[str, Any]) -> plan.Step:
+def read_act(reader: RecipeReader, node: YamlNode, common: dict[str, Any]) -> plan.Step:
     name = node.literal("act") or ""
-    # After a bad verb, the rest is still read for its own mistakes.
-    verb = VERBS.get(name, VerbSpec(value="data", repeatable=True))
+    verb = reader.vocabulary.verbs.get(name, _UNKNOWN_VERB)
     commit = node.flag("commit") or "once" in node
     if name:
-        _check_keys(reader, node, name, verb)
+        _check_keys(reader, node, verb)
     _check_marks(reader, node, commit)
+    options = verb.all_options
+    targets = [key for key, option in options.items() if option.form is KeyForm.TARGET]
     act = plan.Act(
         **common,
         verb=name,
         target=target_of(reader, node, "target"),
-        value=_value(reader, node.get("value"), name, verb),
+        value=_value(reader, node.get("value"), verb),
         fields=tuple(
             (
                 reader.template(label, replace(value, at=value.place)),
@@ -40,10 +38,10 @@ def read_act(reader: ValueReader, node: YamlNode, common: dict[str, Any]) -> pla
             )
             for label, value in node.pairs("fields").items()
         ),
-        to=target_of(reader, node, "to"),
-        options=_options(reader, node),
-        expect=condition_of(reader, node, "expect", after_action=True),
-        fails_if=condition_of(reader, node, "fails_if"),
+        to=target_of(reader, node, "to") if "to" in targets else None,
+        options=reader.options(node, {k: v for k, v in options.items() if k not in targets}),
+        expect=reader.condition_of(node, "expect", after_action=True),
+        fails_if=reader.condition_of(node, "fails_if"),
         optional=node.flag("optional"),
         commit=commit,
         repeatable=node.flag("repeatable", verb.repeatable) and not commit,
@@ -62,13 +60,8 @@ def read_act(reader: ValueReader, node: YamlNode, common: dict[str, Any]) -> pla
     )
 
 
-def _check_keys(reader: ValueReader, node: YamlNode, name: str, verb: VerbSpec) -> None:
-    refused = [key for key in node.entries if key in VERB_KEYS and key not in verb.keys]
-    for key in refused:
-        takers = [other for other in VERBS if key in VERBS[other].keys]
-        own = f"{name} takes {either((*verb.needs, *verb.takes), 'and')}"
-        hint = f"{own}; {key} is for {either(takers)}" if len(takers) < 4 else own
-        reader.problems.add(node.entries[key].place, f'{name} does not take "{key}"', hint)
+def _check_keys(reader: RecipeReader, node: YamlNode, verb: Verb) -> None:
+    _refuse_keys_of_other_verbs(reader, node, verb)
     needs = [key for key in verb.needs if key != "target" or "fuzzy" not in node]
     finds = any(key in node for key in ("target", "fields", "fuzzy"))
     if "fields" in node and "fields" in verb.keys:
@@ -88,7 +81,17 @@ def _check_keys(reader: ValueReader, node: YamlNode, name: str, verb: VerbSpec) 
     missing = [f'"{key}"' for key in needs if key not in node]
     if missing and not node.damaged:
         hint = "or give fields, a mapping of labels to values" if "fields" in verb.keys else ""
-        reader.problems.add(node.at, f"{name} needs {either(missing, 'and')}", hint)
+        reader.problems.add(node.at, f"{verb.name} needs {either(missing, 'and')}", hint)
+
+
+def _refuse_keys_of_other_verbs(reader: RecipeReader, node: YamlNode, verb: Verb) -> None:
+    for key, value in node.entries.items():
+        if key in reader.vocabulary.verb_keys and key not in verb.keys:
+            hint = f"{verb.name} takes {either((*verb.needs, *verb.takes), 'and')}"
+            takers = [name for name, other in reader.vocabulary.verbs.items() if key in other.keys]
+            if len(takers) < 4:
+                hint += f"; {key} is for {either(takers)}"
+            reader.problems.add(value.place, f'{verb.name} does not take "{key}"', hint)
 
 
 def _check_marks(reader: ValueReader, node: YamlNode, commit: bool) -> None:
@@ -109,47 +112,27 @@ def _check_marks(reader: ValueReader, node: YamlNode, commit: bool) -> None:
         reader.refuse(node, ["commit"], "cannot be false beside once", "remove one of the two")
 
 
-def _value(reader: ValueReader, node: YamlNode | None, name: str, verb: VerbSpec) -> plan.Value:
-    if node is None or verb.value == "data":
+def _value(reader: ValueReader, node: YamlNode | None, verb: Verb) -> plan.Value:
+    if node is None or verb.value is ValueForm.DATA:
         return reader.value(node, "booleans")
     value = reader.value(node)
-    if verb.value == "list":
-        fits = node.is_list or (isinstance(value, plan.Template) and templates.is_lone(value))
-    else:
-        fits = node.is_scalar or (node.is_list and verb.value != "text")
     if "value" not in verb.keys or node.is_blank:
         return value
-    if not fits or not all(item.is_scalar for item in node.items):
-        wanted = {"text": "text", "list": "a list of texts"}.get(
-            verb.value, "text or a list of texts"
-        )
-        advice = _LISTS.get(name, 'put text in quotes if it starts with [ or {, or holds ": "')
-        reader.problems.add(node.at, f"the value of {name} must be {wanted}", advice)
+    if not _has_form(node, value, verb.value):
+        message = f"the value of {verb.name} must be {verb.value.value}"
+        reader.problems.add(node.at, message, verb.value_advice or _QUOTE_IT)
     elif value == ():
-        reader.problems.add(node.at, f"the value of {name} is an empty list", _LISTS.get(name, ""))
-    elif name == "press":
-        _check_names(reader, node, parse_chord)
+        message = f"the value of {verb.name} is an empty list"
+        reader.problems.add(node.at, message, verb.value_advice)
+    elif verb.parse_value:
+        reader.check_texts(node, verb.parse_value)
     return value
 
 
-def _options(reader: ValueReader, node: YamlNode) -> Mapping[str, plan.Value]:
-    options: dict[str, plan.Value] = dict(reader.texts_of(node, _TEXT_OPTIONS))
-    if "append" in node:
-        options["append"] = node.flag("append")
-    if dialog := node.get("dialog"):
-        options["dialog"] = reader.value(dialog)
-    if modifiers := node.get("modifiers"):
-        _check_names(reader, modifiers, parse_modifier)
-        held = reader.value(modifiers)
-        options["modifiers"] = (held,) if isinstance(held, str) else held
-    return MappingProxyType(options)
-
-
-def _check_names(reader: ValueReader, node: YamlNode, parse: Callable[[str], object]) -> None:
-    for item in node.items or [node]:
-        if not item.bad and not item.is_blank and isinstance(reader.text(item), str):
-            try:
-                parse(item.text)
-            except ValueError as error:
-                message, _, advice = str(error).rpartition("; ")
-                reader.problems.add(item.at, message or advice, advice if message else "")
+def _has_form(node: YamlNode, value: plan.Value, form: ValueForm) -> bool:
+    if node.is_list:
+        return form is not ValueForm.TEXT and all(item.is_scalar for item in node.items)
+    if form is ValueForm.LIST:
+        # A template that is one expression may give a list.
+        return isinstance(value, plan.Template) and templates.is_lone(value)
+    return node.is_scalar

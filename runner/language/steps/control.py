@@ -6,16 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from runner.language import plan
-from runner.language.conditions import condition_of, decision_of
 from runner.language.declarations import check_arguments
-from runner.language.schema import step_kinds
+from runner.language.schema import STEP_KINDS
 from runner.language.steps.act import read_act
-from runner.language.steps.ask_human import read_ask_human, read_llm_step
+from runner.language.steps.ask_human import read_ask_human
+from runner.language.steps.llm_step import read_llm_step
 from runner.language.steps.observe import read_observe
-from runner.language.value_reader import ValueReader
+from runner.language.vocabulary import RecipeReader
 from runner.language.yaml_nodes import YamlNode
 
-_LEAVES = {
+_LEAVES: dict[str, Callable[[RecipeReader, YamlNode, dict[str, Any]], plan.Step]] = {
     "act": read_act,
     "observe": read_observe,
     "ask_human": read_ask_human,
@@ -26,7 +26,7 @@ _LEAVES = {
 class StepReader:
     """Reads the steps of one file. A step too broken to read becomes a bare `Step`."""
 
-    def __init__(self, reader: ValueReader, use: Callable[[YamlNode], plan.Plan | None]) -> None:
+    def __init__(self, reader: RecipeReader, use: Callable[[YamlNode], plan.Plan | None]) -> None:
         self._reader = reader
         self._use = use
         self._ids: dict[str, YamlNode] = {}
@@ -38,16 +38,16 @@ class StepReader:
         return tuple(self._step(item, in_loop) for item in node.items)
 
     def _step(self, node: YamlNode, in_loop: bool) -> plan.Step:
-        kind = next((kind for kind in step_kinds() if kind in node), None)
+        kind = next((kind for kind in STEP_KINDS if kind in node), None)
         if node.bad or kind is None:
             return plan.Step(at=node.at, store=node.literal("as"))
         reader, common = self._reader, self._common(node)
         if kind in _LEAVES:
             return _LEAVES[kind](reader, node, common)
         match kind:
-            case "expect" if condition := condition_of(reader, node, kind):
+            case "expect" if condition := reader.condition_of(node, kind):
                 return plan.Expect(**common, condition=condition)
-            case "wait_for" if condition := condition_of(reader, node, kind):
+            case "wait_for" if condition := reader.condition_of(node, kind):
                 return plan.WaitFor(**common, condition=condition, optional=node.flag("optional"))
             case "use":
                 return self._used(node, common)
@@ -75,7 +75,7 @@ class StepReader:
             "app": reader.fixed(node, "app"),
             "app_at": node.entries["app"].at if "app" in node else None,
             "timeout": reader.duration(node.get("timeout")),
-            "when": decision_of(reader, node, "if"),
+            "when": reader.decision_of(node, "if"),
             "store": reader.variable(store.text, store) if store else None,
             "digest": _digest(node) if "fuzzy" in node or "llm_step" in node else "",
         }
@@ -123,7 +123,7 @@ class StepReader:
         times = reader.whole_number(head) if head else 1
         if kind == "retry":
             return plan.Retry(**block, attempts=times)
-        return plan.Repeat(**block, rounds=times, until=decision_of(reader, node, "until"))
+        return plan.Repeat(**block, rounds=times, until=reader.decision_of(node, "until"))
 
 
 def _digest(node: YamlNode) -> str:

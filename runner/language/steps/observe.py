@@ -3,11 +3,11 @@
 from typing import Any
 
 from runner.language import plan
-from runner.language.conditions import current_window, target
+from runner.language.keys import TABLE_OPTIONS
+from runner.language.targets import current_window, target
 from runner.language.value_reader import ValueReader
 from runner.language.yaml_nodes import YamlNode
 
-TABLE_OPTIONS = ("sheet", "separator", "encoding", "header_row")
 _FILE_OPTIONS = {"text": ("encoding",), "table": TABLE_OPTIONS, "json": ()}
 _SCREEN_ONLY = ("all", "screenshot", "fuzzy")
 _OF_THE_WINDOW = ("url", "title")

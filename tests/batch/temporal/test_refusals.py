@@ -10,11 +10,11 @@ import pytest
 from runner.base.errors import Invalid, Unavailable
 from runner.base.project import Project
 from runner.batch.planning import BatchRequest, plan_batch
-from runner.batch.temporal import secrets_left_to_workers, temporal_crew
+from runner.batch.temporal import secrets_left_to_workers, temporal_executor
 from runner.batch.temporal.request_validation import RequestValidator
 from runner.batch.temporal.requests import RowRequestBuilder
 from runner.engine.options import Options
-from runner.language.compiler import compile_file
+from runner.session.compiling import compile_file
 from tests.batch.temporal.cluster import post
 from tests.support.postgres import free_port
 
@@ -84,19 +84,19 @@ def request_and_clone(batch_of, tmp_path, tmp_path_factory):
 def test_a_sender_refuses_before_sending(batch_of, write, server, recipe, rows, pairs, cause):
     write(LOGIN, "login.yaml")
     with pytest.raises(Invalid, match=cause) as refusal:
-        temporal_crew(server.address, batch_of(recipe, rows, **pairs), Options())
+        temporal_executor(server.address, batch_of(recipe, rows, **pairs), Options())
     assert "4711" not in " ".join([refusal.value.message, *refusal.value.hints])
 
 
 def test_a_server_or_namespace_that_is_not_there_is_named(batch_of, server, monkeypatch):
     batch = batch_of(NAMED + STEP)
     with pytest.raises(Invalid, match="HOST:PORT"):
-        temporal_crew("127.0.0.1", batch, Options())
+        temporal_executor("127.0.0.1", batch, Options())
     with pytest.raises(Unavailable, match="Connection refused"):
-        temporal_crew(f"127.0.0.1:{free_port()}", batch, Options())
+        temporal_executor(f"127.0.0.1:{free_port()}", batch, Options())
     monkeypatch.setenv("TEMPORAL_NAMESPACE", "accounts")
     with pytest.raises(Unavailable, match="accounts is not found"):
-        temporal_crew(server.address, batch, Options())
+        temporal_executor(server.address, batch, Options())
 
 
 @pytest.mark.parametrize("name", ["recipe.yaml", "part.yaml", "part.lock.yaml", "recipe.lock.yaml"])

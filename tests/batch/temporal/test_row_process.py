@@ -5,9 +5,9 @@ from runner.base.errors import Status
 from runner.batch.jobs import Job, JobResult
 from runner.batch.temporal.messages import MOST_BYTES, RowReport, size_of
 from runner.batch.temporal.row_process import Assignment, RowProcess, SendPermissionRequest
-from runner.engine.hosts import DriverHosts
 from runner.engine.options import Options
 from runner.evidence.result import Result
+from runner.session.hosts import DriverHosts
 
 
 def test_an_action_is_sent_only_with_the_workers_leave(write, tmp_path):

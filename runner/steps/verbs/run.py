@@ -1,44 +1,18 @@
-"""The two verbs that need no app. They pass the same door as the rest, in a driver's place."""
+"""`run`: start a program, and wait for it to end."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from runner.base.clock import Deadline
 from runner.base.errors import Failed, Unavailable
 from runner.drivers.driver import NoAnswer
 from runner.engine.programs import check_program, output_tail, start_program
+from runner.language.plan import Value
+from runner.language.verbs import Access, ValueForm
 from runner.process.supervisor import Supervisor
+from runner.steps.verb_spec import Arguments, VerbSpec, action_with_items
 from runner.ui.actions import Action, ActionResult
-
-
-class ActionExecutor(Protocol):
-    def prepare(self, action: Action, deadline: Deadline) -> None: ...
-
-    def send(self, action: Action, deadline: Deadline) -> ActionResult: ...
-
-
-@dataclass(frozen=True, slots=True)
-class FileWriter:
-    path: Path
-    value: object
-    append: bool
-    sheet: str | None
-
-    def prepare(self, action: Action, deadline: Deadline) -> None:
-        from runner.data.writing import check_writable
-
-        check_writable(self.path, self.value, append=self.append, sheet=self.sheet)
-
-    def send(self, action: Action, deadline: Deadline) -> ActionResult:
-        from runner.data.writing import write_file
-
-        try:
-            write_file(self.path, self.value, append=self.append, sheet=self.sheet)
-        except Failed as error:
-            # The write is atomic, so the file is known to be as it was.
-            return ActionResult(rejected="\n".join([error.message, *error.hints]))
-        return ActionResult()
+from runner.ui.targets import quote
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +41,30 @@ class ProgramRunner:
             return ActionResult(result=child.output().removesuffix("\n"))
         finally:
             child.stop()
+
+
+def _runner(arguments: Arguments) -> ProgramRunner:
+    context = arguments.context
+    return ProgramRunner(context.run.hosts.supervisor, context.plan.path.parent)
+
+
+def _program(arguments: Arguments) -> Value:
+    """Its arguments may hold anything, so a title leaves them out."""
+    return arguments.value[:1] if isinstance(arguments.value, tuple) else None
+
+
+VERBS = [
+    VerbSpec(
+        name="run",
+        access=Access.AUTHOR,
+        needs=("value",),
+        takes=("as",),
+        value=ValueForm.LIST,
+        value_advice="write [program, argument, …]; no shell splits or expands it",
+        requires=None,
+        summarize=lambda action: quote(action.items[0]),
+        build=action_with_items,
+        executor=_runner,
+        title=_program,
+    )
+]

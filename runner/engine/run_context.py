@@ -1,0 +1,59 @@
+"""What all the steps of one run share."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runner.base.errors import RunnerError
+from runner.base.log import scrub_logs
+from runner.base.project import Project
+from runner.base.secrets import TYPED, Secrets
+from runner.engine.at_most_once import AtMostOnce
+from runner.engine.hosts import Hosts
+from runner.engine.options import Options
+from runner.engine.recorded_run import RecordedRun
+from runner.evidence.events import Event, Notice, NoticeKind
+from runner.evidence.screenshots import ScreenshotStore
+from runner.evidence.stream import EventStream, redacted
+from runner.evidence.trace import TraceWriter
+from runner.language.vocabulary import Vocabulary
+
+
+@dataclass(kw_only=True)
+class RunContext:
+    folder: Path
+    project: Project
+    options: Options
+    vocabulary: Vocabulary
+    hosts: Hosts
+    secrets: Secrets
+    trace: TraceWriter
+    stream: EventStream
+    screenshots: ScreenshotStore
+    # In a replay, the run that it follows.
+    recorded: RecordedRun | None = None
+    at_most_once: AtMostOnce = field(init=False)
+    step_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    # Failures that `on_error: continue` went past. The run ends with the worst.
+    failed_items: list[RunnerError] = field(default_factory=list)
+    # A person has had the screen, so `finally` cannot know what it would find.
+    taken_over: bool = False
+
+    def __post_init__(self) -> None:
+        first_action = self.recorded.last_number + 1 if self.recorded else 1
+        self.at_most_once = AtMostOnce(self.project, self.folder, self.emit, first_action)
+
+    def emit(self, event: Event) -> None:
+        event = self.stream.emit(event)
+        if self.recorded and (departure := self.recorded.follow(event)):
+            self.stream.emit(Notice(kind=NoticeKind.DEPARTURE, message=departure))
+
+    def warn(self, message: str, step: int = 0) -> None:
+        self.emit(Notice(step=step or None, message=message))
+
+    def learn_password(self, text: str) -> None:
+        """`text` belongs in a password field, so it is a secret whether declared one or not."""
+        if not self.secrets.redact(text).startswith("«") and self.secrets.add(text, TYPED):
+            scrub_logs()
+            self.trace.scrub(lambda event: redacted(event, self.secrets))

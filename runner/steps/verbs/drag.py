@@ -1,0 +1,15 @@
+"""`drag`."""
+
+from runner.language.keys import Key, KeyForm, ref
+from runner.language.verbs import Access, Reach
+from runner.steps.verb_spec import VerbSpec
+
+VERBS = [
+    VerbSpec(
+        name="drag",
+        access=Access.MCP_TOOL,
+        needs=("target", "to"),
+        options={"to": Key("drag: where to drop.", ref("target"), KeyForm.TARGET)},
+        reach=Reach.POINTER,
+    )
+]

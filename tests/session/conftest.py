@@ -1,0 +1,1 @@
+from tests.engine.conftest import app, play  # noqa: F401
