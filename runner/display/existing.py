@@ -7,9 +7,9 @@ from runner.base import settings
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
 from runner.base.log import ignoring
+from runner.display.daemon_protocol import DaemonStatus, describe
 from runner.display.dbus import Buses
 from runner.display.desktop import Desktop
-from runner.display.persistent.protocol import DaemonStatus, describe
 from runner.display.services import Services
 from runner.display.x11.connection import Connection, DisplayLost
 from runner.process.supervisor import Supervisor

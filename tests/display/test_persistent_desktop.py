@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from runner.display.persistent import client, protocol
+from runner.display import daemon_protocol
+from runner.display.persistent import client
 from tests.support.waiting import assert_all_end, descendants, eventually, is_running
 
 # Says its process id, then stays, with no need of the display.
@@ -32,7 +33,7 @@ def files_of(desktop):
         Path(desktop.env["XDG_RUNTIME_DIR"]).parent,
         Path(f"/tmp/.X11-unix/X{number}"),
         Path(f"/tmp/.X{number}-lock"),
-        protocol.folder() / protocol.SOCKET,
+        daemon_protocol.folder() / daemon_protocol.SOCKET,
     ]
 
 
@@ -44,7 +45,11 @@ def test_starts_at_once_share_one_desktop_that_only_its_owner_reaches(cli, monke
     assert status.returncode == 0
     assert [out for out, _ in said] == [json.loads(status.stdout)["display"] + "\n"] * 3
     assert sorted(err.split(";")[0] for _, err in said) == [*["already running"] * 2, "started"]
-    for path in (protocol.folder().parent, protocol.folder(), *protocol.folder().iterdir()):
+    for path in (
+        daemon_protocol.folder().parent,
+        daemon_protocol.folder(),
+        *daemon_protocol.folder().iterdir(),
+    ):
         assert not path.stat().st_mode & 0o077
 
 
@@ -60,7 +65,7 @@ def test_a_start_that_fails_says_why_and_leaves_nothing(cli):
     failed = cli("desktop", "start", env={"PATH": "/nowhere"})
     assert failed.returncode == 5
     assert "apt-get install xvfb" in failed.stderr
-    eventually(lambda: not list(protocol.folder().iterdir()))
+    eventually(lambda: not list(daemon_protocol.folder().iterdir()))
 
 
 def test_exec_passes_on_streams_folder_variables_and_exit_code(cli, desktop, tmp_path):
@@ -159,12 +164,12 @@ def test_nothing_is_left_behind(cli, desktop, ending):
 
 def test_what_a_power_cut_leaves_stops_nothing_and_blocks_nothing():
     def leave_socket():
-        with socket.socket(socket.AF_UNIX) as stale, protocol.address() as address:
+        with socket.socket(socket.AF_UNIX) as stale, daemon_protocol.address() as address:
             stale.bind(address)
 
-    protocol.folder().mkdir(parents=True)
+    daemon_protocol.folder().mkdir(parents=True)
     leave_socket()
     assert client.stop() is False
-    assert not list(protocol.folder().iterdir())
+    assert not list(daemon_protocol.folder().iterdir())
     leave_socket()
     assert client.start()[1]

@@ -12,9 +12,9 @@ from pathlib import Path
 from runner.base import clock, settings
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
+from runner.display import daemon_protocol
+from runner.display.daemon_protocol import DaemonStatus
 from runner.display.factory import open_desktop
-from runner.display.persistent import protocol
-from runner.display.persistent.protocol import DaemonStatus
 from runner.process.supervisor import Supervisor
 
 _PATIENCE = 60
@@ -26,13 +26,13 @@ class NotRunning(Unavailable):
 
 
 def status() -> DaemonStatus | None:
-    return protocol.describe(Deadline.after(_PATIENCE))
+    return daemon_protocol.describe(Deadline.after(_PATIENCE))
 
 
 def start() -> tuple[DaemonStatus, bool]:
     """The desktop, and whether this call started it."""
     deadline, started = Deadline.after(_PATIENCE), False
-    while not (found := protocol.describe(deadline)):
+    while not (found := daemon_protocol.describe(deadline)):
         if started:
             raise Unavailable("the desktop was stopped as it started")
         with _vacancy(deadline) as lock:
@@ -45,11 +45,11 @@ def start() -> tuple[DaemonStatus, bool]:
 def stop() -> bool:
     """Whether there was one. Returns once all of it is gone, and sends no signal to anything."""
     deadline, stopped = Deadline.after(_PATIENCE), False
-    while protocol.folder().is_dir():
-        stopped |= bool(protocol.ask({"do": "stop"}, deadline))
+    while daemon_protocol.folder().is_dir():
+        stopped |= bool(daemon_protocol.ask({"do": "stop"}, deadline))
         with _vacancy(deadline) as lock:
             if lock is not None:
-                (protocol.folder() / protocol.SOCKET).unlink(missing_ok=True)
+                (daemon_protocol.folder() / daemon_protocol.SOCKET).unlink(missing_ok=True)
                 break
     return stopped
 
@@ -66,7 +66,7 @@ def execute(argv: Sequence[str]) -> int:
     # The command is the user's own, and may be a run that needs its ledger and its model.
     env |= settings.withheld_variables()
     request = {"do": "exec", "argv": list(argv), "cwd": str(Path.cwd()), "env": env}
-    answer = protocol.ask(request, None, files=(0, 1, 2))
+    answer = daemon_protocol.ask(request, None, files=(0, 1, 2))
     if answer is None:
         raise Unavailable(f"the desktop ended while {argv[0]} ran, and took it along")
     if "problem" in answer:
@@ -78,7 +78,7 @@ def execute(argv: Sequence[str]) -> int:
 @contextmanager
 def _vacancy(deadline: Deadline) -> Iterator[int | None]:
     """The lock that a daemon holds for life; or None, after a moment, if another has it."""
-    folder = protocol.folder()
+    folder = daemon_protocol.folder()
     try:
         for path in (folder.parent, folder):
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -99,7 +99,9 @@ def _lock(handle: int, deadline: Deadline) -> bool:
         fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError as error:
         if deadline.passed:
-            raise Unavailable(f"a daemon holds {protocol.folder()} and does not answer") from error
+            raise Unavailable(
+                f"a daemon holds {daemon_protocol.folder()} and does not answer"
+            ) from error
         clock.sleep(0.02)
         return False
     return True

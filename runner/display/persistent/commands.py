@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from runner.base.clock import Deadline
+from runner.display import daemon_protocol
 from runner.display.desktop import Desktop
-from runner.display.persistent import protocol
 from runner.process.supervisor import ChildProcess, Supervisor
 
 # A supervised program's streams are captured. This puts the caller's in their place.
@@ -38,7 +38,7 @@ def start(
             argv + request["argv"], cwd=Path(request["cwd"]), env=request["env"], pass_fds=streams
         )
     except OSError as error:
-        protocol.send(caller, {"problem": error.strerror})
+        daemon_protocol.send(caller, {"problem": error.strerror})
         return None
 
 
@@ -50,4 +50,4 @@ def wait_for_command(child: ChildProcess, caller: socket.socket, desktop: Deskto
                 child.stop()
                 return
         if desktop.alive():
-            protocol.send(caller, {"code": code})
+            daemon_protocol.send(caller, {"code": code})

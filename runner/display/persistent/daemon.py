@@ -19,7 +19,8 @@ from datetime import datetime
 
 from runner.base.clock import Deadline
 from runner.base.errors import Unavailable
-from runner.display.persistent import commands, protocol
+from runner.display import daemon_protocol
+from runner.display.persistent import commands
 from runner.display.private import PrivateDesktop
 from runner.process.supervisor import Supervisor
 
@@ -65,25 +66,25 @@ class DesktopDaemon:
     def _answer(self, listener: socket.socket) -> None:
         with ExitStack() as held:
             caller = held.enter_context(listener.accept()[0])
-            if protocol.peer(caller)[1] != os.geteuid():
+            if daemon_protocol.peer(caller)[1] != os.geteuid():
                 return
             caller.settimeout(5)
-            request, streams = protocol.receive(caller)
+            request, streams = daemon_protocol.receive(caller)
             for stream in streams:
                 held.callback(os.close, stream)
             if request["do"] == "describe":
-                protocol.send(caller, dataclasses.asdict(self._describe()))
+                daemon_protocol.send(caller, dataclasses.asdict(self._describe()))
             elif request["do"] == "stop":
                 self.end()
-                protocol.send(caller, True)
+                daemon_protocol.send(caller, True)
             elif child := commands.start(self._supervisor, request, streams, caller):
                 arguments = (child, caller.dup(), self._desktop)
                 threading.Thread(
                     target=commands.wait_for_command, args=arguments, daemon=True
                 ).start()
 
-    def _describe(self) -> protocol.DaemonStatus:
-        return protocol.DaemonStatus(
+    def _describe(self) -> daemon_protocol.DaemonStatus:
+        return daemon_protocol.DaemonStatus(
             env=self._desktop.env,
             accessibility_bus=self._desktop.accessibility_bus,
             keeper_pid=os.getpid(),
@@ -95,7 +96,7 @@ class DesktopDaemon:
 
 @contextmanager
 def _listening(lock: int) -> Iterator[socket.socket]:
-    path = protocol.folder() / protocol.SOCKET
+    path = daemon_protocol.folder() / daemon_protocol.SOCKET
     path.unlink(missing_ok=True)
     # Its input ends however the daemon does. It shares the lock, so the socket is no successor's.
     sweeper = ["/bin/sh", "-c", 'read -r _; command -p rm -f -- "$0"', str(path)]
@@ -110,7 +111,7 @@ def _listening(lock: int) -> Iterator[socket.socket]:
         ),
         socket.socket(socket.AF_UNIX) as listener,
     ):
-        with protocol.address() as address:
+        with daemon_protocol.address() as address:
             listener.bind(address)
         path.chmod(0o600)
         listener.listen()
