@@ -23,8 +23,8 @@ from runner.ui.targets import Target
 # A click with `clicks: 2`, under a name of its own because a model's answer has no options.
 DOUBLE_CLICK = "double_click"
 # What a goal may do. Nothing here opens an address, starts a program or touches a file.
-GOAL_VERBS = {name: verb for name, verb in VERBS.items() if verb.access is Access.GOAL}
-GOAL_VERBS[DOUBLE_CLICK] = VERBS["click"]
+GOAL_SPECS = {name: verb for name, verb in VERBS.items() if verb.access is Access.GOAL}
+GOAL_SPECS[DOUBLE_CLICK] = VERBS["click"]
 # Two points nearer than this share of their element are the same spot.
 _SAME_SPOT = 0.02
 
@@ -53,7 +53,7 @@ class GoalAction:
 
     @property
     def spec(self) -> VerbSpec:
-        return GOAL_VERBS[self.verb]
+        return GOAL_SPECS[self.verb]
 
     @property
     def repeatable(self) -> bool:

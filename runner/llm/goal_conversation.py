@@ -10,7 +10,7 @@ from runner.engine.queries.element_search import find_unique
 from runner.language.plan import LlmStep
 from runner.language.verbs import Reach
 from runner.llm import prompts
-from runner.llm.goal_actions import GOAL_VERBS
+from runner.llm.goal_actions import GOAL_SPECS
 from runner.llm.model_calls import consult
 from runner.llm.prompts import Choice
 from runner.llm.providers import base
@@ -76,7 +76,7 @@ class GoalConversation:
     def _turn(self, choice: Choice, shown: Outline, view: ScreenView) -> GoalTurn:
         if choice.action in ("wait", "stop"):
             return GoalTurn(choice)
-        verb = GOAL_VERBS[choice.action]
+        verb = GOAL_SPECS[choice.action]
         if "value" in verb.needs and choice.value is None:
             raise BadAnswer(f"chose to {choice.action}, and gave no value")
         if "value" not in verb.needs and "direction" not in verb.options:

@@ -11,7 +11,7 @@ from runner.guard.policy import Chooser
 from runner.language.plan import LlmStep
 from runner.llm import lock_entries, lockfile
 from runner.llm.element_context import texts_in
-from runner.llm.goal_actions import GOAL_VERBS, GoalAction, has_marker
+from runner.llm.goal_actions import GOAL_SPECS, GoalAction, has_marker
 from runner.llm.goal_conversation import GoalTurn
 from runner.llm.providers.model import BadAnswer
 from runner.llm.screen_context import ScreenContext, ScreenView
@@ -121,7 +121,7 @@ class GoalRecording:
 
     def _value_fault(self, verb: str, value: str | None) -> str:
         """Text that was copied from the screen, or worked out, would be stale in the next run."""
-        if not GOAL_VERBS[verb].enters_text or not value:
+        if not GOAL_SPECS[verb].enters_text or not value:
             return ""
         words = [
             part for part in split(value, self._screen.template_values) if isinstance(part, str)

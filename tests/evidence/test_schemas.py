@@ -1,5 +1,6 @@
 import json
 from dataclasses import fields
+from enum import EnumType
 from types import NoneType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -23,6 +24,8 @@ JSON_TYPES |= {tuple: "array", dict: "object", Position: "object", Problem: "obj
 def types_in_code(hint):
     if hint is Any:
         return set()
+    if isinstance(hint, EnumType):
+        return {"string"}
     if NoneType in get_args(hint):
         return set().union(*map(types_in_code, get_args(hint)))
     return {JSON_TYPES[get_origin(hint) or hint]}
