@@ -23,7 +23,8 @@ class Arguments:
     options: Mapping[str, Value] = field(default_factory=dict)
 
     def text(self, key: str = "value", default: str = "") -> str:
-        return self.context.scope.text(self._written(key) or default)
+        written = self._written(key)
+        return default if written is None else self.context.scope.text(written)
 
     def items(self, key: str = "value") -> tuple[str, ...]:
         """One text or several."""
