@@ -3,22 +3,28 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from hashlib import sha256
-from html import escape
 from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
 
 from runner.human.questions import NO, YES, Question
 
+_TEMPLATES = Path(__file__).with_name("templates")
 # Inline, since the run may have ended by the time that the page would ask for them.
 _STYLE, _SCRIPT = (
-    Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("page.css", "page.js")
+    Markup((_TEMPLATES / name).read_text("utf-8")) for name in ("page.css", "page.js")
 )
-_KINDS = {
+_TITLES = {
     "approval": "Approval needed",
     "choice": "Choose one",
     "text": "Your answer is needed",
     "takeover": "The screen is yours",
 }
-_BUTTONS = {"approval": ("Yes, go on", "No"), "takeover": ("Done, hand it back", "End the run")}
+_ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_TEMPLATES), autoescape=True, undefined=jinja2.StrictUndefined
+)
+_ENVIRONMENT.globals.update(style_sheet=_STYLE, script=_SCRIPT, YES=YES, NO=NO)
 
 
 def content_policy() -> str:
@@ -31,19 +37,18 @@ def content_policy() -> str:
     )
 
 
-def asking(question: Question, asking_id: str, *, pictured: bool) -> bytes:
-    picture = f"""<figure><a href="{asking_id}.png"><img src="{asking_id}.png"
-        alt="The application's screen"></a><figcaption>The screen when the question was asked.
-        Passwords and secrets are blanked.</figcaption></figure>"""
-    form = f"""<form method="post" action="./" autocomplete="off">
-        <input type="hidden" name="question" value="{asking_id}">{_controls(question)}</form>"""
-    card = f'<p class="kind">{_KINDS[question.kind]}</p><h1>{escape(question.text)}</h1>{form}'
-    return _page(_KINDS[question.kind], card, picture if pictured else "", asking_id)
+def question_page(question: Question, question_id: str, *, has_picture: bool) -> bytes:
+    return _render(
+        "question.html",
+        title=_TITLES[question.kind],
+        question=question,
+        question_id=question_id,
+        has_picture=has_picture,
+    )
 
 
-def notice(heading: str, detail: str = "") -> bytes:
-    waiting = '<span id="waiting">The next question, if there is one, will appear here.</span>'
-    return _page(heading, f'<h1>{heading}</h1><p class="detail">{detail} {waiting}</p>')
+def notice_page(heading: str, detail: str = "") -> bytes:
+    return _render("notice.html", title=heading, detail=detail, question_id="")
 
 
 def answer_in(form: Mapping[str, str], question: Question) -> str | None:
@@ -54,31 +59,5 @@ def answer_in(form: Mapping[str, str], question: Question) -> str | None:
     return question.understand(form["answer"]) if "answer" in form else None
 
 
-def _controls(question: Question) -> str:
-    if question.kind in _BUTTONS:
-        yes, no = _BUTTONS[question.kind]
-        return (
-            f'<button class="main" name="answer" value="{YES}">{yes}</button>'
-            f'<button name="answer" value="{NO}">{no}</button>'
-        )
-    if question.choices:
-        return "".join(
-            f'<button name="choice" value="{number}">{escape(choice)}</button>'
-            for number, choice in enumerate(question.choices, 1)
-        )
-    kind = "password" if question.secret else "text"
-    return (
-        f'<input type="{kind}" name="answer" aria-label="Answer" autofocus>'
-        '<button class="main">Answer</button>'
-    )
-
-
-def _page(title: str, card: str, below: str = "", asking_id: str = "") -> bytes:
-    return f"""<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title} · Recipe Runner</title>
-<style>{_STYLE}</style></head>
-<body data-question="{asking_id}"><header>Recipe Runner</header>
-<main><section>{card}</section>{below}</main><script>{_SCRIPT}</script></body></html>
-""".encode(errors="replace")
+def _render(template: str, **values: object) -> bytes:
+    return _ENVIRONMENT.get_template(template).render(values).encode(errors="replace")

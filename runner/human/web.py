@@ -38,14 +38,14 @@ class WebPrompter:
 
     def ask(self, question: Question, deadline: Deadline | None) -> str | None:
         server = self._server = self._server or _start()
-        asking = server.asking = _ShownQuestion(question, question.picture())
+        shown = server.shown = _ShownQuestion(question, question.picture())
         say(f"\n  ? {question.text}\n    answer at {server.link}")
         try:
-            asking.acknowledged.wait(deadline.remaining if deadline else None)
+            shown.acknowledged.wait(deadline.remaining if deadline else None)
         finally:
             with server.lock:
-                server.asking = None
-        return asking.answer
+                server.shown = None
+        return shown.answer
 
 
 class _Server(ThreadingHTTPServer):
@@ -54,7 +54,7 @@ class _Server(ThreadingHTTPServer):
         self.token = secrets.token_urlsafe(24)
         self.link = f"http://127.0.0.1:{self.server_address[1]}/{self.token}/"
         self.lock = threading.Lock()
-        self.asking: _ShownQuestion | None = None
+        self.shown: _ShownQuestion | None = None
 
     def handle_error(self, *_: object) -> None:
         """A visitor who hangs up is no reason to print a traceback."""
@@ -74,18 +74,18 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 30
 
     def do_GET(self) -> None:
-        resource, asking = self._resource(), self.server.asking
-        asking = asking if asking and asking.answer is None else None
+        resource, shown = self._resource(), self.server.shown
+        shown = shown if shown and shown.answer is None else None
         if resource == "":
             self._reply(
-                page.asking(asking.question, asking.id, pictured=bool(asking.picture))
-                if asking
-                else page.notice("No question is open")
+                page.question_page(shown.question, shown.id, has_picture=bool(shown.picture))
+                if shown
+                else page.notice_page("No question is open")
             )
         elif resource == "open":
-            self._reply((asking.id if asking else "").encode(), "text/plain")
-        elif asking and asking.picture and resource == f"{asking.id}.png":
-            self._reply(asking.picture, "image/png")
+            self._reply((shown.id if shown else "").encode(), "text/plain")
+        elif shown and shown.picture and resource == f"{shown.id}.png":
+            self._reply(shown.picture, "image/png")
         else:
             self._refuse(HTTPStatus.NOT_FOUND)
 
@@ -97,22 +97,24 @@ class _Handler(BaseHTTPRequestHandler):
         own = f"http://{self.headers.get('Host')}"
         if self._resource() != "" or self.headers.get("Origin", own) != own:
             return self._refuse(HTTPStatus.FORBIDDEN)
-        return self._take(dict(parse_qsl(body, keep_blank_values=True)))
+        return self._accept_answer(dict(parse_qsl(body, keep_blank_values=True)))
 
-    def _take(self, form: dict[str, str]) -> None:
+    def _accept_answer(self, form: dict[str, str]) -> None:
         with self.server.lock:
-            asking = self.server.asking
-            if not asking or asking.answer is not None or form.get("question") != asking.id:
-                late = page.notice("That question is no longer open", "Your answer was not used.")
+            shown = self.server.shown
+            if not shown or shown.answer is not None or form.get("question") != shown.id:
+                late = page.notice_page(
+                    "That question is no longer open", "Your answer was not used."
+                )
                 return self._reply(late, status=HTTPStatus.CONFLICT)
-            asking.answer = page.answer_in(form, asking.question)
-            if asking.answer is None:
+            shown.answer = page.answer_in(form, shown.question)
+            if shown.answer is None:
                 return self._refuse(HTTPStatus.BAD_REQUEST)
         try:
-            return self._reply(page.notice("Your answer is in"))
+            return self._reply(page.notice_page("Your answer is in"))
         finally:
             # Only now, since the run may end at once and take this server with it.
-            asking.acknowledged.set()
+            shown.acknowledged.set()
 
     def _resource(self) -> str | None:
         """None without the token, or under a name that another site has pointed at loopback."""

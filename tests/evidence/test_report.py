@@ -169,7 +169,7 @@ def test_a_long_run_keeps_its_failure_and_counts_what_it_leaves_out(traced, look
 
 @pytest.mark.parametrize("fails", [False, True])
 def test_memory_does_not_grow_with_the_trace(traced, monkeypatch, fails):
-    for name in ("ROUNDS", "STEPS", "TROUBLE"):
+    for name in ("ROUNDS", "STEPS", "NOTABLE"):
         monkeypatch.setattr(f"runner.evidence.report.timeline._ROOM_FOR_{name}", 40)
 
     def peak(rounds):

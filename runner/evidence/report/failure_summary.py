@@ -1,17 +1,13 @@
 """The top of a report that did not pass: what went wrong, where, and what to do."""
 
 from runner.base.errors import Problem
-from runner.evidence.report.images import ImageEmbedder
-from runner.evidence.report.markup import Html, tag, tone
-from runner.evidence.report.source import Sources
-from runner.evidence.report.steps import happenings
 from runner.evidence.report.timeline import Timeline, TimelineStep
 
 
-def find_trouble(timeline: Timeline) -> tuple[Problem | None, TimelineStep | None]:
+def find_failure(timeline: Timeline) -> tuple[Problem | None, TimelineStep | None]:
     """Why the run ended as it did, and the step in which that arose."""
     if timeline.end is None:
-        return _cut_off(timeline)
+        return _unfinished_run(timeline)
     problem = timeline.end.error
     for step in reversed(timeline.failures):
         if problem and step.error and step.error.message == problem.message:
@@ -19,24 +15,7 @@ def find_trouble(timeline: Timeline) -> tuple[Problem | None, TimelineStep | Non
     return problem, None
 
 
-def trouble_card(
-    timeline: Timeline, problem: Problem, step: TimelineStep | None, gallery: ImageEmbedder
-) -> Html:
-    where: list[str] = [str(problem.at)] if problem.at else []
-    if step:
-        path = " › ".join(each.start.title for each in step.lineage())
-        where += [" · ", tag("a", path, href=f"#step-{step.start.step}")]
-    return tag(
-        f"section.card.padded.trouble.{tone(timeline.status)}",
-        tag("div", tag("h3", problem.message), tag("small", where)),
-        Sources(timeline.start.sources).excerpt(problem.at, marked=True) if problem.at else None,
-        tag("pre.hints", "\n".join(problem.hints)) if problem.hints else None,
-        happenings(step, gallery) if step else None,
-        id="trouble",
-    )
-
-
-def _cut_off(timeline: Timeline) -> tuple[Problem, TimelineStep | None]:
+def _unfinished_run(timeline: Timeline) -> tuple[Problem, TimelineStep | None]:
     message = "the trace has no ending: the run was killed, or is still going"
     step = timeline.unfinished[-1] if timeline.unfinished else None
     hints = []

@@ -5,7 +5,6 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from runner.base.errors import Position
-from runner.evidence.report.markup import Html, tag
 
 _LONGEST_STEP = 12
 
@@ -17,27 +16,17 @@ class Sources:
             for path, text in sources.items()
         ]
 
-    def excerpt(self, at: Position, *, marked: bool = False) -> Html:
-        """What is written at `at`, with all that is indented under it."""
+    def excerpt(self, at: Position, lines_above: int = 0) -> list[tuple[int, str]]:
+        """The line at `at` and all that is indented under it, with line numbers."""
         numbered = [(at.line, at.text)]
         if lines := self._lines(at):
             depth = _indent(at.text)
             following = lines[at.line : at.line + _LONGEST_STEP]
             end = at.line + len(list(takewhile(lambda line: _indent(line) > depth, following)))
-            start = max(0, at.line - (3 if marked else 1))
+            start = max(0, at.line - 1 - lines_above)
             numbered = list(enumerate(lines[start:end], start + 1))
         margin = min((_indent(text) for _, text in numbered if text.strip()), default=0)
-        return tag(
-            "pre.source",
-            (
-                tag(
-                    "span.here" if marked and line == at.line else "span",
-                    text[margin:],
-                    data_n=line,
-                )
-                for line, text in numbered
-            ),
-        )
+        return [(number, text[margin:]) for number, text in numbered]
 
     def _lines(self, at: Position) -> list[str] | None:
         """A position has the path as it was typed, so its file is told by name and by that line."""

@@ -25,10 +25,10 @@ from runner.evidence.events import (
 
 # With this many steps in the tree, it stops keeping: rounds that went well; other steps that went
 # well; and steps that failed or involved a model or a guard.
-_ROOM_FOR_ROUNDS, _ROOM_FOR_STEPS, _ROOM_FOR_TROUBLE = 600, 1500, 2500
+_ROOM_FOR_ROUNDS, _ROOM_FOR_STEPS, _ROOM_FOR_NOTABLE = 600, 1500, 2500
 # A group's last steps always stay, as they lead up to its ending.
 _TAIL = 3
-_LISTED = 100
+_MOST_LISTED = 100
 
 
 @dataclass(slots=True)
@@ -89,7 +89,7 @@ class Timeline:
         self._size = 0
         for event in events:
             self.seconds = event.time
-            self._take(event)
+            self._add(event)
         # Where a killed run was, outermost first.
         self.unfinished = list(self._open.values())
         for step in self.unfinished:
@@ -112,7 +112,7 @@ class Timeline:
             return self.end.status
         return "uncertain" if self.counts["unknown"] else "unfinished"
 
-    def _take(self, event: Event) -> None:
+    def _add(self, event: Event) -> None:
         step = self._open.get(getattr(event, "step", None))
         match event:
             case RunStarted():
@@ -128,35 +128,37 @@ class Timeline:
                 step.notes.append(TimelineAction(event))
                 step.actions = _spanning(step.actions, range(event.action, event.action + 1))
             case Outcome() if step and event.action is not None:
-                self._settle(step, event)
+                self._record_outcome(step, event)
             case _:
-                self._gather(event, step)
+                self._summarise(event, step)
                 if step:
                     step.notes.append(event)
                     step.notable |= isinstance(event, ModelCalled | GuardDecided | Notice)
 
-    def _gather(self, event: Event, step: TimelineStep | None) -> None:
+    def _summarise(self, event: Event, step: TimelineStep | None) -> None:
         match event:
             case Notice():
                 self.counts["notices"] += 1
-                if len(self.notices) < _LISTED or event.kind == "departure":
+                if len(self.notices) < _MOST_LISTED or event.kind == "departure":
                     self.notices.append(event)
             case KeyChanged():
                 # One that is taken is listed whatever the room: someone may have to resolve it.
                 self.keys[event.key] = event.state
-                if len(self.keys) > _LISTED and event.state != "taken":
+                if len(self.keys) > _MOST_LISTED and event.state != "taken":
                     del self.keys[event.key]
                     self.counts["unlisted keys"] += 1
             case PictureKept(step=None):
-                self.last_pictures = [*self.last_pictures[-_LISTED:], event]
+                self.last_pictures = [*self.last_pictures[-_MOST_LISTED:], event]
             case ModelCalled():
                 self.counts.update(calls=1, tokens=event.input_tokens + event.output_tokens)
             case Repaired() if event.step in self.repairs:
                 self.repairs[event.step] = self.repairs[event.step][0], event
-            case Repaired() if step and event.state != "reused" and len(self.repairs) < _LISTED:
+            case Repaired() if (
+                step and event.state != "reused" and len(self.repairs) < _MOST_LISTED
+            ):
                 self.repairs[event.step] = step.start, event
 
-    def _settle(self, step: TimelineStep, event: Outcome) -> None:
+    def _record_outcome(self, step: TimelineStep, event: Outcome) -> None:
         for action in step.own_actions:
             if action.intent.action == event.action:
                 self.counts[action.outcome] -= 1
@@ -174,7 +176,7 @@ class Timeline:
         step.notable |= event.status not in ("passed", "skipped")
         self.counts["steps"] += not step.children
         if event.error:
-            self.failures[_LISTED:] = [step]
+            self.failures[_MOST_LISTED:] = [step]
         if parent := step.parent:
             parent.size += step.size
             parent.notable |= step.notable
@@ -187,16 +189,16 @@ class Timeline:
             return
         is_round = step.start.kind == "round"
         room = _ROOM_FOR_ROUNDS if is_round else _ROOM_FOR_STEPS
-        if self._size <= (_ROOM_FOR_TROUBLE if step.notable else room):
+        if self._size <= (_ROOM_FOR_NOTABLE if step.notable else room):
             return
-        gap = siblings[index - 1]
-        if isinstance(gap, OmittedSteps):
+        omitted = siblings[index - 1]
+        if isinstance(omitted, OmittedSteps):
             del siblings[index]
         else:
-            gap = siblings[index] = OmittedSteps("round" if is_round else "step")
-        gap.statuses[step.status] += 1
-        gap.seconds += step.seconds
-        gap.actions = _spanning(gap.actions, step.actions)
+            omitted = siblings[index] = OmittedSteps("round" if is_round else "step")
+        omitted.statuses[step.status] += 1
+        omitted.seconds += step.seconds
+        omitted.actions = _spanning(omitted.actions, step.actions)
         self._size -= step.size
         if step.parent:
             step.parent.size -= step.size
