@@ -1,11 +1,11 @@
 """JUnit XML: one test case for each run."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from runner.base.errors import Status
 from runner.base.files import write_atomically
@@ -30,73 +30,72 @@ class Case:
     skipped: bool = False
 
 
-class _Suite:
-    def __init__(self) -> None:
-        self.cases: list[str] = []
-        self.counts: Counter[str] = Counter()
-        self.seconds = 0.0
-
-
 def write_junit(path: Path, cases: Iterable[Case]) -> None:
     """Goes through `cases` once, and holds on to none of them. Raises OSError."""
-    suites: dict[str, _Suite] = defaultdict(_Suite)
+    groups: dict[str, list[Element]] = defaultdict(list)
+    seconds: dict[str, float] = defaultdict(float)
     for case in cases:
-        suite = suites[case.group]
-        kind, verdict = _verdict(case)
-        names = _attributes(name=case.name, classname=case.group, time=f"{case.seconds:.3f}")
-        suite.cases.append(f"    <testcase {names}>{verdict}{_output(case.result)}</testcase>")
-        suite.counts[kind] += 1
-        suite.seconds += case.seconds
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>']
-    lines.append(f'<testsuites name="recipes" {_totals(list(suites.values()))}>')
-    for group, suite in suites.items():
-        own = _attributes(name=group, skipped=str(suite.counts["skipped"]))
-        lines += [f"  <testsuite {own} {_totals([suite])}>", *suite.cases, "  </testsuite>"]
-    lines.append("</testsuites>\n")
-    write_atomically(path, "\n".join(lines).encode())
+        groups[case.group].append(_test_case(case))
+        seconds[case.group] += case.seconds
+    root = Element("testsuites", name="recipes")
+    for group, elements in groups.items():
+        suite = SubElement(root, "testsuite", name=_xml_text(group))
+        suite.extend(elements)
+        suite.set("skipped", _count(suite, "skipped"))
+        _set_totals(suite, seconds[group])
+    _set_totals(root, sum(seconds.values()))
+    indent(root)
+    write_atomically(path, tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n")
 
 
-def _verdict(case: Case) -> tuple[str, str]:
-    """A `failure` is the application's doing. An `error` means that the run could not tell."""
+def _test_case(case: Case) -> Element:
+    element = Element(
+        "testcase",
+        name=_xml_text(case.name),
+        classname=_xml_text(case.group),
+        time=f"{case.seconds:.3f}",
+    )
     result = case.result
     if result is None:
-        return "skipped", '<skipped message="not run"/>'
-    if result.status is Status.PASSED:
-        return ("skipped", '<skipped message="done before"/>') if case.skipped else ("passed", "")
-    kind = "failure" if result.status is Status.FAILED else "error"
-    message = result.error.message if result.error else result.status.value
-    # Some systems show only this text, and not the case's output.
-    text = "\n".join([str(result.error or message), *(f"  report: {p}" for p in _report(result))])
-    head = _attributes(type=result.status.value, message=message)
-    return kind, f"<{kind} {head}>{_text(text)}</{kind}>"
-
-
-def _output(result: Result | None) -> str:
-    if result is None:
-        return ""
+        SubElement(element, "skipped", message="not run")
+        return element
+    if result.status is not Status.PASSED:
+        element.append(_failure_or_error(result))
+    elif case.skipped:
+        SubElement(element, "skipped", message="done before")
     lines = [f"skipped, as done before: {', '.join(result.skipped)}"] if result.skipped else []
-    lines += [f"[[ATTACHMENT|{path}]]" for path in _report(result)]
-    return "<system-out>{}</system-out>".format("\n".join(map(_text, lines))) if lines else ""
+    lines += [f"[[ATTACHMENT|{path}]]" for path in _report_paths(result)]
+    if lines:
+        SubElement(element, "system-out").text = "\n".join(map(_xml_text, lines))
+    return element
 
 
-def _report(result: Result) -> list[str]:
+def _failure_or_error(result: Result) -> Element:
+    """A `failure` is the application's doing. An `error` means that the run could not tell."""
+    tag = "failure" if result.status is Status.FAILED else "error"
+    message = result.error.message if result.error else result.status.value
+    element = Element(tag, type=result.status.value, message=_xml_text(message))
+    # Some systems show only this text, and not the case's output.
+    lines = [str(result.error or message), *(f"  report: {p}" for p in _report_paths(result))]
+    element.text = _xml_text("\n".join(lines))
+    return element
+
+
+def _report_paths(result: Result) -> list[str]:
     return [shown(result.run_dir / "report.html")] if result.run_dir else []
 
 
-def _totals(suites: list[_Suite]) -> str:
-    return _attributes(
-        tests=str(sum(len(suite.cases) for suite in suites)),
-        failures=str(sum(suite.counts["failure"] for suite in suites)),
-        errors=str(sum(suite.counts["error"] for suite in suites)),
-        time=f"{sum(suite.seconds for suite in suites):.3f}",
-    )
+def _set_totals(element: Element, seconds: float) -> None:
+    element.set("tests", _count(element, "testcase"))
+    element.set("failures", _count(element, "failure"))
+    element.set("errors", _count(element, "error"))
+    element.set("time", f"{seconds:.3f}")
 
 
-def _attributes(**values: str) -> str:
-    pairs = " ".join(f'{name}="{_text(value)}"' for name, value in values.items())
-    return pairs.replace("\n", "&#10;")
+def _count(element: Element, tag: str) -> str:
+    return str(len(element.findall(f".//{tag}")))
 
 
-def _text(text: str) -> str:
-    text = shorten(text, _LONGEST)
-    return escape(_UNWRITABLE.sub(lambda match: ascii(match[0])[1:-1], text))
+def _xml_text(text: str) -> str:
+    """`xml.etree` escapes markup, but would write the characters that XML forbids."""
+    return _UNWRITABLE.sub(lambda match: ascii(match[0])[1:-1], shorten(text, _LONGEST))
