@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import socket
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from typing import BinaryIO
 
 from runner.base.errors import Failed, Unavailable
 from runner.base.project import Project, state_folder, user_name
+from runner.base.text import printable
 from runner.data.file_lock import locked
 from runner.evidence.events import (
     Answered,
@@ -47,10 +49,11 @@ class Audit:
             try:
                 self._path = self._path or self._project.make_state() / AUDIT_FILE
                 _append(self._path, {"run": self._run, "event": event.event, **facts})
-            except Unavailable:
+            except Unavailable as error:
                 # What has not happened yet can be refused; what has, must still be wound up.
                 if isinstance(event, RunStarted | Intent):
                     raise
+                _warn_of_lost_line(event.event, error)
 
     def _facts(self, event: Event) -> dict[str, object] | None:
         match event:
@@ -81,8 +84,18 @@ def note_for_user(event: str) -> None:
     folders = state_folder(), Project.around(Path.cwd()).state
     for folder in filter(Path.is_dir, folders):
         # The decision has taken effect, whether or not there is room to note it.
-        with suppress(Unavailable):
+        try:
             _append(folder / AUDIT_FILE, {"event": event})
+        except Unavailable as error:
+            _warn_of_lost_line(event, error)
+
+
+def _warn_of_lost_line(event: str, error: Unavailable) -> None:
+    """Straight to stderr: the event may be a run's last, after which nothing is listening."""
+    warning = f'warning: the audit line for "{event}" was lost: {error.message}'
+    # If stderr is gone too, there is nowhere left to say it, and the run must still be wound up.
+    with suppress(OSError, ValueError):
+        print(printable(warning), file=sys.stderr)
 
 
 def _append(path: Path, facts: Mapping[str, object]) -> None:

@@ -66,6 +66,7 @@ class ScreenshotStore:
         self._count = 0
         self._worker = ThreadPoolExecutor(1, "pictures")
         self._pending: deque[Future[None]] = deque()
+        # Why pictures could not be written. The run reports these when it ends.
         self.faults: set[str] = set()
 
     def keep(self, source: Picture | Image, name: str) -> str:
@@ -85,5 +86,6 @@ class ScreenshotStore:
         try:
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(masked_png(source) if isinstance(source, Picture) else png(source))
-        except (OSError, ValueError) as error:
-            self.faults.add(str(error))
+        # Nobody waits for the last pictures, so an error of any kind would otherwise go unseen.
+        except Exception as error:
+            self.faults.add(str(error) or type(error).__name__)

@@ -8,6 +8,7 @@ import pytest
 
 from runner.base.project import Project
 from runner.evidence import audit
+from runner.evidence.events import RunEnded
 from tests.engine.conftest import app, play  # noqa: F401
 
 WRITER = """
@@ -81,3 +82,9 @@ def test_no_action_is_sent_that_cannot_be_audited(play, app, log):  # noqa: F811
     app.on["First"] = lambda: log.unlink() or log.mkdir()
     result = play("steps: [{act: click, target: First}, {act: click, target: Second}]")
     assert (result.exit_code, app.count("Second")) == (5, 0)
+
+
+def test_a_line_that_cannot_be_written_is_reported(tmp_path, log, capsys):
+    log.mkdir(parents=True)
+    audit.Audit(Project(tmp_path))(RunEnded(status="passed", outputs={}))
+    assert f"was lost: cannot write the audit log {log}" in capsys.readouterr().err
