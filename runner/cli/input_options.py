@@ -40,11 +40,9 @@ class GivenInputs:
         except RunnerError as error:
             if self._is_env or not path.is_file():
                 raise Invalid(error.message, *error.hints) from error
-            # What the reader has to say may quote the line, and the line may hold a secret.
-            found = re.search(r"(?:line |:)(\d+)", error.message.removeprefix(str(path)))
-            line = error.at.line if error.at else found and found[1]
+            # The reader's own message may quote the line, and the line may hold a secret.
             raise Invalid(
-                f"{path}{f':{line}' if line else ''}: this cannot be read as a file of inputs",
+                f"{_place_of(error, path)}: this cannot be read as a file of inputs",
                 "look for a missing comma or quote, a name given twice, or a tab;",
                 "and put quotes round a value that has any of : # @ * & ! % ` { [",
             ) from error
@@ -60,3 +58,11 @@ class GivenInputs:
         if self._is_env:
             return read_env_file(path)
         return read_json(path) if path.suffix.lower() == ".json" else load_data(path)
+
+
+def _place_of(error: RunnerError, path: Path) -> str:
+    """The file, with the line if the error names one."""
+    if error.at:
+        return f"{path}:{error.at.line}"
+    found = re.search(r"(?:line |:)(\d+)", error.message.removeprefix(str(path)))
+    return f"{path}:{found[1]}" if found else str(path)

@@ -47,7 +47,9 @@ def read_delimited(
         text, separator = text[declared.end() :], separator or declared[1]
     if header_row is not None:
         text = _blank_above(text, str(header_row).strip())
-    separator = _named(path, separator) if separator else _detect(path, text, columns)
+    separator = (
+        _given_separator(path, separator) if separator else _detect_separator(path, text, columns)
+    )
     records = list(_records(path, text, separator))
     if not records:
         return None
@@ -101,7 +103,7 @@ def _unpadded(text: str, separator: str) -> str:
     return re.sub(cell, lambda found: found[0].strip(pad), text)
 
 
-def _named(path: Path, separator: str) -> str:
+def _given_separator(path: Path, separator: str) -> str:
     mark = _SPELLINGS.get(separator.lower(), separator)
     if len(mark) != 1 or mark in '"\r\n':
         raise Failed(
@@ -111,7 +113,7 @@ def _named(path: Path, separator: str) -> str:
     return mark
 
 
-def _detect(path: Path, text: str, columns: Collection[str]) -> str:
+def _detect_separator(path: Path, text: str, columns: Collection[str]) -> str:
     """The separator under which the first rows are most alike."""
     sample = text[:_SAMPLE_SIZE]
     usual = "\t" if path.suffix.lower() in (".tsv", ".tab") else ","
@@ -124,14 +126,7 @@ def _detect(path: Path, text: str, columns: Collection[str]) -> str:
     if "\t" in best:
         return "\t"
     if "," in best and _commas_are_punctuation(sample):
-        title, *rows = readings[","]
-        if len(best) > 1:
-            best.remove(",")
-        elif len(title.cells) == 1 and not rows[0].after_gap and scores[","][0] < 2:
-            # A title over a table, or one column of names or amounts with commas in them.
-            if all(re.fullmatch(r"-?[\d.]+", row.cells[0]) for row in rows):
-                return ";"
-            best.append(";")
+        best = _without_false_comma(best, readings[","], columns_found=scores[","][0])
     if len(best) > 1:
         names = [_NAMES[mark] for mark in best]
         raise Failed(
@@ -139,6 +134,20 @@ def _detect(path: Path, text: str, columns: Collection[str]) -> str:
             f"Say which, with {' or '.join(f'separator: {name}' for name in names)}.",
         )
     return best[0]
+
+
+def _without_false_comma(
+    best: list[str], by_comma: list[SourceRow], columns_found: int
+) -> list[str]:
+    """The separators that remain possible when every comma may be part of the text."""
+    if len(best) > 1:
+        return [mark for mark in best if mark != ","]
+    title, *rows = by_comma
+    if len(title.cells) > 1 or rows[0].after_gap or columns_found >= 2:
+        return best
+    # A title over a table, or one column of names or amounts with commas in them.
+    are_amounts = all(re.fullmatch(r"-?[\d.]+", row.cells[0]) for row in rows)
+    return [";"] if are_amounts else [",", ";"]
 
 
 def _sample(path: Path, text: str, separator: str) -> list[SourceRow]:

@@ -51,7 +51,7 @@ def find_header(
 ) -> int:
     """The header's index in `records`, which must not be empty."""
     if header_row is not None:
-        return _chosen(place, records, header_row)
+        return _index_of_row(place, records, header_row)
     counts = matches(records, columns)
     named = counts.index(max(counts)) if any(counts) else None
     if named is not None and counts[named] >= min(2, len(records[named].cells)):
@@ -66,7 +66,7 @@ def find_header(
             f"{place}: the header could be {first} or {second}",
             f"Say which, with header_row: {first.line} or header_row: {second.line}.",
         )
-    if _continues(first, records[candidates[0] + 1 : candidates[0] + 2]):
+    if _looks_like_data(first, records[candidates[0] + 1 : candidates[0] + 2]):
         raise Failed(
             f"{place}: {first} looks like data, not like a header",
             f"Add a row of column names, or if that is one, say header_row: {first.line}.",
@@ -99,7 +99,9 @@ def _is_total(row: SourceRow, above: Sequence[SourceRow]) -> bool:
     label, *rest = row.filled
     if not _TOTAL.fullmatch(row.cells[label]) or not rest:
         return False
-    return all(_kind(row.cells[index]) == "number" for index in rest) and any(
+    if any(_value_type(row.cells[index]) != "number" for index in rest):
+        return False
+    return any(
         _adds_up(row.cells[index], [o.cells[index] for o in above if index in o.filled], mark)
         for index in rest
         for mark in ".,"
@@ -113,7 +115,7 @@ def _adds_up(total: str, parts: list[str], mark: str) -> bool:
     return False
 
 
-def _chosen(place: str, records: Sequence[SourceRow], header_row: str) -> int:
+def _index_of_row(place: str, records: Sequence[SourceRow], header_row: str) -> int:
     for index, record in enumerate(records):
         if str(record.line) == str(header_row).strip():
             return index
@@ -129,23 +131,37 @@ def _candidates(records: Sequence[SourceRow]) -> list[int]:
     if len(usage) == 1:
         return _single_column(records)
     start = next((i for i in range(len(records)) if not _is_title(records[i:])), 0)
-    first, rest = records[start], records[start + 1 :]
-    # A block of details about the file, then an empty row, then the table.
-    gap = next((i for i, row in enumerate(rest[:12]) if row.after_gap), None)
-    if gap is not None and _heads(rest[gap], rest[gap + 1 :]) and rest[gap].cells != first.cells:
-        block = records[start : start + 1 + gap]
-        if len(rest[gap].filled) > max(len(row.filled) for row in block) and len(first.filled) < 3:
-            return [start + 1 + gap]
-        if _has_values_under(rest[gap], rest[gap + 1 :]):
-            return [start + 1 + gap] if _has_values(first) else [start, start + 1 + gap]
-    # Either some columns have no name, or this row only groups the names below it.
-    if rest and _heads(rest[0], rest[1:]):
-        unnamed = set(rest[0].filled) - set(first.filled)
-        if unnamed and _has_values(first):
-            return [start + 1]
-        if len(unnamed) > 1 or (unnamed and _has_values_under(rest[0], rest[1:])):
-            return [start, start + 1]
-    return [start]
+    offsets = _after_details_block(records[start:]) or _under_group_names(records[start:]) or [0]
+    return [start + offset for offset in offsets]
+
+
+def _after_details_block(records: Sequence[SourceRow]) -> list[int]:
+    """The candidates if a block of details and an empty row come before the table."""
+    index = next((i for i, row in enumerate(records[:13]) if i and row.after_gap), None)
+    if index is None:
+        return []
+    first, header, body = records[0], records[index], records[index + 1 :]
+    if not _could_be_header(header, body) or header.cells == first.cells:
+        return []
+    block_width = max(len(row.filled) for row in records[:index])
+    if len(header.filled) > block_width and len(first.filled) < 3:
+        return [index]
+    if not _has_values_under(header, body):
+        return []
+    return [index] if _has_values(first) else [0, index]
+
+
+def _under_group_names(records: Sequence[SourceRow]) -> list[int]:
+    """The candidates if the first row may only group the names in the second."""
+    if len(records) < 2 or not _could_be_header(records[1], records[2:]):
+        return []
+    first, second, *body = records
+    unnamed = set(second.filled) - set(first.filled)
+    if unnamed and _has_values(first):
+        return [1]
+    if len(unnamed) > 1 or (unnamed and _has_values_under(second, body)):
+        return [0, 1]
+    return []
 
 
 def _single_column(records: Sequence[SourceRow]) -> list[int]:
@@ -172,34 +188,36 @@ def _is_title(records: Sequence[SourceRow]) -> bool:
     return len(texts) == 2 and texts[0].endswith(":") and not texts[1].endswith(":") and widest > 1
 
 
-def _heads(row: SourceRow, below: Sequence[SourceRow]) -> bool:
+def _could_be_header(row: SourceRow, below: Sequence[SourceRow]) -> bool:
     """Whether `row` holds only names, and one for each column in use below it."""
     used = {index for other in below for index in other.filled}
     return bool(below) and not _has_values(row) and used <= set(row.filled)
 
 
 def _has_values(row: SourceRow) -> bool:
-    return any(map(_kind, row.cells))
+    return any(map(_value_type, row.cells))
 
 
 def _has_values_under(row: SourceRow, below: Sequence[SourceRow]) -> bool:
     return any(
-        all(index < len(other.cells) and _kind(other.cells[index]) for other in below[:5])
+        all(index < len(other.cells) and _value_type(other.cells[index]) for other in below[:5])
         for index in row.filled
     )
 
 
-def _continues(row: SourceRow, below: Sequence[SourceRow]) -> bool:
+def _looks_like_data(row: SourceRow, below: Sequence[SourceRow]) -> bool:
     """Whether the next row has numbers or dates where this one has. Years may be names."""
     counted = [int(cell) for cell in row.cells if cell.isdecimal() and len(cell) < 5]
     series = len(counted) > 1 and {b - a for a, b in pairwise(counted)} in ({1}, {-1})
     return any(
-        _kind(cell) and _kind(cell) == _kind(under)
+        _value_type(cell) and _value_type(cell) == _value_type(under)
         for other in below
         for cell, under in zip(row.cells, other.cells, strict=False)
         if not (cell.isdecimal() and (series or re.fullmatch(r"(19|20)\d\d", cell)))
     )
 
 
-def _kind(cell: str) -> str | None:
-    return "date" if _DATE.fullmatch(cell) else "number" if _NUMBER.fullmatch(cell) else None
+def _value_type(cell: str) -> str | None:
+    if _DATE.fullmatch(cell):
+        return "date"
+    return "number" if _NUMBER.fullmatch(cell) else None

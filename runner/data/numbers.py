@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from runner.base.errors import Failed
+from runner.base.text import shorten
 
 # Not any three letters: INV-1042 is no amount.
 _CURRENCY = (
@@ -64,7 +65,7 @@ def parse_integer(text: str, decimal: str | None = None) -> int:
 
 def quoted(text: str) -> str:
     """Someone's text, short enough for a message."""
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
+    return f'"{shorten(text, 60)}"'
 
 
 def _simplified(text: str) -> str:
