@@ -1,36 +1,30 @@
 """From a path to bytes, and from bytes to text."""
 
-import codecs
+import math
 import re
 import stat
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from runner.base.errors import Failed
+from runner.data.notes import add_note
 
 LIMIT = 200 * 1024 * 1024
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-# What other encodings look like when read as Windows-1252, and Western text does not.
-_GARBLED = (
-    r"[\ufffdƒ†‡ˆ˜¨¯¸¬¦]|[^\0-\xa0…–—€]{4}|(?<![A-Za-z])[^\0-\xa0…–—€]{3}(?![A-Za-z])"
-    r"|[a-z][À-ÖØ-ÞŠŒŽŸ]|\b[A-Z][ŠŒŽŸ][a-z]"
-    r"|[A-Za-z][‚„”‰‹›¡¢£¤¥§©«±²³¶¹»¼½¾¿÷][a-z]|[a-z]‚|[ÂÃ][€-™¡-¿]"
+# UTF-16 without a byte order mark is left out: nearly any bytes are valid in it, so short files
+# in the other encodings would be mistaken for it.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODING_HINT = (
+    "Name its encoding, such as encoding: cp1250, cp1251, cp850, mac-roman or shift-jis."
 )
-_NAME_IT = "Name its encoding, such as encoding: cp1250, cp1251, cp850, mac-roman or shift-jis."
 
 
 @dataclass(frozen=True, slots=True)
 class Decoded:
-    """`encoding` adds no byte order mark, so it suits text that goes after the file's own."""
-
     text: str
     encoding: str
 
@@ -42,15 +36,15 @@ class Decoded:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        facts = path.stat()
-        if stat.S_ISDIR(facts.st_mode):
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
             raise Failed(f"{path} is a folder, not a file")
-        check_size(path, facts.st_size)
+        check_size(path, status.st_size)
         with path.open("rb") as file:
             # A pipe or a device has no size to go by.
-            content = file.read() if facts.st_size else file.read(LIMIT + 1)
+            content = file.read() if status.st_size else file.read(LIMIT + 1)
     except FileNotFoundError as cause:
-        raise Failed(f"{path} does not exist", *_neighbours(path)) from cause
+        raise Failed(f"{path} does not exist", *_similar_file_hints(path)) from cause
     except (OSError, ValueError) as error:
         raise Failed(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
     check_size(path, len(content))
@@ -66,18 +60,38 @@ def check_size(path: Path, size: int, when: str = "") -> None:
 
 
 def decode(path: Path, content: bytes, encoding: str | None = None) -> Decoded:
-    """A byte order mark decides, then `encoding`, then what the bytes can only be."""
-    for mark, marked in _MARKS.items():
-        if content.startswith(mark):
-            return _decode_as(path, content[len(mark) :], marked)
-    if encoding := encoding or _unmarked_utf16(content):
+    """The text in `encoding` if that is given, and otherwise in the one that is detected."""
+    if encoding:
         return _decode_as(path, content, encoding)
-    if b"\0" in content.rstrip(b"\0") or content.startswith((ZIP, OLD_OFFICE)):
-        raise Failed(f"{path} is not a text file", "If it is one after all, give its encoding.")
-    try:
-        return Decoded(content.decode().rstrip("\0"), "utf-8")
-    except UnicodeDecodeError as error:
-        return _western(path, content, error.start)
+    # A sample of one byte turns off scoring by how the text looks, which garbles UTF-8 as
+    # ordinary as "5€". What counts is in which encoding the whole file is valid.
+    match = from_bytes(
+        content,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise Failed(
+            f"{path}: the encoding is neither UTF-8 nor Windows-1252",
+            _ENCODING_HINT,
+            "Or save the file again as UTF-8.",
+        )
+    # Some exports are padded with NULs.
+    text = str(match).rstrip("\0")
+    if "\0" in text and not match.bom:
+        raise Failed(
+            f"{path} is not a text file, or is UTF-16 without a byte order mark",
+            "If it is text, name its encoding, such as encoding: utf-16-le or utf-16-be.",
+        )
+    if match.encoding == "cp1252":
+        add_note(
+            f"{path} is not UTF-8, so it was read as Windows-1252. To confirm that, give "
+            "encoding: cp1252. If letters look wrong, give its real one, such as encoding: cp1250."
+        )
+    return Decoded(text, match.encoding)
 
 
 def line_at(text: str, offset: int) -> int:
@@ -86,7 +100,7 @@ def line_at(text: str, offset: int) -> int:
 
 def _decode_as(path: Path, content: bytes, encoding: str) -> Decoded:
     try:
-        return Decoded(content.decode(encoding), encoding)
+        return Decoded(content.decode(encoding).removeprefix("\ufeff"), encoding)
     except UnicodeDecodeError as error:
         before = content[: error.start].decode(encoding, "replace")
         raise Failed(
@@ -94,35 +108,10 @@ def _decode_as(path: Path, content: bytes, encoding: str) -> Decoded:
             "Save the file again as UTF-8, or give its real encoding.",
         ) from error
     except (LookupError, ValueError) as cause:
-        raise Failed(f'{path}: there is no encoding named "{encoding}"', _NAME_IT) from cause
+        raise Failed(f'{path}: there is no encoding named "{encoding}"', _ENCODING_HINT) from cause
 
 
-def _unmarked_utf16(content: bytes) -> str | None:
-    head = content[:400]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < max(even, odd) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _western(path: Path, content: bytes, first_bad: int) -> Decoded:
-    text = content.decode("cp1252", "replace")
-    if not content[:first_bad].isascii():
-        offset = first_bad
-    elif garbled := re.search(_GARBLED, text):
-        offset = garbled.start()
-    else:
-        return Decoded(text, "cp1252")
-    raise Failed(
-        f"{path}, line {line_at(text, offset)}: the encoding is neither UTF-8 nor Windows-1252",
-        _NAME_IT,
-        "Or save the file again as UTF-8.",
-    )
-
-
-def _neighbours(path: Path) -> list[str]:
-    from difflib import get_close_matches
-
+def _similar_file_hints(path: Path) -> list[str]:
     try:
         names = [entry.name for entry in path.parent.iterdir()]
     except OSError:

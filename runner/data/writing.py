@@ -76,10 +76,20 @@ def _content(path: Path, value: object, append: bool, sheet: str | None) -> byte
     elif suffix == ".json":
         content = _json(path, _parsed(path, value), old, append)
     else:
-        existing = decode(path, old)
+        existing = _decode_for_append(path, old)
         content = old + _continuation(existing, _text(path, value, existing))
     check_size(path, len(content), " with what would be written")
     return content
+
+
+def _decode_for_append(path: Path, old: bytes) -> Decoded:
+    """With an encoding that keeps the file's byte order, and writes no second byte order mark."""
+    existing = decode(path, old)
+    if existing.encoding not in ("utf_16", "utf_32"):
+        return existing
+    big_endian, little_endian = f"{existing.encoding}_be", f"{existing.encoding}_le"
+    is_big_endian = old.startswith("\ufeff".encode(big_endian))
+    return Decoded(existing.text, big_endian if is_big_endian else little_endian)
 
 
 def _text(path: Path, value: object, existing: Decoded) -> str:
@@ -106,7 +116,7 @@ def _continuation(existing: Decoded, text: str) -> bytes:
 
 
 def _json(path: Path, value: object, old: bytes, append: bool) -> bytes:
-    existing = decode(path, old)
+    existing = _decode_for_append(path, old)
     if not existing.text.strip():
         return f"{dump_json(_items(value) if append else value, '')}\n".encode()
     data, text = parse_json(path, existing.text), existing.text.rstrip()
@@ -116,9 +126,8 @@ def _json(path: Path, value: object, old: bytes, append: bool) -> bytes:
         return old
     closing = existing.text[len(text[:-1].rstrip()) :].encode(existing.encoding)
     added = ("," if data else "") + dump_json(_items(value), "")[1:] + "\n"
-    return old.removesuffix(closing) + added.replace("\n", existing.newline).encode(
-        existing.encoding
-    )
+    added = added.replace("\n", existing.newline)
+    return old.removesuffix(closing) + added.encode(existing.encoding)
 
 
 def _parsed(path: Path, value: object) -> object:

@@ -1,21 +1,20 @@
 """A file's bytes as text, and places in that text."""
 
-import codecs
 import re
 from bisect import bisect_right
 from dataclasses import replace
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from runner.base.errors import Position
 from runner.language.diagnostics import BadRecipe, Diagnostic
 
-# UTF-32 comes first, since its mark begins like UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# YAML is always Unicode, and a recipe has no option that could settle a guess at anything else.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# How odd a text may look. At the library's 0.2, UTF-16 recipes with much punctuation are refused;
+# with no limit, Windows-1252 passes for UTF-16.
+_MOST_NOISE = 0.5
 
 
 class Source:
@@ -56,16 +55,18 @@ def decode(content: bytes, file: str, limit: int) -> Source:
             f"the file is larger than the limit of {limit // 1_000_000} MB",
             "keep data in a file of its own, and split long recipes with use",
         )
-    encoding = next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and content[:2].count(0) == 1:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        return Source(content.decode(encoding), file)
-    except UnicodeDecodeError as error:
-        before = Source(content[: error.start].decode(encoding, "replace"), file)
-        at = Source(content.decode(encoding, "replace"), file).position(len(before.text))
-        message = f"the file is not valid {encoding.upper()} here"
-        raise refusal(at, message, "save it as UTF-8") from error
+    match = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        at = _first_bad_byte(content, file)
+        raise refusal(at, "the file is not valid UTF-8 here", "save it as UTF-8")
+    return Source(str(match), file)
+
+
+def _first_bad_byte(content: bytes, file: str) -> Position:
+    source = Source(content.decode(errors="replace"), file)
+    return source.position(max(source.text.find("\ufffd"), 0))
 
 
 def pointing_at(word: str, at: Position) -> Position:

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runner.base.errors import Failed
+from runner.data.notes import reading_notes
 from runner.data.reading import read_table
 
 HEADER = "Number,Last Name,Total\n"
@@ -54,8 +55,16 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_an_ordinary_spelling_gives_the_clean_rows(read, spelling):
-    for encoding in ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]:
+    for encoding in ["utf-8", "utf-8-sig", "cp1252", "utf-16"]:
         assert read(SPELLINGS[spelling].encode(encoding)).rows == ROWS, encoding
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_byte_order_mark_needs_its_encoding(read, encoding):
+    with pytest.raises(Failed, match="UTF-16 without a byte order mark") as caught:
+        read(CLEAN.encode(encoding))
+    assert encoding in caught.value.hints[0]
+    assert read(CLEAN.encode(encoding), encoding=encoding).rows == ROWS
 
 
 @pytest.mark.parametrize(
@@ -107,6 +116,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
     ("name", "encoding"),
     [
         ("Москва", "cp1251"),
+        ("Dvořák", "cp1250"),
         ("Wrocław", "cp1250"),
         ("Müller", "cp850"),
         ("Müller", "mac-roman"),
@@ -114,11 +124,19 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ("北京", "gbk"),
     ],
 )
-def test_another_legacy_encoding_is_asked_for_and_never_garbled(read, name, encoding):
+def test_another_legacy_encoding_is_never_garbled_silently(read, name, encoding):
     content = f"City,Code\n{name},A\n".encode(encoding)
-    with pytest.raises(Failed, match="line 2: the encoding"):
-        read(content)
-    assert read(content, encoding=encoding).rows[0]["City"] == name
+    with reading_notes() as messages:
+        try:
+            read(content)
+        except Failed as error:
+            messages.append(" ".join([error.message, *error.hints]))
+    (message,) = messages
+    assert "Windows-1252" in message
+    assert "encoding: " in message
+    with reading_notes() as notes:
+        assert read(content, encoding=encoding).rows[0]["City"] == name
+    assert notes == []
 
 
 def test_expected_columns_settle_the_header_and_the_separator(read):
@@ -132,7 +150,7 @@ def test_expected_columns_settle_the_header_and_the_separator(read):
         ("a,b\nx,1\nACME, Inc,2\ny,3\n", {}, "line 3: 3 cells, but the header on line 1 has 2"),
         ("a,b\nACME, Inc,2\n", {}, "line 2: 3 cells"),
         ('a,b\nx,1\n"open,2\ny,3\n', {}, "line 3: a quoted cell"),
-        ("a,b\né,1\n".encode() + b"\xe9,2\n", {}, "line 3: the encoding"),
+        ("a,b\né,1\n".encode() + b"\xe9,2\n", {"encoding": "utf-8"}, "line 3: this is not valid"),
         ("", {}, "is empty"),
         (b"\xd0\xcf\x11\xe0....", {}, "old Excel workbook"),
         ("<html><table>", {}, "holds HTML"),

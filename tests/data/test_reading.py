@@ -8,6 +8,7 @@ from pypdf import PdfWriter
 from runner.base.bundled import bundled
 from runner.base.errors import Failed
 from runner.data.dotenv import read_env_file
+from runner.data.notes import reading_notes
 from runner.data.reading import read_json, read_table, read_text
 
 INVOICE = bundled("recipes") / "data" / "inbox" / "KL-88213.pdf"
@@ -38,6 +39,14 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_refused(saved, tmp_path, re
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_is_the_same_however_it_was_saved(saved, encoding):
     assert read_text(saved("note.txt", "Größe: 5 €\r\nok\r\n", encoding)) == "Größe: 5 €\nok\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["é", "Zoë\n", "5 €", "id;sum\n1;5€\n", "$%^&*é", "é\x1b[0m\x07"])
+def test_short_and_odd_text_is_read_and_only_windows_1252_is_noted(saved, text, encoding):
+    with reading_notes() as notes:
+        assert read_text(saved("note.txt", text, encoding)) == text
+    assert len(notes) == (encoding == "cp1252")
 
 
 def test_a_pdf_gives_its_text():
@@ -127,3 +136,22 @@ def test_a_bad_env_line_is_named_but_never_quoted(saved, line):
     with pytest.raises(Failed, match="line 2: expected NAME=value") as caught:
         read_env_file(saved(".env", f"A=1\n{line}\n"))
     assert "hunter2" not in repr(vars(caught.value))
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        (r"'a\\b'", r"a\\b"),
+        (r"'C:\in\'", "C:\\in\\"),
+        (r'"C:\files\a"', r"C:\files\a"),
+        (r'"pa\$s\\"', "pa$s\\"),
+        ("${HOME}", "${HOME}"),
+    ],
+)
+def test_an_env_value_has_only_the_documented_escapes(saved, written, value):
+    assert read_env_file(saved(".env", f"A={written}\n")) == {"A": value}
+
+
+def test_a_bad_env_line_after_blank_ones_has_its_own_number(saved):
+    with pytest.raises(Failed, match="line 4"):
+        read_env_file(saved(".env", "A=1\n\n\nB\n"))

@@ -66,6 +66,14 @@ def test_append_keeps_the_files_own_spelling(tmp_path, encoding):
     assert path.read_bytes() == (before + "\r\nCafé;;-12,50\r\n").encode(encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_append_keeps_the_byte_order(tmp_path, encoding):
+    path = tmp_path / "a.txt"
+    path.write_bytes("\ufeffone\n".encode(encoding))
+    write_file(path, "two", append=True)
+    assert path.read_bytes() == "\ufeffone\ntwo".encode(encoding)
+
+
 def test_appended_text_starts_on_a_line_of_its_own(tmp_path):
     for text in ["one", "two\n", "three"]:
         write_file(tmp_path / "logs" / "a.txt", text, append=True)
