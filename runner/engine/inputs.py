@@ -8,7 +8,7 @@ from typing import Any
 from runner.base import settings
 from runner.base.errors import Failed, Invalid
 from runner.base.secrets import Secrets, marker_for
-from runner.data.values import convert
+from runner.data.conversion import convert
 from runner.language.plan import Input, Plan
 
 

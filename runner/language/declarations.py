@@ -92,7 +92,7 @@ def _check_value(
         message = f"an input of type {declared.type} takes a single value"
         reader.problems.add(at, message, "give it type: list or type: table, or quote the text")
     elif declared.type not in ("string", "path") and not declared.secret:
-        from runner.data.values import convert
+        from runner.data.conversion import convert
 
         try:
             convert(render(value, {}), declared.type, folder=Path(), options=declared.options)

@@ -11,8 +11,9 @@ from jsonschema.exceptions import best_match
 
 from runner.base.errors import Failed
 from runner.base.text import shorten
+from runner.data.conversion import convert
 from runner.data.tables import rows_by_header
-from runner.data.values import as_text, convert
+from runner.data.values import as_text
 from runner.llm.prompts import closed, or_null
 from runner.llm.providers.model import BadAnswer
 

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runner.base.errors import Failed
-from runner.data.values import convert, parse_boolean, parse_date, parse_number, to_json
+from runner.data.conversion import convert
+from runner.data.values import parse_boolean, parse_date, parse_number, to_json
 
 
 @pytest.mark.parametrize(
