@@ -1,7 +1,7 @@
 """What a batch is to do. Everything is compiled and checked before anything starts."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,6 +34,8 @@ class Batch:
     folder: Path
     plans: Mapping[Path, Plan]
     jobs: Sequence[Job]
+    # Of the columns in each job's `row`, those that feed an input.
+    input_columns: Collection[str] = ()
 
 
 def plan_batch(request: BatchRequest) -> Batch:
@@ -45,7 +47,9 @@ def plan_batch(request: BatchRequest) -> Batch:
             f"{folder} already holds a run, whose record would be lost",
             "name a new folder with --out, or remove that one",
         )
-    runs = _row_runs(request, request.each) if request.each else _recipe_runs(request)
+    runs, columns = (
+        _row_runs(request, request.each) if request.each else (_recipe_runs(request), [])
+    )
     part, parts = _shard(request.shard)
     jobs = [
         Job(
@@ -61,22 +65,25 @@ def plan_batch(request: BatchRequest) -> Batch:
         )
     ]
     title = first.name if len(request.plans) == 1 else f"{len(request.plans)} recipes"
-    return Batch(title=title, folder=folder.absolute(), plans=request.plans, jobs=jobs)
+    return Batch(
+        title=title, folder=folder.absolute(), plans=request.plans, jobs=jobs, input_columns=columns
+    )
 
 
 _Run = tuple[str, Path, Mapping[str, object], Mapping[str, str]]
 
 
-def _row_runs(request: BatchRequest, file: Path) -> list[_Run]:
+def _row_runs(request: BatchRequest, file: Path) -> tuple[list[_Run], list[str]]:
     if len(request.plans) > 1:
         raise Invalid(f"--each takes one recipe, and was given {len(request.plans)}")
     [(path, plan)] = request.plans.items()
     rows = InputRows(file, plan, request.table_options)
     named_by = next(c for c in rows.table.header if c in rows.columns.values())
-    return [
+    runs: list[_Run] = [
         (_label(line, cells[named_by]), path, given, cells)
         for line, given, cells in rows.checked(request.pairs, request.from_file(plan))
     ]
+    return runs, list(rows.columns.values())
 
 
 def _label(line: int, cell: str) -> str:

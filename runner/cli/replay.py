@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from runner.base import clock
-from runner.cli.options import FILE, hosts_from, options_from, running_options
+from runner.cli.options import hosts_from, options_from, running_options
 from runner.cli.output import tell_result
+from runner.cli.output_files import junit_option
 from runner.engine import interrupts
 
 
@@ -21,7 +22,7 @@ from runner.engine import interrupts
     help="Your word that action number N of the trace may be sent again.",
 )
 @running_options
-@click.option("--junit", type=FILE, help="Write JUnit XML.")
+@junit_option
 def command(run_dir: Path, allow: tuple[int, ...], **flags: Any) -> int:
     """Do a recorded run again, from its folder alone.
 

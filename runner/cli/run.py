@@ -9,6 +9,7 @@ from runner.base import clock
 from runner.base.errors import Invalid
 from runner.cli.options import FILE, hosts_from, options_from, running_options
 from runner.cli.output import tell_result
+from runner.cli.output_files import junit_option
 from runner.engine import interrupts
 from runner.evidence.result import Result
 from runner.language.recipe_discovery import recipes_in
@@ -30,7 +31,7 @@ _BATCH_FLAGS = (
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @running_options
-@click.option("--junit", type=FILE, help="Write JUnit XML.")
+@junit_option
 @click.option("--update-golden", is_flag=True, help="Write goldens instead of comparing.")
 @click.option("--frozen", is_flag=True, help="Never call a model or write a lock file.")
 @click.option("--model", metavar="PROVIDER:NAME", help="For fuzzy steps; also RECIPE_MODEL.")

@@ -1,5 +1,6 @@
 """`recipe run` with several recipes or rows."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from runner.base import settings
 from runner.base.errors import Invalid, Status
+from runner.base.files import from_folder
 from runner.base.project import shown
 from runner.batch.jobs import Executor
 from runner.batch.local import InProcessExecutor, ProcessPoolExecutor
@@ -18,6 +20,7 @@ from runner.batch.temporal import secrets_left_to_workers, temporal_executor
 from runner.cli.input_options import GivenInputs
 from runner.cli.options import for_workers, hosts_from, options_from
 from runner.cli.output import print_json
+from runner.cli.output_files import check_not_among
 from runner.engine import interrupts
 from runner.engine.options import Options
 from runner.evidence.console import Console
@@ -78,13 +81,27 @@ def _plans(recipes: list[Path]) -> dict[Path, Plan]:
 
 
 def _results_file(batch: Batch, flags: dict[str, Any]) -> ResultsFile | None:
-    path, rows = flags["results"], flags["each"]
+    path = flags["results"]
     if path is None:
         return None
-    if rows and path.exists() and path.samefile(rows):
-        raise Invalid(f"--results would write over {rows}, the file of --each", "name another file")
+    check_not_among(path, "--results", _files_in_use(batch, flags))
     outputs = dict.fromkeys(name for plan in batch.plans.values() for name in plan.outputs)
-    return ResultsFile(path, batch.jobs, list(outputs))
+    return ResultsFile(path, batch.jobs, list(outputs), batch.input_columns)
+
+
+def _files_in_use(batch: Batch, flags: dict[str, Any]) -> Iterator[tuple[Path, str]]:
+    for key, flag in (("each", "--each"), ("inputs_file", "--inputs"), ("junit", "--junit")):
+        if flags[key]:
+            yield flags[key], f"the file of {flag}"
+    for recipe, plan in batch.plans.items():
+        for name, declared in plan.inputs.items():
+            if declared.type != "table":
+                continue
+            given = (job.given.get(name) for job in batch.jobs if job.recipe == recipe)
+            for text in {each for each in given if isinstance(each, str)}:
+                yield from_folder(Path.cwd(), text), f"the input {name}"
+            if isinstance(declared.default, str):
+                yield from_folder(plan.path.parent, declared.default), f"the input {name}"
 
 
 def _executor(
