@@ -54,7 +54,7 @@ class StepContext:
         return Deadline.after(self.timeout)
 
     def path(self, value: Value) -> Path:
-        text = self.scope.text(value)
+        text = self.scope.path_text(value)
         if not text or "\0" in text:
             raise Failed(f"{text!r} is not a path")
         return self.reachable(from_folder(self.plan.path.parent, text))

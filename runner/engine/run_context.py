@@ -13,7 +13,7 @@ from runner.engine.at_most_once import AtMostOnce
 from runner.engine.hosts import Hosts
 from runner.engine.options import Options
 from runner.engine.recorded_run import RecordedRun
-from runner.evidence.events import Event, Notice, NoticeKind
+from runner.evidence.events import Event, Intent, Notice, NoticeKind
 from runner.evidence.screenshots import ScreenshotStore
 from runner.evidence.stream import EventStream, redacted
 from runner.evidence.trace import TraceWriter
@@ -39,6 +39,8 @@ class RunContext:
     failed_items: list[RunnerError] = field(default_factory=list)
     # A person has had the screen, so `finally` cannot know what it would find.
     taken_over: bool = False
+    # The last action that went out.
+    last_intent: Intent | None = None
 
     def __post_init__(self) -> None:
         first_action = self.recorded.last_number + 1 if self.recorded else 1
@@ -46,6 +48,8 @@ class RunContext:
 
     def emit(self, event: Event) -> None:
         event = self.stream.emit(event)
+        if isinstance(event, Intent):
+            self.last_intent = event
         if self.recorded and (departure := self.recorded.follow(event)):
             self.stream.emit(Notice(kind=NoticeKind.DEPARTURE, message=departure))
 

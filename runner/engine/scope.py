@@ -9,6 +9,7 @@ from typing import Any
 
 from runner.base.errors import Failed
 from runner.base.secrets import SHORT, Secrets
+from runner.engine.data_paths import refuse_escape
 from runner.language import templates
 from runner.language.plan import TargetSpec, Template, Value
 from runner.ui.targets import Target
@@ -55,6 +56,17 @@ class Scope:
     def text(self, value: Value) -> str:
         with self._learning(value):
             return templates.render_text(value, self.values)
+
+    def segments(self, value: Value) -> list[templates.Segment]:
+        with self._learning(value):
+            return templates.render_segments(value, self.values)
+
+    def path_text(self, value: Value) -> str:
+        """As `text`, but data in it cannot lead out of the folder that stands before it."""
+        text = self.text(value)
+        if ".." in text:
+            refuse_escape(self.segments(value))
+        return text
 
     def texts(self, value: Value) -> Any:
         with self._learning(value):

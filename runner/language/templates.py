@@ -5,6 +5,7 @@ Most hold nothing but `{{ name }}` or `{{ row.column }}`, and those never load J
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 
 from runner.base.errors import Failed, Position
@@ -14,12 +15,14 @@ from runner.language.plan import Template, Text, Value
 
 __all__ = [
     "KEYWORDS",
+    "Segment",
     "decide",
     "expressions_in",
     "is_lone",
     "parse",
     "parse_leniently",
     "render",
+    "render_segments",
     "render_text",
     "render_texts",
     "templates_in",
@@ -33,6 +36,13 @@ KEYWORDS = frozenset(("true", "false", "none", "True", "False", "None", "self"))
     ("and", "or", "not", "in", "is", "if", "else")
 )
 _PATH = re.compile(r"\{\{ *([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*) *\}\}", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    text: str
+    # It came out of an expression. Otherwise the recipe's author wrote it.
+    from_data: bool
 
 
 def parse(text: str, at: Position) -> Text:
@@ -78,6 +88,20 @@ def render_text(value: Value, variables: Variables) -> str:
     except Failed as error:
         error.at = value.at
         raise
+
+
+def render_segments(value: Value, variables: Variables) -> list[Segment]:
+    """The text of `render_text`, split by where each part came from."""
+    text = render_text(value, variables)
+    if not isinstance(value, Template):
+        return [Segment(text, from_data=False)]
+    if simple := _simple(value.source):
+        pieces = [to_text(_look_up(p, variables)) if n % 2 else p for n, p in enumerate(simple)]
+    else:
+        from runner.language.expressions.segments import pieces_of
+
+        pieces = pieces_of(value.source, variables)
+    return [Segment(piece, from_data=bool(n % 2)) for n, piece in enumerate(pieces) if piece]
 
 
 def decide(template: Template, variables: Variables) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from runner.base.errors import Failed, RunnerError
 from runner.drivers.target_generation import to_inline_yaml
 from runner.engine.actions import send
+from runner.engine.actions.not_sent import not_sent_hint
 from runner.engine.actions.requests import TargetCandidate
 from runner.engine.context import StepContext
 from runner.engine.queries.conditions import ConditionEvaluator
@@ -172,7 +173,7 @@ class FuzzyStep:
                 f"the model found no element for {quote(self._description)} (app {app})",
                 *(f"there was no single {target}" for target in old),
                 f"it said: {reason}",
-                "nothing was sent",
+                not_sent_hint(self._context),
             )
         return view, picked, reason
 
@@ -200,7 +201,7 @@ class FuzzyStep:
         except RunnerError as error:
             error.hints += [
                 *(f"there was no single {target}" for target in old),
-                "nothing was sent",
+                not_sent_hint(self._context),
             ]
             raise
 

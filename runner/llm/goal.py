@@ -10,6 +10,7 @@ from runner.base.clock import Deadline
 from runner.base.errors import Failed, RunnerError
 from runner.drivers.driver import NotReady, Unsupported
 from runner.engine.actions import send
+from runner.engine.actions.not_sent import NOT_SENT_HINTS
 from runner.engine.actions.requests import TargetCandidate
 from runner.engine.context import StepContext
 from runner.engine.queries.condition_kind import ConditionResult
@@ -56,7 +57,7 @@ class Goal:
         self._evaluator = ConditionEvaluator(context, step.expect)
         self._result = ConditionResult(None)
         self._screen = ScreenContext(context, step, step.instruction)
-        self._sender = GoalActionSender(context)
+        self._sender = GoalActionSender(context, (v.text for v in self._screen.template_values))
         self._known = session.locks.known(context, step)
         self._recording = GoalRecording(step, context, session, self._screen, self._known)
 
@@ -72,8 +73,8 @@ class Goal:
                 raise
             # Any of them may have been the one that changed the world.
             was_in_doubt = self._context.run.at_most_once.in_doubt
-            if isinstance(error, RunnerError) and "nothing was sent" in error.hints:
-                error.hints.remove("nothing was sent")
+            if isinstance(error, RunnerError):
+                error.hints = [hint for hint in error.hints if hint not in NOT_SENT_HINTS]
             doubts = [
                 send.mark_uncertain(self._context, each, error) for each in self._sender.intents
             ]

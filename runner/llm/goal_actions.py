@@ -1,6 +1,6 @@
 """The actions of a goal on their way to `send`, and the record of those that were sent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from runner.base.errors import Failed
@@ -12,6 +12,7 @@ from runner.evidence.events import Intent
 from runner.guard.policy import Chooser
 from runner.language.verbs import Access
 from runner.llm.element_context import is_item, title_of
+from runner.steps.typed_text import has_control_character
 from runner.steps.verb_spec import Arguments, VerbSpec
 from runner.steps.verbs import VERBS
 from runner.steps.verbs.scroll import DIRECTIONS
@@ -59,13 +60,14 @@ class GoalAction:
     def repeatable(self) -> bool:
         return self.spec.repeatable
 
-    def action(self, context: StepContext) -> Action:
+    def action(self, context: StepContext, *, value_is_data: bool) -> Action:
         options = {}
         if self.verb == DOUBLE_CLICK:
             options["clicks"] = "2"
         if "direction" in self.spec.options and self.value in DIRECTIONS:
             options["direction"] = self.value
-        return self.spec.action(Arguments(context, self.spec.name, self.value or "", options))
+        arguments = Arguments(context, self.spec.name, self.value or "", options, value_is_data)
+        return self.spec.action(arguments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +89,10 @@ class _ActionFingerprint:
 
 
 class GoalActionSender:
-    def __init__(self, context: StepContext) -> None:
+    def __init__(self, context: StepContext, data: Iterable[str]) -> None:
+        """`data` has the values in the goal's instruction, which an action may type."""
         self._context = context
+        self._has_keys_in_data = any(map(has_control_character, data))
         self._count = 0
         self._fingerprints: list[_ActionFingerprint] = []
         # Those of the actions that are not repeatable.
@@ -98,7 +102,8 @@ class GoalActionSender:
         self, goal_action: GoalAction, screen: Snapshot, check: Callable[[], object] = lambda: None
     ) -> None:
         """`check` runs just before sending, and may raise NotReady."""
-        action, repeatable = goal_action.action(self._context), goal_action.repeatable
+        action = goal_action.action(self._context, value_is_data=self._has_keys_in_data)
+        repeatable = goal_action.repeatable
         # A double click holds a click, so either one after the other would be a second.
         kind = replace(action, clicks=1)
 

@@ -21,6 +21,8 @@ class Arguments:
     verb: str
     value: Value = None
     options: Mapping[str, Value] = field(default_factory=dict)
+    # `value` is no template, but may have been copied from data, as a model does.
+    value_is_data: bool = False
 
     def text(self, key: str = "value", default: str = "") -> str:
         written = self._written(key)

@@ -23,6 +23,8 @@ class Action:
     at: tuple[float, float] | None = None
     # open: an absolute URL. fill, type: the text. invoke: the action's name, or "" for the usual.
     text: str = ""
+    # type: where `text` has a line break or a tab that came from data. These are never pressed.
+    inserted: frozenset[int] = frozenset()
     # select: options. menu: the path. upload: absolute paths.
     items: tuple[str, ...] = ()
     chords: tuple[Chord, ...] = ()

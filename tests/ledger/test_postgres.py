@@ -42,7 +42,7 @@ def test_no_commit_follows_the_loss_of_the_server(
     assert (result.status, [post.form["to"] for post in site.posts]) == ("unavailable", ["Acme"])
     assert "PostgreSQL ledger" in result.error.message
     assert cause in result.error.message
-    assert "nothing was sent" in result.error.hints
+    assert "this action was not sent" in result.error.hints
     records = [path.read_bytes() for path in result.run_dir.rglob("*") if path.is_file()]
     assert not any(b"s3same" in record for record in records)
     postgres.start()

@@ -7,6 +7,7 @@ from runner.base.errors import Failed, RunnerError, Uncertain
 from runner.drivers.driver import ActionExecutor, NotReady
 from runner.engine.actions import guard_checks
 from runner.engine.actions.intents import intent_of
+from runner.engine.actions.not_sent import NOT_SENT_HINTS, not_sent_hint
 from runner.engine.actions.prepare import ActionPreparer, is_pictured
 from runner.engine.actions.requests import ActionRequest, ResolvedAction, TargetCandidate
 from runner.engine.actions.verification import OutcomeVerifier, Rejection
@@ -56,7 +57,10 @@ def send(context: StepContext, request: ActionRequest) -> SentAction:
                 message=error.message,
             )
         )
-        error.hints.append("nothing was sent")
+        # A banner's click, sent on the way, reports its own outcome.
+        if not isinstance(error, ActionRejected) and not run.at_most_once.in_doubt:
+            error.hints = [hint for hint in error.hints if hint not in NOT_SENT_HINTS]
+            error.hints.append(not_sent_hint(context))
         raise
     if driver and not context.app_instance.dismissing:
         context.app_instance.led_by_author = Chooser(intent.chosen_by).is_trusted

@@ -1,7 +1,15 @@
 """`type`: enter text key by key."""
 
 from runner.language.verbs import Access, Reach
-from runner.steps.verb_spec import VerbSpec, action_with_text
+from runner.steps.typed_text import typing_action
+from runner.steps.verb_spec import Arguments, VerbSpec
+from runner.ui.actions import Action
+
+
+def _build(arguments: Arguments) -> Action:
+    scope = arguments.context.scope
+    return typing_action(scope, arguments.value, all_data=arguments.value_is_data)
+
 
 VERBS = [
     VerbSpec(
@@ -12,6 +20,6 @@ VERBS = [
         labelled=True,
         reach=Reach.KEYBOARD,
         enters_text=True,
-        build=action_with_text,
+        build=_build,
     )
 ]

@@ -8,6 +8,7 @@ const CALLS = {
   ...{ aim, aimThrough, pointInView, release, show, scroll, twoFrames },
   ...{ forKeys, focus, giveFocus, planFill, setWhole, misread },
   ...{ planSelect, selectNative, choice, chosenBesides },
+  requireRoomFor,
   check: (request) => void usable(request),
   reveal: (number) => reveal(elementOf(number)),
   saveBlob: (href) => Object.assign(document.createElement("a"), { href, download: "" }).click(),

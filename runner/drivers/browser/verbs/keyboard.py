@@ -1,6 +1,7 @@
 """Verbs of the keyboard: fill, type and press."""
 
 import logging
+import re
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
@@ -19,6 +20,9 @@ async def _prepare_fill(context: ActionContext) -> object:
     how = await context.ask("planFill", context.action.text)
     if how == "select":
         return how, await select.prepare(_as_select(context, None))
+    if how == "type" and re.search("[\r\n]", context.action.text):
+        # A single-line field would drop it, and takes a lone one as Enter.
+        await context.ref.call("requireRoomFor", "\n")
     if how == "step" and _number(context.action.text) is None:
         raise Unsupported("takes a number")
     return how, None
@@ -85,6 +89,13 @@ async def _prepare_keys(context: ActionContext) -> None:
     await context.ask("forKeys")
 
 
+async def _prepare_type(context: ActionContext) -> None:
+    await _prepare_keys(context)
+    action = context.action
+    if action.inserted:
+        await context.ref.call("requireRoomFor", "".join(action.text[n] for n in action.inserted))
+
+
 async def _focus_for_keys(context: ActionContext, selection: str | None) -> None:
     if context.ref.number and not await context.retry_until_ready(
         lambda: context.ref.call("focus", selection)
@@ -98,13 +109,24 @@ async def _focus_for_keys(context: ActionContext, selection: str | None) -> None
 
 async def _type(context: ActionContext) -> None:
     await _focus_for_keys(context, "end")
-    for character in context.action.text.replace("\r\n", "\n"):
-        if character == "\t":
+    for position, character in enumerate(context.action.text):
+        if position in context.action.inserted:
+            await _insert(context, character)
+        elif character == "\t":
             await context.page.keyboard.press("Tab")
         elif character.isascii():
             await context.page.keyboard.type(character)
         else:
             await context.ref.document.tab.connection.press_character(character)
+
+
+async def _insert(context: ActionContext, character: str) -> None:
+    try:
+        # The page may have moved the focus on, as a row of short fields does.
+        await context.ref.document.call("requireRoomFor", 0, character)
+    except Unsupported as error:
+        raise ActionFailed(f"lost the keyboard to a field that {error.message}") from error
+    await context.page.keyboard.insert_text(character)
 
 
 async def _press(context: ActionContext) -> None:
@@ -124,6 +146,6 @@ def _key(chord: Chord) -> str:
 
 VERBS = {
     "fill": VerbHandler(_prepare_fill, _fill),
-    "type": VerbHandler(_prepare_keys, _type),
+    "type": VerbHandler(_prepare_type, _type),
     "press": VerbHandler(_prepare_keys, _press),
 }

@@ -4,7 +4,7 @@ from typing import Any
 
 from runner.drivers.desktop.atspi import scrolling
 from runner.drivers.desktop.atspi.application import Application
-from runner.drivers.desktop.atspi.bus import first, method, setter
+from runner.drivers.desktop.atspi.bus import first, getter, method, setter
 from runner.drivers.desktop.atspi.constants import MENUS, MULTI_LINE, ROLE_OF, SENSITIVE
 from runner.drivers.desktop.atspi.names import entry_of, load_values, passwords
 from runner.drivers.desktop.atspi.nodes import AccessibleNode, load, parts
@@ -57,6 +57,26 @@ def _contents(node: AccessibleNode) -> dict[str, Any]:
 
 def multiline(app: Application, handle: str) -> bool:
     return _node(app, handle).has(MULTI_LINE)
+
+
+def holds_as_text(app: Application, handle: str, characters: str) -> bool:
+    """Whether `insert` can put these line breaks and tabs into the field."""
+    node = _node(app, handle)
+    entry = entry_of(node) or node
+    has_room = "\n" not in characters or entry.has(MULTI_LINE)
+    return "EditableText" in entry["interfaces"] and has_room
+
+
+def insert(app: Application, handle: str, character: str) -> bool:
+    """Put one ASCII character at the caret. InsertText miscounts any other."""
+    node = _node(app, handle)
+    entry = (entry_of(node) or node).reference
+    caret = first(app.ask(entry, getter("Text.CaretOffset")), -1)
+    if caret < 0:
+        return False
+    inserted = app.operate(entry, method("EditableText.InsertText", "isi", caret, character, 1))
+    app.ask(entry, method("Text.SetCaretOffset", "i", caret + 1))
+    return inserted
 
 
 def choices(app: Application, handle: str) -> list[tuple[str, bool]] | None:

@@ -28,7 +28,7 @@ _ON_AN_APPLICATION: dict[str, Callable[..., Any]] = {
         *(queries.snapshot, queries.element_at, queries.popup_items, queries.shown_texts),
         *(commands.grab_focus, commands.put, commands.contents),
         *(commands.choices, commands.choose, commands.actions, commands.invoke),
-        *(commands.multiline, commands.scroll),
+        *(commands.multiline, commands.scroll, commands.holds_as_text, commands.insert),
     )
 }
 

@@ -5,7 +5,7 @@ from runner.display.x11 import TopLevel
 from runner.drivers.desktop.actionability import InputPreparer, ReadyElement
 from runner.drivers.desktop.boxes import point_in
 from runner.drivers.desktop.verbs.base import Send, ready, wait_until_true
-from runner.drivers.driver import AppGone, NotReady
+from runner.drivers.driver import AppGone, NotReady, Unsupported
 from runner.ui.actions import Action, ActionResult
 from runner.ui.keys import Chord
 
@@ -23,6 +23,7 @@ def focus(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
 def type_text(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:
     preparer.x.keyboard.check(action.text)
     located, window = _listener(preparer, action, deadline)
+    field = _field_for_inserts(preparer, action, deadline) if action.inserted else None
 
     def send(deadline: Deadline) -> ActionResult:
         if located and action.at:
@@ -33,11 +34,34 @@ def type_text(preparer: InputPreparer, action: Action, deadline: Deadline) -> Se
             if located.element.value or located.element.password:
                 # Taking the focus selects what is there, and typing would replace it.
                 preparer.press(window, deadline, Chord("End", ("Control",)))
-        preparer.x.keyboard.type(action.text, deadline, window.id)
+        start = 0
+        for position in sorted(action.inserted):
+            assert field
+            preparer.x.keyboard.type(action.text[start:position], deadline, window.id)
+            preparer.settle(window, deadline)
+            character, start = action.text[position], position + 1
+            if not preparer.process.ask("insert", deadline, handle=field, character=character):
+                return ActionResult(rejected="the field did not take a line break or a tab as text")
+        preparer.x.keyboard.type(action.text[start:], deadline, window.id)
         preparer.settle(window, deadline)
         return ActionResult()
 
     return send
+
+
+def _field_for_inserts(preparer: InputPreparer, action: Action, deadline: Deadline) -> str:
+    """The handle of the field that will take the data's line breaks and tabs as text."""
+    element = action.element
+    characters = "".join(action.text[position] for position in action.inserted)
+    if element is None or action.at or not element.editable:
+        raise Unsupported(
+            "the value holds a line break or a tab, and no text field is named to take it",
+            "name the field as the target, or take that character out of the value",
+        )
+    process, handle = preparer.process, element.handle
+    if not process.ask("holds_as_text", deadline, handle=handle, characters=characters):
+        raise Unsupported(f"{element} cannot hold the line break or tab that is in the value")
+    return handle
 
 
 def press(preparer: InputPreparer, action: Action, deadline: Deadline) -> Send:

@@ -1,0 +1,29 @@
+"""A value from data cannot lead a path out of the folder that stands before it."""
+
+import re
+from collections.abc import Sequence
+
+from runner.base.errors import Failed
+from runner.base.text import shorten
+from runner.language.templates import Segment
+from runner.ui.targets import quote
+
+_PARENT = re.compile(r"(?<![^/\\])\.\.(?![^/\\])")
+
+
+def refuse_escape(segments: Sequence[Segment]) -> None:
+    """A value at the very start is free: it is the folder or the whole path, as a `path` input."""
+    path = "".join(segment.text for segment in segments)
+    parents = [found.span() for found in _PARENT.finditer(path)]
+    start = 0
+    for segment in segments:
+        end = start + len(segment.text)
+        # A value's dot or slash can complete a ".." that the value does not hold.
+        makes_parent = any(start <= after and first <= end for first, after in parents)
+        if segment.from_data and start and makes_parent:
+            folder = path[: path.rfind("/", 0, start) + 1] or "the recipe's folder"
+            raise Failed(
+                f"the value {quote(shorten(segment.text, 80))} would lead the path out of {folder}",
+                "to make a file name of such a value, add | replace('/', '-')",
+            )
+        start = end
