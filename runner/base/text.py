@@ -3,6 +3,15 @@
 import re
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Soft hyphens, zero-width spaces and marks of direction. The two joiners change what is drawn after
+# an Arabic or Indic letter or an emoji, so they stay there. The browser's page script uses this
+# pattern too, so it must mean the same in JavaScript.
+INVISIBLE = (
+    "[\u00ad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]"
+    "|(?<![\u0620-\u065f\u066e-\u06ef\u0700-\u0dff\u2600-\u27bf\ufe0f\U0001f000-\U0001faff])"
+    "[\u200c\u200d]"
+)
+_INVISIBLE = re.compile(INVISIBLE)
 
 
 def shorten(text: str, limit: int) -> str:
@@ -16,3 +25,8 @@ def shorten(text: str, limit: int) -> str:
 def printable(text: str) -> str:
     """Text from a page or a file must not be able to steer the terminal."""
     return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def without_invisible(text: str) -> str:
+    """The text without the characters that draw nothing, which nobody could know to type."""
+    return text if text.isascii() else _INVISIBLE.sub("", text)

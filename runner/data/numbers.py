@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from runner.base.errors import Failed
-from runner.base.text import shorten
+from runner.base.text import shorten, without_invisible
 
 # Not any three letters: INV-1042 is no amount.
 _CURRENCY = (
@@ -20,7 +20,7 @@ _AMOUNT = (
     rf"(?P<exponent>[eE][-+]?[0-9]{{1,3}})? ?(?P<after>[-)]?)(?: ?{_CURRENCY})?(?P<last>\)?)"
 )
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
-_PLAIN = str.maketrans("−–‐‑’ʼ", "----''", "\u200b\u200e\u200f\ufeff")
+_PLAIN = str.maketrans("−–‐‑’ʼ", "----''")
 # In threes, or India's twos before the last three.
 _GROUPED = r"[1-9][0-9]{0,2}([.,' ])(?:(?:[0-9]{3}\1)*|(?:[0-9]{2}\1)+)[0-9]{3}"
 _LONGEST = 200
@@ -72,7 +72,8 @@ def _simplified(text: str) -> str:
     """One spelling for each kind of space, dash, digit and currency sign."""
     kinds = {"Sc": "¤", "No": "?"}  # NFKC would turn 10² into 102.
     marked = "".join(
-        str(unicodedata.decimal(char, kinds.get(unicodedata.category(char), char))) for char in text
+        str(unicodedata.decimal(char, kinds.get(unicodedata.category(char), char)))
+        for char in without_invisible(text)
     )
     return " ".join(unicodedata.normalize("NFKC", marked).translate(_PLAIN).split())
 

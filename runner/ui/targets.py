@@ -8,14 +8,15 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from runner.base.errors import Failed
+from runner.base.text import without_invisible
 from runner.ui.roles import ROLES, SYNONYMS
 
 _TEXT_KEYS = ("name", "label", "text", "id")
 
 
 def normalize(text: str) -> str:
-    """Text as it is compared: Unicode NFC, with white space collapsed."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    """Text as it is compared: Unicode NFC, nothing invisible, and white space collapsed."""
+    return " ".join(unicodedata.normalize("NFC", without_invisible(text)).split())
 
 
 def quote(text: str) -> str:
@@ -35,7 +36,7 @@ class TextMatch:
         how = next(key for key in data if key != "ignore_case")
         if how == "matches":
             try:
-                re.compile(data[how])
+                re.compile(without_invisible(data[how]))
             except re.error as error:
                 raise Failed(f"{quote(data[how])} is no regular expression: {error}") from error
         return cls(data[how], how, bool(data.get("ignore_case")))
@@ -47,9 +48,8 @@ class TextMatch:
 
     def holds(self, actual: str, *, exact: bool = False) -> bool:
         """With `exact`, white space counts, as it does for a field's value."""
-        wanted = self.text
-        if not exact:
-            actual = normalize(actual)
+        wanted = without_invisible(self.text)
+        actual = without_invisible(actual) if exact else normalize(actual)
         if self.how == "matches":
             return re.search(wanted, actual, re.IGNORECASE if self.ignore_case else 0) is not None
         if not exact:
