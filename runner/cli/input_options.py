@@ -7,6 +7,8 @@ from typing import Any
 
 from runner.base.errors import Invalid, RunnerError
 from runner.cli.options import split_pairs
+from runner.data.notes import reading_notes
+from runner.evidence.console import Console
 from runner.language.plan import Plan
 
 
@@ -15,7 +17,9 @@ class GivenInputs:
         self.pairs = dict(split_pairs(flags["pairs"], "-i", "NAME=VALUE"))
         self._file: Path | None = flags["inputs_file"]
         self._is_env = self._file is not None and ".env" in (self._file.suffix, self._file.name[:4])
-        self._from_file = self._read(self._file) if self._file else {}
+        with reading_notes() as self.notes:
+            self._from_file = self._read(self._file) if self._file else {}
+        print_notes(self.notes)
 
     def for_plan(self, plan: Plan) -> dict[str, object]:
         return self.from_file_for(plan) | self.pairs
@@ -58,6 +62,12 @@ class GivenInputs:
         if self._is_env:
             return read_env_file(path)
         return read_json(path) if path.suffix.lower() == ".json" else load_data(path)
+
+
+def print_notes(notes: list[str]) -> None:
+    """For files that are read before any run has started."""
+    for note in notes:
+        Console().say((f"warning: {note}", "yellow"))
 
 
 def _place_of(error: RunnerError, path: Path) -> str:

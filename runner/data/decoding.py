@@ -1,23 +1,18 @@
 """From a path to bytes, and from bytes to text."""
 
-import math
 import re
 import stat
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from runner.base.charsets import UNICODE, best_match
 from runner.base.errors import Failed
 from runner.data.notes import add_note
 
 LIMIT = 200 * 1024 * 1024
 ZIP = b"PK\x03\x04"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-# UTF-16 without a byte order mark is left out: nearly any bytes are valid in it, so short files
-# in the other encodings would be mistaken for it.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _ENCODING_HINT = (
     "Name its encoding, such as encoding: cp1250, cp1251, cp850, mac-roman or shift-jis."
 )
@@ -60,19 +55,11 @@ def check_size(path: Path, size: int, when: str = "") -> None:
 
 
 def decode(path: Path, content: bytes, encoding: str | None = None) -> Decoded:
-    """The text in `encoding` if that is given, and otherwise in the one that is detected."""
-    if encoding:
+    """A byte order mark decides, then `encoding`, then detection."""
+    # The longer the sample, the likelier that UTF-8 with many symbols is found implausible.
+    match = best_match(content, [*UNICODE, "cp1252"], sample=16)
+    if encoding and not (match and match.bom):
         return _decode_as(path, content, encoding)
-    # A sample of one byte turns off scoring by how the text looks, which garbles UTF-8 as
-    # ordinary as "5€". What counts is in which encoding the whole file is valid.
-    match = from_bytes(
-        content,
-        cp_isolation=_ENCODINGS,
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
     if match is None:
         raise Failed(
             f"{path}: the encoding is neither UTF-8 nor Windows-1252",
@@ -83,8 +70,8 @@ def decode(path: Path, content: bytes, encoding: str | None = None) -> Decoded:
     text = str(match).rstrip("\0")
     if "\0" in text and not match.bom:
         raise Failed(
-            f"{path} is not a text file, or is UTF-16 without a byte order mark",
-            "If it is text, name its encoding, such as encoding: utf-16-le or utf-16-be.",
+            f"{path} is not a text file",
+            "If it is one after all, name its encoding, such as encoding: utf-16-le.",
         )
     if match.encoding == "cp1252":
         add_note(

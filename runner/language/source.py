@@ -5,16 +5,9 @@ from bisect import bisect_right
 from dataclasses import replace
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from runner.base.charsets import UNICODE, best_match
 from runner.base.errors import Position
 from runner.language.diagnostics import BadRecipe, Diagnostic
-
-# YAML is always Unicode, and a recipe has no option that could settle a guess at anything else.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# How odd a text may look. At the library's 0.2, UTF-16 recipes with much punctuation are refused;
-# with no limit, Windows-1252 passes for UTF-16.
-_MOST_NOISE = 0.5
 
 
 class Source:
@@ -55,9 +48,8 @@ def decode(content: bytes, file: str, limit: int) -> Source:
             f"the file is larger than the limit of {limit // 1_000_000} MB",
             "keep data in a file of its own, and split long recipes with use",
         )
-    match = from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, preemptive_behaviour=False
-    ).best()
+    # YAML is always Unicode, and a recipe has no option that could settle a guess at anything else.
+    match = best_match(content, UNICODE, sample=512)
     if match is None:
         at = _first_bad_byte(content, file)
         raise refusal(at, "the file is not valid UTF-8 here", "save it as UTF-8")

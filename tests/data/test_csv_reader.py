@@ -55,16 +55,13 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_an_ordinary_spelling_gives_the_clean_rows(read, spelling):
-    for encoding in ["utf-8", "utf-8-sig", "cp1252", "utf-16"]:
+    for encoding in ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]:
         assert read(SPELLINGS[spelling].encode(encoding)).rows == ROWS, encoding
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_without_a_byte_order_mark_needs_its_encoding(read, encoding):
-    with pytest.raises(Failed, match="UTF-16 without a byte order mark") as caught:
-        read(CLEAN.encode(encoding))
-    assert encoding in caught.value.hints[0]
-    assert read(CLEAN.encode(encoding), encoding=encoding).rows == ROWS
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_counts_for_more_than_the_option(read, encoding):
+    assert read(CLEAN.encode(encoding), encoding="cp1252").rows == ROWS
 
 
 @pytest.mark.parametrize(

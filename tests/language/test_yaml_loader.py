@@ -141,3 +141,11 @@ def test_bad_data_is_refused_with_its_place(tmp_path):
     with pytest.raises(Invalid, match="given twice") as caught:
         load_data(path)
     assert caught.value.at.line == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("comment", ["", "5€", "═" * 70, "請求書を支払う", "©®™ÄÖÜ$%^&*فاتورة😀"])
+def test_a_short_recipe_with_an_odd_comment_is_read(tmp_path, comment, encoding):
+    path, text = tmp_path / "recipe.yaml", f"#{comment}\nversion: 1\nsteps: [fail: é]"
+    path.write_bytes(text.encode(encoding))
+    assert compile_file(path).steps[0].message == "é"
