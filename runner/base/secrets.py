@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from runner.base.secret_encodings import LONG, SHORT, pattern_of
+from runner.base.secret_encodings import LONG, SHORT, pattern_of, pattern_of_pieces
 
 __all__ = ["HIDDEN", "SHORT", "TYPED", "Secrets", "marker_for"]
 
@@ -26,7 +26,7 @@ def marker_for(input_name: str) -> str:
 class Secrets:
     def __init__(self) -> None:
         self._markers: dict[str, str] = {}
-        self._patterns: dict[str, re.Pattern[str]] = {}
+        self._patterns: list[re.Pattern[str]] = []
 
     def __bool__(self) -> bool:
         return bool(self._markers)
@@ -37,7 +37,8 @@ class Secrets:
         for text in _texts(value):
             if len(text.strip()) >= shortest and text not in self._markers:
                 self._markers[text] = marker
-                self._patterns[text] = re.compile(pattern_of(text))
+                patterns = pattern_of(text), pattern_of_pieces(text)
+                self._patterns += map(re.compile, filter(None, patterns))
                 if "\n" in text.strip():
                     # A key may be quoted line by line, or only in part.
                     self.add(text.splitlines(), shortest=LONG)
@@ -48,7 +49,7 @@ class Secrets:
         return isinstance(value, str) and len(value) >= LONG and value in self._markers
 
     def shows(self, text: str) -> bool:
-        return any(pattern.search(text) for pattern in self._patterns.values())
+        return any(pattern.search(text) for pattern in self._patterns)
 
     def redact(self, text: str) -> str:
         """Redacting again changes nothing, even if the secret is "password"."""
@@ -90,21 +91,9 @@ class Secrets:
         return {HIDDEN, *self._markers.values()}
 
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
-        for secret, pattern in self._patterns.items():
+        for pattern in self._patterns:
             for match in pattern.finditer(text):
                 yield match.span()
-            if "…" in text:
-                yield from _cut_short(secret, text)
-
-
-def _cut_short(secret: str, text: str) -> Iterator[tuple[int, int]]:
-    """A text that was cut for display may end in the first part of a secret."""
-    for ellipsis in re.finditer("…", text):
-        end = ellipsis.start()
-        for length in range(min(len(secret), end), SHORT - 1, -1):
-            if text.startswith(secret[:length], end - length):
-                yield end - length, end
-                break
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from runner.ui import roles
 
-_PARTS = "tree roles text labels suspects find describe reading changes pointing forms typing"
+_PARTS = (
+    "tree roles text labels suspects find describe reading changes pointing forms typing painted"
+)
 
 
 @cache

@@ -41,3 +41,18 @@ def test_a_still_picture_shows_no_caret_or_animation(opened):
     pictures = [web.driver.picture(None, web.soon, still=True) for _ in range(3)]
     assert len({picture.load().tobytes() for picture in pictures}) == 1
     assert pictures[0].renderer.keys() == {"browser", "fonts"}
+
+
+def test_a_secret_is_marked_however_the_page_paints_it(opened):
+    web = opened("""
+        <style>#before::before { content: "key " attr(data-key) }</style>
+        <style>#after::after { content: "s3cret" }</style>
+        <p><img id=alt src="/missing.png" alt="s3cret" width=90 height=30></p>
+        <p id=before data-key=s3cret>.</p> <p id=after>.</p> <p id=wrapped>s3<wbr>cr<wbr>et</p>
+        <p><select id=list size=3><option>a<option>s3cret</select></p>
+        <p><input id=button type=button value=s3cret></p>
+        <p><select id=closed><option>a<option>s3cret</select></p>
+    """)
+    picture = web.driver.picture(None, web.soon, is_secret=lambda text: "s3cret" in text)
+    names = ["alt", "before", "after", "wrapped", "list", "button", "closed"]
+    assert [name for name in names if not covered(picture, web.one({"id": name}))] == ["closed"]

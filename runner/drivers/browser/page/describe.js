@@ -96,8 +96,14 @@ function visibleTexts(area, wantTexts) {
     if (inArea(rectOf(element))) {
       const hasRuns = children.some((node) => isText(node) && node.data.trim());
       const runs = children.filter(isText).map((node) => node.data);
+      const generated = generatedTexts(element);
+      for (const { text } of generated.filter((each) => each.floats))
+        texts.push([[text], [], [left, top, width, height], -1]);
       const own = [
         ...runs,
+        runs.join(""),
+        ...generated.map((each) => each.text),
+        ...textsInsideControl(element),
         placeholderOf(element),
         showsValue(element) ? textWithValues(element) : "",
       ];
