@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from runner.base import patterns
 from runner.base.errors import Failed
 from runner.base.text import without_invisible
 from runner.ui.roles import ROLES, SYNONYMS
@@ -51,7 +52,7 @@ class TextMatch:
         wanted = without_invisible(self.text)
         actual = without_invisible(actual) if exact else normalize(actual)
         if self.how == "matches":
-            return re.search(wanted, actual, re.IGNORECASE if self.ignore_case else 0) is not None
+            return patterns.search(wanted, actual, ignore_case=self.ignore_case) is not None
         if not exact:
             wanted = normalize(wanted)
         if self.ignore_case:

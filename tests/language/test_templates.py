@@ -1,3 +1,4 @@
+import hashlib
 import time
 from datetime import date
 from decimal import Decimal
@@ -193,9 +194,32 @@ def test_a_one_time_code_is_made_when_it_is_rendered(seed):
 
 def test_a_compiled_template_never_keeps_an_old_code(monkeypatch):
     codes = iter(["111111", "222222"])
-    monkeypatch.setattr(pyotp.TOTP, "now", lambda _: next(codes))
+    monkeypatch.setattr(pyotp.TOTP, "at", lambda *_: next(codes))
     source = f"code {{{{ '{SEED}' | totp }}}}"
     assert [value_of(source), value_of(source)] == ["code 111111", "code 222222"]
+
+
+@pytest.mark.parametrize(
+    ("address", "settings"),
+    [
+        ("Shop%20(North):ap?secret=SEED&issuer=Shop", {}),
+        ("ap?Secret=SEED&algorithm=sha1&image=x", {}),
+        ("a#1?secret=SEED&algorithm=SHA256&digits=8", {"digest": hashlib.sha256, "digits": 8}),
+        ("ap?period=60&secret=SEED", {"interval": 60}),
+    ],
+)
+def test_an_address_gives_a_code_whatever_its_label(address, settings):
+    before = time.time()
+    code = value_of("{{ seed | totp }}", seed=f"otpauth://totp/{address.replace('SEED', SEED)}")
+    maker = pyotp.TOTP(SEED, **settings)
+    assert code in {maker.generate_otp(int(at) // maker.interval) for at in (before, time.time())}
+
+
+@pytest.mark.parametrize("pattern", ["(a+)+$", "(a|aa)+$", "(a*)*c"])
+def test_a_pattern_that_backtracks_comes_to_an_end(pattern):
+    text = "a" * 60 + "b"
+    with pytest.raises(Failed, match=r"did not finish|found no match"):
+        value_of("{{ text | extract(pattern) }}", text=text, pattern=pattern)
 
 
 def test_values_render_at_any_depth():

@@ -3,9 +3,7 @@
 import decimal
 import json
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from functools import reduce, wraps
@@ -15,9 +13,11 @@ from jinja2 import Environment, Undefined, pass_environment
 from jinja2.filters import FILTERS as JINJA
 from jinja2.filters import make_attrgetter
 
+from runner.base import patterns
 from runner.base.errors import Failed
 from runner.language.expressions.formatting import percent_format
 from runner.language.expressions.operators import calculate
+from runner.language.expressions.totp import totp
 from runner.language.expressions.values import (
     NULL_HINT,
     exact,
@@ -45,12 +45,12 @@ def defined(value: Any) -> Any:
 
 def extract(value: object, pattern: str) -> str | list[str | None] | None:
     try:
-        found = re.search(pattern, to_text(value))
+        found = patterns.search(pattern, to_text(value))
     except re.error as error:
         raise Failed(f"{show(pattern)} is no regular expression: {error}") from error
     if not found:
         raise Failed(f"extract found no match for {pattern} in {show(value)}")
-    groups = found.groups() or (found[0],)
+    groups: tuple[str | None, ...] = found.groups() or (found[0],)
     return groups[0] if len(groups) == 1 else list(groups)
 
 
@@ -64,24 +64,6 @@ def to_date(value: object, format: str | None = None) -> date:
     from runner.data.values import parse_date
 
     return value if isinstance(value, date) else parse_date(to_text(value), format)
-
-
-def totp(value: object) -> str:
-    import pyotp
-
-    seed = to_text(value).strip()
-    # pyotp warns of a short seed, which the site chose and the user cannot change.
-    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-        if seed.startswith("otpauth://"):
-            maker = pyotp.parse_uri(seed)
-        else:
-            maker = pyotp.TOTP(re.sub(r"[\s-]", "", seed))
-        if maker.secret and isinstance(maker, pyotp.TOTP):
-            return maker.now()
-    raise Failed(
-        "totp needs the seed of an authenticator, and this is none",
-        "give the base32 key or the otpauth://totp/ address shown when it was set up",
-    )
 
 
 def replace(value: object, old: object, new: object, count: int = -1) -> str:
