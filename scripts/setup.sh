@@ -111,6 +111,14 @@ install_miniwob() {
   fi
 }
 
+# The pages of benchmarks/widgets, and the JavaScript checks, which look for ./node_modules.
+install_npm_packages() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  local packages
+  packages=$(python -m benchmarks.widgets.build) || give_up "The npm packages could not be built."
+  ln -sfn "$packages" node_modules
+}
+
 # Without micromamba, Temporal's SDK downloads a server when a test first needs one.
 install_temporal() {
   local prefix=$VENV/${TEMPORAL/=/-}
