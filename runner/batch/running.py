@@ -1,7 +1,7 @@
 """Works through a batch, and keeps its records: the results, the summary and the JUnit file."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -57,14 +57,16 @@ def run_batch(
     progress: Progress,
     results: ResultsFile | None,
     junit: Path | None,
+    notes: Sequence[str] = (),
 ) -> BatchResult:
+    """`notes` say what was assumed in reading the batch's files."""
     _make_folder(batch)
     run = _BatchRun(batch, progress, results)
     with progress.showing():
         run.work_through(executor)
     run.note_early_stop()
     with interrupts.held():
-        _keep_records(run.batch_result, results, junit)
+        _keep_records(run.batch_result, results, junit, notes)
     return run.batch_result
 
 
@@ -125,7 +127,7 @@ def _make_folder(batch: Batch) -> None:
 
 
 def _keep_records(
-    batch_result: BatchResult, results: ResultsFile | None, junit: Path | None
+    batch_result: BatchResult, results: ResultsFile | None, junit: Path | None, notes: Sequence[str]
 ) -> None:
     """One record that cannot be written does not cost the others."""
     batch = batch_result.batch
@@ -135,7 +137,7 @@ def _keep_records(
     for keep in (
         lambda: results.save() if results else None,
         lambda: write_junit(junit, cases) if junit else None,
-        lambda: write_summary(batch.folder / "report.html", batch.title, rows),
+        lambda: write_summary(batch.folder / "report.html", batch.title, rows, notes),
         lambda: write_atomically(
             batch.folder / "result.json",
             json.dumps(batch_result.to_json(), indent=2).encode() + b"\n",

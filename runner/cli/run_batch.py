@@ -17,10 +17,11 @@ from runner.batch.progress import Progress, ProgressAwarePrompter
 from runner.batch.results import ResultsFile
 from runner.batch.running import BatchResult, run_batch
 from runner.batch.temporal import secrets_left_to_workers, temporal_executor
-from runner.cli.input_options import GivenInputs
+from runner.cli.input_options import GivenInputs, print_notes
 from runner.cli.options import for_workers, hosts_from, options_from
 from runner.cli.output import print_json
 from runner.cli.output_files import check_not_among
+from runner.data.notes import reading_notes
 from runner.engine import interrupts
 from runner.engine.options import Options
 from runner.evidence.console import Console
@@ -35,7 +36,10 @@ _TABLE_FLAGS = ("sheet", "separator", "encoding", "header_row")
 
 def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> int:
     console = Console()
-    batch = plan_batch(_batch_request(recipes, flags))
+    given = GivenInputs(flags)
+    with reading_notes() as notes:
+        batch = plan_batch(_batch_request(recipes, flags, given))
+    print_notes(notes)
     results = _results_file(batch, flags)
     progress, options = Progress(len(batch.jobs)), options_from(flags)
     if options.prompter:
@@ -45,18 +49,18 @@ def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> 
     forgetful = flags["shard"] or settings.in_ci()
     if forgetful and not settings.ledger() and any(plan.uses_once for plan in batch.plans.values()):
         console.say((f"warning: {FRESH_LEDGER}", "yellow"))
-    result = run_batch(batch, executor, progress, results, flags["junit"])
+    result = run_batch(batch, executor, progress, results, flags["junit"], [*given.notes, *notes])
     with interrupts.held():
         _print_summary(result, progress, console, flags)
         hosts.close()
     return result.status.exit_code
 
 
-def _batch_request(recipes: list[Path], flags: dict[str, Any]) -> BatchRequest:
+def _batch_request(recipes: list[Path], flags: dict[str, Any], given: GivenInputs) -> BatchRequest:
     table_options = {name: flags[name] for name in _TABLE_FLAGS if flags[name] is not None}
     if table_options and not flags["each"]:
         raise Invalid(f"--{min(table_options).replace('_', '-')} is for the file of --each")
-    given, plans = GivenInputs(flags), _plans(recipes)
+    plans = _plans(recipes)
     if flags["temporal"]:
         plans = {path: secrets_left_to_workers(plan) for path, plan in plans.items()}
     return BatchRequest(

@@ -49,6 +49,15 @@ def table(path):
         return list(csv.DictReader(file))
 
 
+def test_what_reading_assumed_is_in_the_console_and_the_summary(cli, write, tmp_path):
+    (tmp_path / "rows.csv").write_bytes("last name;amount\nMüller;1\n".encode("cp1252"))
+    (tmp_path / "more.env").write_bytes("CURRENCY=£\n".encode("cp1252"))
+    done = cli("run", write(BOOK), "--each", "rows.csv", "--inputs", "more.env", "--out", "out")
+    for name in ("rows.csv", "more.env"):
+        assert f"warning: {name} is not UTF-8" in done.stderr
+        assert f"{name} is not UTF-8" in (tmp_path / "out" / "report.html").read_text()
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_each_row_runs_and_a_second_run_resumes(batch, booked, tmp_path, jobs):
     flags = "--results", "out.csv", "--jobs", jobs, "--junit", "junit.xml", "--json"

@@ -24,7 +24,9 @@ class SummaryRow:
     run_dir: Path | None = None
 
 
-def write_summary(path: Path, title: str, rows: Iterable[SummaryRow]) -> Path:
+def write_summary(
+    path: Path, title: str, rows: Iterable[SummaryRow], notes: Iterable[str] = ()
+) -> Path:
     """Goes through `rows` once. Raises OSError."""
     runs = [
         _ListedRun(
@@ -45,6 +47,7 @@ def write_summary(path: Path, title: str, rows: Iterable[SummaryRow]) -> Path:
         counts=counts.most_common(),
         to_look_at=worst_first,
         runs=runs,
+        notes=notes,
     )
     return path
 
