@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from runner.base.errors import RunnerError
@@ -33,6 +34,9 @@ class RunContext:
     screenshots: ScreenshotStore
     # In a replay, the run that it follows.
     recorded: RecordedRun | None = None
+    started: datetime = field(
+        default_factory=lambda: datetime.now().astimezone().replace(microsecond=0)
+    )
     at_most_once: AtMostOnce = field(init=False)
     step_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
     # Failures that `on_error: continue` went past. The run ends with the worst.
@@ -45,6 +49,14 @@ class RunContext:
     def __post_init__(self) -> None:
         first_action = self.recorded.last_number + 1 if self.recorded else 1
         self.at_most_once = AtMostOnce(self.project, self.folder, self.emit, first_action)
+
+    @property
+    def now(self) -> datetime:
+        """A replay keeps the recorded time, so that it makes the same keys and file names."""
+        if self.recorded is None:
+            return self.started
+        start = self.recorded.start
+        return datetime.fromisoformat(start.first_started or start.started)
 
     def emit(self, event: Event) -> None:
         event = self.stream.emit(event)

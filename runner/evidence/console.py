@@ -18,6 +18,7 @@ from runner.evidence.events import (
     Event,
     KeyChanged,
     Notice,
+    NoticeKind,
     Repaired,
     RunEnded,
     RunStarted,
@@ -68,6 +69,8 @@ class Console:
                 self._step_ended(event)
             case KeyChanged(state="skipped"):
                 self._note(event.step, f"{event.key} was done before")
+            case Notice(kind=NoticeKind.LOG, step=int(step)):
+                self._line(self._open[step][1], ("log", "·", "cyan"), event.message, "")
             case Notice():
                 self.say((f"{event.kind}: {event.message}", "yellow"))
             case Repaired():
@@ -139,7 +142,8 @@ class Console:
 
     def _step_ended(self, event: StepEnded) -> None:
         step, depth = self._open.pop(event.step)
-        if step.kind not in _HEADINGS:
+        has_spoken = step.kind == "log" and event.status == "passed"
+        if step.kind not in _HEADINGS and not has_spoken:
             took = format_duration(event.seconds) if event.status != "skipped" else ""
             self._line(depth, _MARKS.get(event.status, _FAILED), step.title, took)
 

@@ -69,6 +69,8 @@ class NoticeKind(StrEnum):
 
     WARNING = "warning"
     DEPARTURE = "departure"
+    # The line of a `log` step.
+    LOG = "log"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -98,6 +100,8 @@ class RunStarted(Event):
     mode: str = "auto"
     chosen_by: str = "recipe"
     replay_of: str | None = None
+    # In a replay, when the first run of the chain started. That is its `run.now`.
+    first_started: str | None = None
     # Intents of earlier runs in a chain of replays that must not be sent again.
     inherited: tuple[dict[str, Any], ...] = ()
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import Field, fields
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from enum import EnumType
 from pathlib import Path
@@ -115,7 +115,7 @@ def unpack(value: Any) -> Any:
         case "$decimal":
             return Decimal(value["$decimal"])
         case "$date":
-            return date.fromisoformat(value["$date"])
+            return (datetime if "T" in value["$date"] else date).fromisoformat(value["$date"])
         case "$mapping":
             value = value["$mapping"]
     return {key: unpack(item) for key, item in value.items()}

@@ -227,6 +227,11 @@ class Fail(Step):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Log(Step):
+    message: Text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Input:
     at: Position
     type: str = "string"

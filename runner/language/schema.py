@@ -28,6 +28,7 @@ STEP_KINDS = {
     "set": "setStep",
     "break": "breakStep",
     "fail": "failStep",
+    "log": "logStep",
     "expect": "expectStep",
     "steps": "groupStep",
 }

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -163,7 +162,7 @@ class RunSession:
         return RunStarted(
             run=run.folder.name,
             version=__version__,
-            started=datetime.now().astimezone().isoformat(timespec="seconds"),
+            started=run.started.isoformat(),
             name=plan.name,
             recipe=str(plan.path),
             project=str(run.project.root),
@@ -174,6 +173,7 @@ class RunSession:
             mode=run.options.mode,
             chosen_by=run.options.chosen_by,
             replay_of=recorded.start.run if recorded else None,
+            first_started=run.now.isoformat() if recorded else None,
             inherited=recorded.inheritance() if recorded else (),
         )
 

@@ -58,7 +58,7 @@ def run_recipe(
     """The outputs and the names of the secret ones, or None if the recipe's `once` key is done."""
     run = caller.run
     scope = Scope(run.secrets)
-    scope.bind("run", {"dir": str(run.folder)})
+    scope.bind("run", {"dir": str(run.folder), "today": run.now.date(), "now": run.now})
     for name, value in inputs.items():
         scope.bind(name, value, secret=plan.inputs[name].secret or name in secret)
     with apps_of(plan, scope, run, caller.apps) as apps:

@@ -50,6 +50,11 @@ steps:
   - {act: menu, value: [File, Save As...], app: editor}
   - {act: invoke, target: Expand, value: activate, app: ledger}
   - {act: write, file: out.xlsx, sheet: Paid, append: true, value: {Number: "{{ number }}"}}
+  - {act: move, file: a.pdf, to: done/, as: moved}
+  - {act: copy, file: "{{ moved }}", to: "{{ moved | stem }}-{{ run.today }}.pdf"}
+  - {act: zip, file: [done, out.xlsx], to: all.zip}
+  - {act: unzip, file: all.zip, to: unpacked, as: unpacked}
+  - log: Unpacked at {{ run.now }}
   - {act: run, value: [date, -I], as: today}
   - {observe: {role: link}, read: {attribute: href}, all: true, as: links}
   - {observe: {}, read: url, screenshot: home, as: address}

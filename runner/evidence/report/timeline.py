@@ -14,6 +14,7 @@ from runner.evidence.events import (
     KeyChanged,
     ModelCalled,
     Notice,
+    NoticeKind,
     Outcome,
     PictureKept,
     Repaired,
@@ -28,6 +29,7 @@ from runner.evidence.events import (
 _ROOM_FOR_ROUNDS, _ROOM_FOR_STEPS, _ROOM_FOR_NOTABLE = 600, 1500, 2500
 # A group's last steps always stay, as they lead up to its ending.
 _TAIL = 3
+_MOST_LOG_LINES = 1000
 _MOST_LISTED = 100
 
 
@@ -80,6 +82,7 @@ class Timeline:
         self.counts: Counter[str] = Counter()
         # What belongs to no step, or is worth reading before the steps.
         self.notices: list[Notice] = []
+        self.log: list[Notice] = []
         self.keys: dict[str, str] = {}
         self.last_pictures: list[PictureKept] = []
         self.repairs: dict[int, tuple[StepStarted, Repaired]] = {}
@@ -137,6 +140,10 @@ class Timeline:
 
     def _summarise(self, event: Event, step: TimelineStep | None) -> None:
         match event:
+            case Notice(kind=NoticeKind.LOG):
+                self.counts["log"] += 1
+                if len(self.log) < _MOST_LOG_LINES:
+                    self.log.append(event)
             case Notice():
                 self.counts["notices"] += 1
                 if len(self.notices) < _MOST_LISTED or event.kind == "departure":

@@ -20,7 +20,7 @@ _ONLY_SOMEWHERE = {
 _BUILT_IN = {
     "error": ("message",),
     "loop": ("index", "index0", "first", "last", "length"),
-    "run": ("dir",),
+    "run": ("dir", "today", "now"),
 }
 
 
@@ -33,6 +33,7 @@ def check_variables(recipe: plan.Plan, known: Collection[str], problems: Problem
             checker.check(setting, scope | {"port"} if has_port else scope, early=True)
         checker.check(app.dismiss, scope, early=True)
     checker.check(recipe.once, scope, early=True)
+    checker.check_once_key(recipe.once)
     checker.steps(recipe.steps + recipe.finally_steps, scope)
     checker.check(recipe.outputs, scope)
 
@@ -89,6 +90,7 @@ class _VariableChecker:
         is_loop = isinstance(block, plan.ForEach | plan.Repeat)
         inner = scope | {"loop", *_stored_by(block)} if is_loop else scope
         self.check(block.once, inner)
+        self.check_once_key(block.once)
         self.steps(block.steps, inner)
         if isinstance(block, plan.Repeat):
             self.check(block.until, inner)
@@ -114,6 +116,14 @@ class _VariableChecker:
                 if "{%" not in template.source:
                     for name in template.names & scope & self._shapes.keys():
                         self._check_keys(template, name)
+
+    def check_once_key(self, key: plan.Value) -> None:
+        if isinstance(key, plan.Template) and re.search(r"(?<![\w.])run\.now\b", key.source):
+            self._problems.add(
+                pointing_at("run.now", key.at),
+                "run.now differs in every run, so this key would never stop a second sending",
+                "name the work, as in pay-{{ number }}; for a daily job, use run.today",
+            )
 
     def _check_keys(self, template: plan.Template, name: str) -> None:
         keys = self._shapes[name]

@@ -1,12 +1,13 @@
-"""The filters: four of our own, and Jinja2's, made exact, bounded and strict about null."""
+"""The filters: our own, and Jinja2's, made exact, bounded and strict about null."""
 
 import decimal
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from functools import reduce, wraps
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, Undefined, pass_environment
@@ -63,7 +64,16 @@ def number(value: Any, decimal: str | None = None) -> Decimal:
 def to_date(value: object, format: str | None = None) -> date:
     from runner.data.values import parse_date
 
+    if isinstance(value, datetime):
+        return value.date()
     return value if isinstance(value, date) else parse_date(to_text(value), format)
+
+
+def from_json(value: object) -> object:
+    from runner.data.json_files import parse_json
+
+    # Messages name the filter where they would name a file.
+    return parse_json(Path("from_json"), to_text(value))
 
 
 def replace(value: object, old: object, new: object, count: int = -1) -> str:
@@ -175,6 +185,9 @@ def _all() -> Mapping[str, Filter]:
         "number": number,
         "date": to_date,
         "totp": totp,
+        "from_json": from_json,
+        "basename": lambda value: Path(to_text(value)).name,
+        "stem": lambda value: Path(to_text(value)).stem,
         "int": _or_default(lambda value: int(number(value))),
         "float": _or_default(number),
         "format": _format,

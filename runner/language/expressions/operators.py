@@ -4,7 +4,7 @@ import decimal
 import operator
 import re
 from collections.abc import Callable, Mapping
-from datetime import date
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -56,7 +56,7 @@ def calculate(sign: str, left: Any, right: Any) -> object:
         case "-", "date", "date":
             return date.toordinal(left) - date.toordinal(right)
         case (("+" | "-"), "date", "number") if right == int(right):
-            return date.fromordinal(left.toordinal() + int(right if sign == "+" else -right))
+            return left + timedelta(days=int(right if sign == "+" else -right))
     raise Failed(f"cannot work out {show(left)} {sign} {show(right)}", *_advice("number", *kinds))
 
 
@@ -82,6 +82,8 @@ def compare(how: str, left: Any, right: Any) -> bool:
     if (kinds[0] != kinds[1] or "null" in kinds) and (ordered or "null" not in kinds):
         wanted = kinds[1] if kinds[0] == "text" else kinds[0]
         raise Failed(f"cannot compare {show(left)} with {show(right)}", *_advice(wanted, *kinds))
+    if kinds == ("date", "date") and isinstance(left, datetime) != isinstance(right, datetime):
+        raise Failed("cannot compare a time with a day", "use run.today, or | date on the time")
     if ordered and kinds[0] == "text" and _both_amounts(left, right):
         raise Failed(
             f"{show(left)} and {show(right)} would be compared letter by letter",

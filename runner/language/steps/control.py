@@ -63,6 +63,8 @@ class StepReader:
                 return plan.Break(**common)
             case "fail":
                 return plan.Fail(**common, message=reader.text_of(node, kind) or "")
+            case "log":
+                return plan.Log(**common, message=reader.text_of(node, kind) or "")
         return self._block(kind, node, common, in_loop)
 
     def _common(self, node: YamlNode) -> dict[str, Any]:
