@@ -18,6 +18,16 @@ export function Form({ model, children }) {
   );
 }
 
+/** @param {{label: string, children: import("react").ReactNode}} props */
+export function Labelled({ label, children }) {
+  return (
+    <div>
+      <label htmlFor={label}>{label}</label>
+      {children}
+    </div>
+  );
+}
+
 /** The suppliers that the server found for the latest search. */
 export function useSupplierSearch() {
   const [found, setFound] = useState(/** @type {string[]} */ ([]));

@@ -2,18 +2,8 @@ import { useState } from "react";
 import Select from "react-select";
 import AsyncSelect from "react-select/async";
 import CreatableSelect from "react-select/creatable";
-import { Form, show } from "./form.jsx";
+import { Form, Labelled, show } from "./form.jsx";
 import { CURRENCIES, SUPPLIERS, TAGS, options, searchSuppliers } from "./shared.js";
-
-/** @param {{label: string, children: import("react").ReactNode}} props */
-function Labelled({ label, children }) {
-  return (
-    <div>
-      <label htmlFor={label}>{label}</label>
-      {children}
-    </div>
-  );
-}
 
 function Selects() {
   const [model, setModel] = useState({

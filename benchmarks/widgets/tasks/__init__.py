@@ -1,7 +1,9 @@
 """The tasks, in one module for each library."""
 
-from benchmarks.widgets.tasks import ag_grid, antd, django, mui, react_select, select2
+from benchmarks.widgets.tasks import ag_grid, antd, django, mantine, mui, react_select, select2
 
 TASKS = [
-    task for module in (django, mui, antd, ag_grid, react_select, select2) for task in module.TASKS
+    task
+    for module in (django, mui, antd, ag_grid, react_select, select2, mantine)
+    for task in module.TASKS
 ]

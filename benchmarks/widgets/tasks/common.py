@@ -7,12 +7,18 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Locator, Page, expect
 
 from benchmarks.widgets.invoices import invoices
 from benchmarks.widgets.task import Task
 
 READ_TABLE = "- {observe: {role: table}, read: table, as: read}"
+# Libraries word a tick differently, so this finds the rows that are like the first.
+KEEP_PAID = """
+- set:
+    alike: "{{ read | selectattr('Paid', 'eq', read[0].Paid) | list }}"
+    read: "{{ alike | map(attribute='Number') | list }}"
+"""
 
 
 def fields(values: dict[str, Any]) -> str:
@@ -98,7 +104,7 @@ def read_value(name: str, label: str, value: str) -> Task:
     )
 
 
-def rows_of(page: Page) -> list[dict[str, str]]:
+def rows_of(page: Page | Locator) -> list[dict[str, str]]:
     page.get_by_role("columnheader").first.wait_for()
     headers = [text.strip() for text in page.get_by_role("columnheader").all_inner_texts()]
     rows = [
@@ -128,13 +134,6 @@ def read_page(name: str, rows: list[dict[str, str]]) -> Task:
 
 
 def read_ticks(name: str, count: int) -> Task:
-    """Libraries word a tick differently, so this finds the rows that are like the first."""
-    steps = f"""
-{READ_TABLE}
-- set:
-    alike: "{{{{ read | selectattr('Paid', 'eq', read[0].Paid) | list }}}}"
-    read: "{{{{ alike | map(attribute='Number') | list }}}}"
-"""
 
     def by_hand(page: Page) -> list[str]:
         rows = rows_of(page)
@@ -143,7 +142,7 @@ def read_ticks(name: str, count: int) -> Task:
     return Task(
         name,
         "table",
-        steps,
+        READ_TABLE + KEEP_PAID,
         by_hand,
         reads=[row["Number"] for row in invoices(count) if row["Paid"]],
     )

@@ -5,7 +5,7 @@ from playwright.sync_api import Page
 
 from benchmarks.widgets.invoices import shown
 from benchmarks.widgets.task import Task
-from benchmarks.widgets.tasks.common import READ_TABLE, fields, read_ticks, rows_of
+from benchmarks.widgets.tasks.common import KEEP_PAID, fields
 
 ATTACHMENT = Path(__file__).parents[3] / "LICENSE"
 INVOICE = {"Number": "INV-2001", "Supplier": "Northwind Paper", "Due": "2026-03-11"}
@@ -20,6 +20,8 @@ SECOND_LINE = """
   target: {role: row, has: {role: textbox}, within: {role: group, name: Line items}, nth: 2}
   fields: {Description: Toner, Price: "80"}
 """
+# The menu beside the list is made of tables too.
+READ_TABLE = "- {observe: {role: table, has: INV-1001}, read: table, as: read}"
 COLUMNS = """
 - set: {read: "{{ read | map(attribute='Supplier') | list }}"}
 """
@@ -70,12 +72,17 @@ def add(
     )
 
 
-def suppliers_of(page: Page) -> list[str | None]:
-    # Django's style sheet shows the headers in capitals.
-    return [row.get("SUPPLIER") for row in rows_of(page)]
+def suppliers_of(page: Page) -> list[str]:
+    rows = page.get_by_role("row", name="INV-").all()
+    return [row.get_by_role("cell").nth(1).inner_text() for row in rows]
 
 
-def sorted_suppliers(page: Page) -> list[str | None]:
+def paid_invoices(page: Page) -> list[str]:
+    rows = page.get_by_role("row", name="INV-").filter(has=page.get_by_alt_text("True"))
+    return rows.get_by_role("link").all_text_contents()
+
+
+def sorted_suppliers(page: Page) -> list[str]:
     page.get_by_role("link", name="Paid").click()
     page.wait_for_url("**/?o=*")
     return suppliers_of(page)
@@ -120,5 +127,11 @@ TASKS = [
         sorted_suppliers,
         reads=[SUPPLIERS[index] for index in (1, 2, 4, 0, 3)],
     ),
-    read_ticks("django/list/ticks", 5),
+    Task(
+        "django/list/ticks",
+        "table",
+        READ_TABLE + KEEP_PAID,
+        paid_invoices,
+        reads=["INV-1001", "INV-1004"],
+    ),
 ]
