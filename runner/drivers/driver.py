@@ -4,7 +4,7 @@ Every call returns or raises by its deadline. Only `send` may change the applica
 """
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from runner.base.clock import Deadline
 from runner.base.errors import Failed
@@ -48,6 +48,27 @@ class ActionExecutor(Protocol):
 
     def send(self, action: Action, deadline: Deadline) -> ActionResult:
         """Do a prepared action exactly once. Any exception means that the outcome is unknown."""
+
+
+class CommitWatch(Protocol):
+    """What a driver sees of a commit's way to the application and back."""
+
+    def lost_answer(self) -> str | None:
+        """Why nothing that the screen may still show can settle the outcome. It does not wait."""
+
+    def doubt(self, *, worked: bool) -> str | None:
+        """Why the screen's verdict cannot be trusted. It is asked once, at the end."""
+
+    def close(self) -> None:
+        """Never raises."""
+
+
+@runtime_checkable
+class WatchesCommits(Protocol):
+    """A driver whose application might send a commit twice, or lose its answer."""
+
+    def watch_commit(self, deadline: Deadline) -> CommitWatch:
+        """Called just before a commit is sent. It prevents a second send where it can."""
 
 
 class InputDriver(ActionExecutor, Protocol):

@@ -32,13 +32,19 @@ class Reply:
     headers: dict | None = None
 
 
+def hang_up(_request):
+    """A page that takes the request, and closes the connection without a word."""
+    raise ConnectionAbortedError
+
+
 class Site:
     """`site.pages["/path"]` is HTML, a Reply, or a function from a Received to either.
 
     A POST to any other path is recorded and answered with "Received".
     """
 
-    def __init__(self):
+    def __init__(self, tls=None):
+        """`tls` is a server's SSLContext."""
         self.pages = {}
         self.received = []
         # A page that must never answer waits for this.
@@ -47,14 +53,22 @@ class Site:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler_for(self))
         self._server.handle_error = lambda *_: None
         self.port = self._server.server_port
-        self.url = f"http://127.0.0.1:{self.port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(
+                self._server.socket, server_side=True, do_handshake_on_connect=False
+            )
+        scheme = "https" if tls else "http"
+        self.url = f"{scheme}://127.0.0.1:{self.port}"
         # The same server under another origin.
-        self.other_url = f"http://localhost:{self.port}"
+        self.other_url = f"{scheme}://localhost:{self.port}"
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 
     @property
     def posts(self):
         return [request for request in self.received if request.method == "POST"]
+
+    def keep_connections_open(self):
+        self._server.RequestHandlerClass.protocol_version = "HTTP/1.1"
 
     def wait_for_posts(self, count, timeout=30):
         with self._arrived:
@@ -94,7 +108,7 @@ def _handler_for(site):
             for piece in content:
                 self.wfile.write(piece)
 
-        do_POST = do_GET
+        do_POST = do_PUT = do_OPTIONS = do_GET
 
         def log_message(self, *_):
             pass

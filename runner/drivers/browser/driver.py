@@ -12,6 +12,7 @@ from runner.base.errors import Failed
 from runner.drivers.browser import dispatch, screenshots, search, snapshot
 from runner.drivers.browser.documents import ElementRef, FrameOffset
 from runner.drivers.browser.event_loop import BrowserThread
+from runner.drivers.browser.network.commit_watch import BrowserCommitWatch, NetworkWatch
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.tabs import Tabs
 from runner.drivers.browser.verbs.base import ActionContext
@@ -33,10 +34,16 @@ _MARGIN_SECONDS = 0.1
 
 class BrowserDriver:
     def __init__(
-        self, thread: BrowserThread, tabs: Tabs, version: str, release: Callable[[], None]
+        self,
+        thread: BrowserThread,
+        tabs: Tabs,
+        network: NetworkWatch,
+        version: str,
+        release: Callable[[], None],
     ) -> None:
         self._thread = thread
         self._tabs = tabs
+        self._network = network
         self._version = version
         self._release: Callable[[], None] | None = release
         self._prepared: ActionContext | None = None
@@ -67,6 +74,10 @@ class BrowserDriver:
             return await dispatch.send(context)
 
         return self._run(send(), deadline)
+
+    def watch_commit(self, deadline: Deadline) -> BrowserCommitWatch:
+        self._run(self._network.start(), deadline)
+        return BrowserCommitWatch(self._thread, self._network)
 
     def stray_dialog(self) -> str | None:
         stray_dialogs = self._tabs.stray_dialogs

@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
+
+from runner.base.clock import Deadline
 
 logger = logging.getLogger(__name__)
 
@@ -77,4 +79,10 @@ class Signal:
                 await self._event.wait()
         except TimeoutError:
             return False
+        return True
+
+    async def until(self, holds: Callable[[], object], deadline: Deadline) -> bool:
+        while not holds():
+            if not await self.wait(deadline.remaining):
+                return False
         return True

@@ -61,7 +61,7 @@ class BrowserHost:
                 elif thread is self._thread:
                     thread.start(lease.close())
 
-        return BrowserDriver(thread, lease.tabs, lease.version, release)
+        return BrowserDriver(thread, lease.tabs, lease.network, lease.version, release)
 
     def close(self) -> None:
         async def close() -> None:

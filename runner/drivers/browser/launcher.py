@@ -14,9 +14,11 @@ from runner.base import settings
 from runner.base.error_text import causes, safe_text
 from runner.base.errors import Unavailable
 from runner.base.text import shorten
+from runner.drivers.browser.network import connections
 from runner.process.install_hints import missing
 
-_CHANNELS = ("chrome", "msedge")
+# Without its channel, Playwright would start a cut-down Chromium that cannot close connections.
+_CHANNELS = ("chromium", "chrome", "msedge")
 _SYSTEM_CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 # Chromium reads only the last such list, so this one repeats what Playwright turns off.
 _FEATURES_OFF = (
@@ -34,6 +36,9 @@ _CHROMIUM_FLAGS = (
     "--disable-sync",
     # Chromium would ask again and again for a page that broke off, and a link may be an action.
     "--disable-auto-reload",
+    # Chromium sends a request that fails over HTTP/3 again by another protocol.
+    "--disable-quic",
+    connections.LAUNCH_FLAG,
     "--disable-smooth-scrolling",
     f"--disable-features={','.join(_FEATURES_OFF)}",
 )
@@ -61,10 +66,13 @@ def launch_options(
     }
     if engine(playwright, browser) is playwright.chromium:
         options["args"] = _CHROMIUM_FLAGS
-    if browser in _CHANNELS:
-        options["channel"] = browser
-    elif browser == "chromium" and (program := _system_chromium()):
+    if browser == "firefox":
+        # Or it would send a request again after a connection broke.
+        options["firefox_user_prefs"] = {"network.http.request.max-attempts": 1}
+    if browser == "chromium" and (program := _system_chromium()):
         options["executable_path"] = program
+    elif browser in _CHANNELS:
+        options["channel"] = browser
     return options
 
 

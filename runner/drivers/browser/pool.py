@@ -21,6 +21,8 @@ from runner.base.errors import Unavailable
 from runner.base.log import ignoring, timed
 from runner.drivers.browser import launcher
 from runner.drivers.browser.event_loop import in_background
+from runner.drivers.browser.network import connections
+from runner.drivers.browser.network.commit_watch import NetworkWatch
 from runner.drivers.browser.tabs import Tabs
 from runner.ui.app_configs import BrowserConfig
 
@@ -32,6 +34,7 @@ Screen = Mapping[str, str] | None
 @dataclass(frozen=True, slots=True)
 class ContextLease:
     tabs: Tabs
+    network: NetworkWatch
     version: str
     close: Callable[[], Coroutine[Any, Any, None]]
 
@@ -174,14 +177,14 @@ async def _lease(
 ) -> ContextLease:
     """In a `shared` context, the tabs that the app did not open are somebody else's."""
     context = page.context
-    tabs = Tabs(page, devtools=app.browser not in ("firefox", "webkit"))
+    devtools = app.browser not in ("firefox", "webkit")
+    tabs = Tabs(page, devtools=devtools)
 
     async def on_dialog(dialog: Dialog) -> None:
-        ours: list[Page | None] = [tab.page for tab in tabs.open]
         if (
             not shared
-            or dialog.page in ours
-            or (dialog.page and await dialog.page.opener() in ours)
+            or tabs.includes(dialog.page)
+            or (dialog.page and tabs.includes(await dialog.page.opener()))
         ):
             await tabs.answer_dialog(dialog)
 
@@ -189,8 +192,25 @@ async def _lease(
     if not shared:
         context.on("page", tabs.adopt)
     await tabs.current.connection.connect()
-    major = context.browser.version.partition(".")[0] if context.browser else ""
-    return ContextLease(tabs, f"{app.browser} {major}".strip(), close)
+    network = NetworkWatch(tabs, lambda page: not shared or tabs.includes(page))
+    assert context.browser
+    if devtools:
+        session = await context.browser.new_browser_cdp_session()
+        context.on("close", lambda _: in_background(session.detach()))
+        isolated = not (app.cdp or app.profile)
+        context_id = await _context_id(page) if isolated else None
+        await network.guard_against_resends(session, context_id, shared=shared)
+    if devtools and not shared:
+        await context.add_init_script(connections.HIDING_SCRIPT)
+    major = context.browser.version.partition(".")[0]
+    return ContextLease(tabs, network, f"{app.browser} {major}", close)
+
+
+async def _context_id(page: Page) -> str:
+    session = await page.context.new_cdp_session(page)
+    about = await session.send("Target.getTargetInfo")
+    await session.detach()
+    return str(about["targetInfo"]["browserContextId"])
 
 
 async def _start_playwright() -> Playwright:

@@ -55,8 +55,11 @@ class Tabs:
         self._current = tab
         self._note_change()
 
+    def includes(self, page: Page | None) -> bool:
+        return any(tab.page is page for tab in self.open)
+
     def adopt(self, page: Page) -> None:
-        if page.is_closed() or any(tab.page is page for tab in self.open):
+        if page.is_closed() or self.includes(page):
             return
         tab = Tab(page, devtools=self._devtools, on_change=self._note_change)
         tab.opener = self._current
@@ -92,10 +95,7 @@ class Tabs:
                 pause = min(0.1, pause * 2 + 0.002)
 
     async def until(self, holds: Callable[[], object], deadline: Deadline) -> bool:
-        while not holds():
-            if not await self.events.wait(deadline.remaining):
-                return False
-        return True
+        return await self.events.until(holds, deadline)
 
     async def next_change(self, deadline: Deadline) -> bool:
         await asyncio.sleep(min(self._pace.remaining, deadline.remaining))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from runner.base.errors import Failed, RunnerError, Uncertain
 from runner.drivers.driver import ActionExecutor, NotReady
 from runner.engine.actions import guard_checks
+from runner.engine.actions.delivery import DeliveryCheck
 from runner.engine.actions.intents import intent_of
 from runner.engine.actions.not_sent import NOT_SENT_HINTS, not_sent_hint
 from runner.engine.actions.prepare import ActionPreparer, is_pictured
@@ -35,12 +36,14 @@ def send(context: StepContext, request: ActionRequest) -> SentAction:
     `rejected`, and any other error for `not_sent`."""
     run = context.run
     run.at_most_once.refuse_if_in_doubt()
+    delivery = DeliveryCheck()
     try:
         guard_checks.refuse_forbidden(context, request)
         driver = None if request.executor else context.driver
         executor = request.executor or context.driver
         verifier = OutcomeVerifier(context, request, driver)
         resolved = ActionPreparer(context, request, driver, executor, verifier, dismiss).prepare()
+        delivery.start(request, executor)
         intent = intent_of(context, request, resolved)
         if run.recorded:
             run.recorded.admit(redacted(intent, run.secrets))
@@ -48,7 +51,10 @@ def send(context: StepContext, request: ActionRequest) -> SentAction:
             summary = run.secrets.redact(intent.summary)
             run.at_most_once.take_keys(context.claims, context.step, summary, commit=request.commit)
         run.emit(intent)
-    except RunnerError as error:
+    except BaseException as error:
+        delivery.close()
+        if not isinstance(error, RunnerError):
+            raise
         run.emit(
             Outcome(
                 action=None,
@@ -65,12 +71,18 @@ def send(context: StepContext, request: ActionRequest) -> SentAction:
     if driver and not context.app_instance.dismissing:
         context.app_instance.led_by_author = Chooser(intent.chosen_by).is_trusted
     try:
-        rejection = _send_and_verify(context, request, executor, resolved.action, verifier)
+        rejection = delivery.judge(
+            lambda: _send_and_verify(
+                context, request, executor, resolved.action, verifier, delivery
+            )
+        )
         outcome = ActionOutcome.REJECTED if rejection else ActionOutcome.DONE
         message = rejection.message if rejection else None
         run.emit(Outcome(action=intent.action, step=context.step, outcome=outcome, message=message))
     except BaseException as error:
         raise mark_uncertain(context, intent, error) from error
+    finally:
+        delivery.close()
     if request.commit and rejection is None:
         run.at_most_once.commit_done(context.claims, context.step)
     if request.commit and rejection and rejection.turned_down:
@@ -147,7 +159,12 @@ def _send_and_verify(
     executor: ActionExecutor,
     action: Action,
     verifier: OutcomeVerifier,
+    delivery: DeliveryCheck,
 ) -> Rejection | None:
+    def between_looks() -> None:
+        delivery.stop_if_lost()
+        dismiss(context)
+
     if request.commit:
         context.run.at_most_once.commit_sending(context.claims)
     deadline = context.deadline()
@@ -156,7 +173,7 @@ def _send_and_verify(
         return Rejection(failure)
     if request.store:
         context.scope.store(request.store, result.result, secret=request.secret)
-    return verifier.wait(deadline, lambda: dismiss(context))
+    return verifier.wait(deadline, between_looks)
 
 
 def _seen_failure(request: ActionRequest, result: ActionResult) -> str | None:

@@ -1,3 +1,4 @@
+import shutil
 from textwrap import dedent, indent
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from runner.base.clock import Deadline
 from runner.ui.app_configs import BrowserConfig
 from runner.ui.targets import Target
+from tests.support.waiting import eventually
 
 # `tell(x)` reaches the server before the handler that calls it goes on.
 PRELUDE = """<!doctype html><script>
@@ -51,6 +53,26 @@ def play(run, site, page):
         return result
 
     return play
+
+
+@pytest.fixture
+def attach(hosts):
+    """Starts a Chromium as a person would, and gives its address for `cdp`."""
+    browsers = []
+
+    def attach(url="about:blank", folder=None):
+        folder = folder or hosts.supervisor.temp_dir()
+        flags = ["--headless", "--no-sandbox", "--disable-background-networking"]
+        flags += ["--disable-component-update", "--remote-debugging-port=0"]
+        argv = [shutil.which("chromium"), *flags, f"--user-data-dir={folder}", url]
+        browsers.append(hosts.supervisor.spawn(argv, cwd=None, env=None))
+        port_file = folder / "DevToolsActivePort"
+        eventually(lambda: port_file.exists() and "\n" in port_file.read_text())
+        return f"http://127.0.0.1:{port_file.read_text().split()[0]}"
+
+    yield attach
+    for browser in browsers:
+        browser.stop()
 
 
 class Opened:

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -46,24 +45,13 @@ def test_the_page_gets_its_locale_and_viewport(play, told):
     assert told() == ["de-DE,700,500", "de-DE,600,400"]
 
 
-def test_an_attached_browser_lends_its_logins_and_keeps_running(play, site, hosts):
+def test_an_attached_browser_lends_its_logins_and_keeps_running(play, site, attach):
     site.pages["/"] = site.pages["/own"] = LOGIN
-    folder = hosts.supervisor.temp_dir()
-    flags = ["--headless", "--no-sandbox", "--disable-background-networking"]
-    flags += ["--disable-component-update", "--remote-debugging-port=0"]
-    browser = hosts.supervisor.spawn(
-        [shutil.which("chromium"), *flags, f"--user-data-dir={folder}", f"{site.url}/own"],
-        cwd=None,
-        env=None,
-    )
-    try:
-        assert eventually(lambda: any(each.path == "/favicon.ico" for each in site.received))
-        address = f"http://127.0.0.1:{(folder / 'DevToolsActivePort').read_text().split()[0]}"
-        play(None, "- {expect: In}", app=f'cdp: "{address}"')
-        with urllib.request.urlopen(f"{address}/json/list") as reply:
-            tabs = reply.read().decode()
-    finally:
-        browser.stop()
+    address = attach(f"{site.url}/own")
+    assert eventually(lambda: any(each.path == "/favicon.ico" for each in site.received))
+    play(None, "- {expect: In}", app=f'cdp: "{address}"')
+    with urllib.request.urlopen(f"{address}/json/list") as reply:
+        tabs = reply.read().decode()
     assert cookies(site) == ["user=acme"]
     assert f'"{site.url}/own"' in tabs
     assert f'"{site.url}/"' not in tabs

@@ -7,16 +7,11 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error
 
 from runner.drivers.browser.documents import Tab
+from runner.drivers.browser.network.lost_answers import UNREACHED
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler
 from runner.drivers.driver import Unsupported
 
-# Failures that show that no request reached a server.
-_UNREACHED = re.compile(
-    r"ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_\w+|UNSAFE_PORT|CERT_\w+|SSL_\w+"
-    r"|FILE_NOT_FOUND|INTERNET_DISCONNECTED|PROXY_\w+|INVALID_URL|UNKNOWN_URL_SCHEME)"
-    r"|CONNECTION_REFUSED|UNKNOWN_HOST"
-)
 _ARRIVAL_MILLISECONDS = 5000
 
 
@@ -29,7 +24,7 @@ class NotLoaded(Exception):
             f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else "the page"
         )
         code = re.search(r"\b(?:net::|NS_)(ERR\w+)", error.message)
-        self.unreached = bool(code and _UNREACHED.search(code[1])) or "invalid URL" in error.message
+        self.unreached = bool(code and UNREACHED.search(code[1])) or "invalid URL" in error.message
         super().__init__(f"{place} could not be loaded" + (f" ({code[1]})" if code else ""))
 
 

@@ -1,0 +1,1 @@
+"""What a browser sends and receives, beneath the page."""
