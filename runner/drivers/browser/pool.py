@@ -9,6 +9,7 @@ from typing import Any
 from playwright.async_api import (
     Browser,
     BrowserContext,
+    CDPSession,
     Dialog,
     Error,
     Page,
@@ -196,7 +197,7 @@ async def _lease(
     assert context.browser
     if devtools:
         session = await context.browser.new_browser_cdp_session()
-        context.on("close", lambda _: in_background(session.detach()))
+        context.on("close", lambda _: _detach(session))
         isolated = not (app.cdp or app.profile)
         context_id = await _context_id(page) if isolated else None
         await network.guard_against_resends(session, context_id, shared=shared)
@@ -204,6 +205,11 @@ async def _lease(
         await context.add_init_script(connections.HIDING_SCRIPT)
     major = context.browser.version.partition(".")[0]
     return ContextLease(tabs, network, f"{app.browser} {major}", close)
+
+
+async def _detach(session: CDPSession) -> None:
+    with ignoring(logger, "ending a DevTools session", Error):
+        await session.detach()
 
 
 async def _context_id(page: Page) -> str:
