@@ -1,17 +1,27 @@
 """`--each`: columns meet inputs, and every row is checked before the first one starts."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
 from runner.base.errors import Failed, Invalid
 from runner.base.secrets import HIDDEN, Secrets
+from runner.data.notes import add_note
+from runner.data.numbers import quoted
 from runner.data.reading import read_table
 from runner.data.tables import Table, column_key
 from runner.engine.inputs import bind_inputs
 from runner.language.plan import Plan
 
 _MOST_PROBLEMS = 20
+_FLAG_EXAMPLES = {
+    "sheet": "--sheet March",
+    "separator": "--separator semicolon",
+    "encoding": "--encoding cp1250",
+    "header_row": "--header-row 3 or --header-row 1,2",
+    "totals": "--totals drop or --totals keep",
+}
 
 
 class InputRows:
@@ -21,12 +31,7 @@ class InputRows:
         try:
             self.table: Table = read_table(path, columns=list(plan.inputs), **options)
         except Failed as error:
-            advice = "with --each these are flags: --sheet, --separator, --encoding, --header-row"
-            settles = any(
-                key in " ".join(error.hints)
-                for key in ("sheet", "separator", "encoding", "header_row")
-            )
-            raise Invalid(error.message, *error.hints, *([advice] if settles else [])) from error
+            raise Invalid(error.message, *error.hints, *_as_flags(error.hints)) from error
         self.columns = self._columns()
 
     def checked(
@@ -38,7 +43,7 @@ class InputRows:
                 f'-i {name} names the column "{self.columns[name]}" of {self._path}',
                 "leave out the -i, or take that column out of the file",
             )
-        self._refuse_near_misses({*pairs, *defaults})
+        self._check_unfed_inputs({*pairs, *defaults})
         checked, problems = [], []
         for line, row in zip(self.table.lines, self.table.rows, strict=True):
             given, secrets = {**defaults, **dict(self._inputs(row)), **pairs}, Secrets()
@@ -78,19 +83,32 @@ class InputRows:
         if not columns:
             raise Invalid(
                 f"no column of {self._path} is an input of {self._plan.path.name}",
-                f"its columns: {', '.join(self.table.header)}",
                 f"the inputs: {', '.join(self._plan.inputs) or 'none'}",
+                # Its first row is not quoted, since it may be data and hold a password.
+                "check that the file has a header row that names them",
             )
         return columns
 
-    def _refuse_near_misses(self, given: set[str]) -> None:
+    def _check_unfed_inputs(self, given: set[str]) -> None:
         """A misspelt header would otherwise give every row the input's default, silently."""
         spare = {column_key(c): c for c in self.table.header if c not in self.columns.values()}
-        for name in self._plan.inputs.keys() - self.columns.keys() - given:
+        for name, declared in self._plan.inputs.items():
+            if name in self.columns or name in given or not spare:
+                continue
+            missing = f"{self._path} has no column for the input {name}"
             if close := get_close_matches(column_key(name), spare, 1, 0.85):
+                # What looks like the name of a secret may be the secret: Password1.
+                column = "one with a similar name" if declared.secret else quoted(spare[close[0]])
                 raise Invalid(
-                    f'{self._path} has no column for the input {name}, but has "{spare[close[0]]}"',
+                    f"{missing}, but has {column}",
                     f"rename it to {name}; or, if it is something else, give -i {name}=VALUE",
+                )
+            longer = [column for key, column in spare.items() if column_key(name) in key]
+            if not declared.secret:
+                unused = f"the column {quoted(longer[0])}" if longer else "one of the other columns"
+                add_note(
+                    f"{missing}, so every row gets the same value. If {unused} is meant, "
+                    f"rename it to {name}. If not, -i {name}=VALUE confirms it."
                 )
 
     def _refusal(self, problems: list[tuple[int, Invalid]]) -> Invalid:
@@ -105,3 +123,10 @@ class InputRows:
             if len(others) > _MOST_PROBLEMS:
                 hints.append(f"and {len(others) - _MOST_PROBLEMS} more rows")
         return Invalid(f"{self._path}:{line}: {first.message}", *hints, "no row was started")
+
+
+def _as_flags(hints: Sequence[str]) -> list[str]:
+    """The reader's advice names the keys of a recipe."""
+    named = [key for key in _FLAG_EXAMPLES if re.search(rf"\b{key}\b", " ".join(hints))]
+    flags = ", ".join(_FLAG_EXAMPLES[key] for key in named)
+    return [f"with --each, give that as a flag, such as {flags}"] if named else []

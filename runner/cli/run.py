@@ -25,6 +25,7 @@ _BATCH_FLAGS = (
     "separator",
     "encoding",
     "header_row",
+    "totals",
 )
 
 
@@ -39,7 +40,10 @@ _BATCH_FLAGS = (
 @click.option("--sheet", help="For --each: the workbook's sheet.")
 @click.option("--separator", help="For --each: what stands between cells.")
 @click.option("--encoding", help="For --each: the file's encoding.")
-@click.option("--header-row", metavar="N", help="For --each: the header's row.")
+@click.option("--header-row", metavar="N", help="For --each: the header's row, or rows: 1,2.")
+@click.option(
+    "--totals", type=click.Choice(["drop", "keep"]), help="For --each: rows that may be sums."
+)
 @click.option("--results", type=FILE, help="Write each row's status and outputs to a table.")
 @click.option("--jobs", type=click.IntRange(1, 256), help="How many runs go at once.")
 @click.option("--shard", metavar="I/N", help="Do every Nth run, starting with the Ith.")

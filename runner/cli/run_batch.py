@@ -26,12 +26,11 @@ from runner.engine import interrupts
 from runner.engine.options import Options
 from runner.evidence.console import Console
 from runner.evidence.result import Result
+from runner.language.keys import TABLE_OPTIONS
 from runner.language.plan import Plan
 from runner.session.hosts import DriverHosts
 from runner.session.lifecycle import FRESH_LEDGER
 from runner.session.run_file import compiled
-
-_TABLE_FLAGS = ("sheet", "separator", "encoding", "header_row")
 
 
 def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> int:
@@ -57,7 +56,7 @@ def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> 
 
 
 def _batch_request(recipes: list[Path], flags: dict[str, Any], given: GivenInputs) -> BatchRequest:
-    table_options = {name: flags[name] for name in _TABLE_FLAGS if flags[name] is not None}
+    table_options = {name: flags[name] for name in TABLE_OPTIONS if flags[name] is not None}
     if table_options and not flags["each"]:
         raise Invalid(f"--{min(table_options).replace('_', '-')} is for the file of --each")
     plans = _plans(recipes)

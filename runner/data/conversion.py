@@ -12,7 +12,7 @@ from runner.data.dates import parse_date
 from runner.data.numbers import parse_integer, parse_number, quoted
 from runner.data.values import as_text, exact_number, parse_boolean
 
-_TABLE_OPTIONS = ("sheet", "separator", "encoding", "header_row")
+_TABLE_OPTIONS = ("sheet", "separator", "encoding", "header_row", "totals")
 
 
 def convert(value: object, type: str, *, folder: Path, options: Mapping[str, str]) -> object:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -13,13 +13,16 @@ from pathlib import Path
 from runner.base.errors import Failed
 from runner.data.csv_injection import restore
 from runner.data.decoding import LIMIT, Decoded
-from runner.data.headers import SAMPLE, SourceRow, find_header, matches, without_empty
+from runner.data.headers import SAMPLE, header_lines, matches, split_at_header
+from runner.data.notes import add_note
 from runner.data.numbers import quoted
+from runner.data.source_rows import SourceRow, without_empty
 
 _NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe"}
 _SPELLINGS = {name: mark for mark, name in _NAMES.items()} | {"\\t": "\t", "space": " "}
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
+_SPLIT_AMOUNT = re.compile(r",[-$€£]?\d{1,3},\d{3}\.\d\d,")
 _SAMPLE_SIZE = 200_000
 
 
@@ -27,7 +30,7 @@ _SAMPLE_SIZE = 200_000
 class Delimited:
     separator: str
     header: SourceRow
-    body: list[SourceRow]
+    body: Sequence[SourceRow]
 
 
 def read_delimited(
@@ -46,29 +49,43 @@ def read_delimited(
     if declared := _DECLARED.match(text):
         text, separator = text[declared.end() :], separator or declared[1]
     if header_row is not None:
-        text = _blank_above(text, str(header_row).strip())
+        text = _blank_above(text, header_lines(str(path), header_row)[0])
     separator = (
         _given_separator(path, separator) if separator else _detect_separator(path, text, columns)
     )
     records = list(_records(path, text, separator))
     if not records:
         return None
-    index = find_header(str(path), records, header_row, columns)
-    header, body = records[index], records[index + 1 :]
-    for row in body:
-        if any(row.cells[len(header.cells) :]):
-            raise Failed(
-                f"{path}, line {row.line}: {row.filled[-1] + 1} cells, "
-                f"but the header on line {header.line} has {len(header.cells)}",
-                f"Put quotes round a cell that holds a {_NAMES.get(separator, 'separator')}.",
-                "If the file was misread, give its separator or its header_row.",
-            )
+    header, body = split_at_header(str(path), records, header_row, columns)
+    if row := _too_long(header, body):
+        raise Failed(
+            f"{path}, line {row.line}: {len(row.cells)} cells, "
+            f"but the header on line {header.line} has {len(header.cells)}",
+            f"Put quotes round a cell that holds a {_NAMES.get(separator, 'separator')}.",
+            "If the file was misread, give its separator or its header_row.",
+        )
     return Delimited(separator, header, body)
 
 
-def _blank_above(text: str, header_row: str) -> str:
+def _too_long(header: SourceRow, body: Sequence[SourceRow]) -> SourceRow | None:
+    """An empty cell too many is harmless only where every record ends in one.
+
+    Otherwise a separator in a value may have pushed an empty last cell out of the table.
+    """
+    width = len(header.cells)
+    long = [row for row in body if len(row.cells) > width]
+    if overflowing := next((row for row in long if any(row.cells[width:])), None):
+        return overflowing
+    if not long:
+        return None
+    has_whole_row = any(len(row.cells) == width for row in body)
+    all_split = all(_SPLIT_AMOUNT.search(",".join(row.cells)) for row in long)
+    return long[0] if has_whole_row or all_split else None
+
+
+def _blank_above(text: str, line: int) -> str:
     """What stands above a header that was named need not be CSV at all."""
-    above = int(header_row) - 1 if re.fullmatch(r"[1-9][0-9]{0,8}", header_row) else 0
+    above = max(line - 1, 0)
     lines = text.split("\n", above)
     return "\n" * above + lines[-1] if len(lines) > above and lines[-1].strip() else text
 
@@ -123,15 +140,21 @@ def _detect_separator(path: Path, text: str, columns: Collection[str]) -> str:
     if not scores[best[0]][1]:
         # One column. A mark that occurs now and then is part of the text.
         return max(readings, key=lambda m: (len(readings[m]), _unsplit(readings[m]), m == usual))
+    tied = best
     if "\t" in best:
-        return "\t"
-    if "," in best and _commas_are_punctuation(sample):
+        best = ["\t"]
+    elif "," in best and _commas_are_punctuation(sample):
         best = _without_false_comma(best, readings[","], columns_found=scores[","][0])
     if len(best) > 1:
         names = [_NAMES[mark] for mark in best]
         raise Failed(
             f"{path}: the separator could be a {' or a '.join(names)}",
             f"Say which, with {' or '.join(f'separator: {name}' for name in names)}.",
+        )
+    if best != tied:
+        add_note(
+            f"{path}: took the {_NAMES[best[0]]} as the separator, though another mark fits too. "
+            f"To confirm that, give separator: {_NAMES[best[0]]}."
         )
     return best[0]
 

@@ -1,14 +1,15 @@
 """Writing CSV and TSV."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
 from runner.data.csv_injection import defuse
 from runner.data.csv_reader import read_delimited
 from runner.data.decoding import Decoded
-from runner.data.headers import SourceRow
 from runner.data.rows import Cells, OutputRows
+from runner.data.source_rows import SourceRow
 from runner.data.values import as_text
 
 # Any mark that a reader might take for the separator, and spaces that it would drop.
@@ -39,7 +40,7 @@ def _cell(value: object, separator: str) -> str:
     return text
 
 
-def _has_decimal_commas(body: list[SourceRow]) -> bool:
+def _has_decimal_commas(body: Sequence[SourceRow]) -> bool:
     marks = {
         number[1]
         for row in body[-50:]

@@ -2,42 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from itertools import pairwise, zip_longest
-from typing import NamedTuple
 
 from runner.base.errors import Failed
-from runner.data.numbers import parse_number, quoted
+from runner.data.cells import MergedCells
+from runner.data.notes import add_note, row_numbers
+from runner.data.numbers import quoted
+from runner.data.source_rows import SourceRow
 from runner.data.tables import Table, column_key, column_names
+from runner.data.totals import without_totals
 
 SAMPLE = 200
-_NUMBER = re.compile(r"[-+(]?[$€£¥]? ?\d[\d.,' ]*(?: ?[%$€£¥])?\)?")
-_TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt(?:summe)?|totaal|totale) ?:?")
+_NUMBER = re.compile(r"[-+(]?[$€£¥]? ?\d[\d.,' \xa0]*(?:[%$€£¥]|(?<=\s)[A-Z]{3})?\)?")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[T ][\d:.]+)?")
-
-
-class SourceRow(NamedTuple):
-    """A row that is not empty. `after_gap`: the one before it was."""
-
-    line: int
-    cells: list[str]
-    after_gap: bool = False
-
-    @property
-    def filled(self) -> list[int]:
-        return [index for index, cell in enumerate(self.cells) if cell]
-
-    def __str__(self) -> str:
-        return f"row {self.line} ({quoted(', '.join(filter(None, self.cells)))})"
-
-
-def without_empty(rows: Iterable[tuple[int, list[str]]]) -> Iterable[SourceRow]:
-    gap = False
-    for line, cells in rows:
-        if any(cells):
-            yield SourceRow(line, cells, gap)
-        gap = not any(cells)
 
 
 def matches(records: Sequence[SourceRow], columns: Collection[str]) -> list[int]:
@@ -46,39 +24,84 @@ def matches(records: Sequence[SourceRow], columns: Collection[str]) -> list[int]
     return [len(wanted & set(map(column_key, row.cells))) for row in records[:30] if wanted]
 
 
-def find_header(
-    place: str, records: Sequence[SourceRow], header_row: str | None, columns: Collection[str]
-) -> int:
-    """The header's index in `records`, which must not be empty."""
+def split_at_header(
+    place: str,
+    records: Sequence[SourceRow],
+    header_row: str | None,
+    columns: Collection[str],
+    merged: Sequence[MergedCells] = (),
+) -> tuple[SourceRow, Sequence[SourceRow]]:
+    """The header, and the rows under it. `records` must not be empty."""
     if header_row is not None:
-        return _index_of_row(place, records, header_row)
+        indexes = [_index_of_row(place, records, line) for line in header_lines(place, header_row)]
+        return _joined([records[index] for index in indexes], merged), records[indexes[-1] + 1 :]
+    index = find_header(place, records, columns)
+    header, body = records[index], records[index + 1 :]
+    if _has_second_row(header, body):
+        raise Failed(
+            f"{place}: row {body[0].line} could be a second row of the header, or a record",
+            f"Say which, with header_row: [{header.line}, {body[0].line}] to join the two, "
+            f"or header_row: {header.line}.",
+        )
+    if index:
+        add_note(
+            f"{place}: took row {header.line} as the header, and left out what is above it. "
+            f"To confirm that, give header_row: {header.line}."
+        )
+    return header, body
+
+
+def header_lines(place: str, header_row: str) -> list[int]:
+    """The option is `3`, or for several rows `1,2` or `[1, 2]`."""
+    parts = re.split(r"[,\s]+", str(header_row).strip(" []"))
+    lines = [int(part) for part in parts if re.fullmatch(r"[0-9]{1,9}", part)]
+    if len(lines) < len(parts) or any(b != a + 1 for a, b in pairwise(lines)):
+        raise Failed(
+            f"{place}: header_row cannot be {quoted(str(header_row))}",
+            "Give a row's number, or the numbers of rows that follow each other, such as [1, 2].",
+        )
+    return lines
+
+
+def find_header(place: str, records: Sequence[SourceRow], columns: Collection[str]) -> int:
+    """The index in `records` of the row that names the columns."""
     counts = matches(records, columns)
     named = counts.index(max(counts)) if any(counts) else None
     if named is not None and counts[named] >= min(2, len(records[named].cells)):
-        return named
-    candidates = _candidates(records[:SAMPLE])
-    if named is not None and named in candidates:
-        return named
+        # An earlier row that names a column too may be the header of another table.
+        rivals = [
+            i for i in range(named) if counts[i] and _is_rival(records[i:named], records[named])
+        ]
+        candidates = [*rivals[:1], named]
+    else:
+        candidates = _candidates(records[:SAMPLE])
+        if named in candidates:
+            return named
     first = records[candidates[0]]
     if len(candidates) > 1:
-        second = records[candidates[1]]
+        a, b = first.line, records[candidates[1]].line
+        both = f" To join the two, give header_row: [{a}, {b}]." if b == a + 1 else ""
         raise Failed(
-            f"{place}: the header could be {first} or {second}",
-            f"Say which, with header_row: {first.line} or header_row: {second.line}.",
+            f"{place}: the header could be row {a} or row {b}",
+            f"Say which, with header_row: {a} or header_row: {b}.{both}",
         )
-    if _looks_like_data(first, records[candidates[0] + 1 : candidates[0] + 2]):
+    below = records[candidates[0] + 1 : candidates[0] + 2]
+    if candidates[0] != named and _looks_like_data(first, below):
         raise Failed(
-            f"{place}: {first} looks like data, not like a header",
+            f"{place}: row {first.line} looks like data, not like a header",
             f"Add a row of column names, or if that is one, say header_row: {first.line}.",
         )
     return candidates[0]
 
 
-def table_under(header: SourceRow, records: Sequence[SourceRow]) -> Table:
-    """Left out: columns with neither name nor value, repeats of the header, a row of totals."""
-    body = [row for row in records if row.cells != header.cells or len(header.filled) == 1]
-    if body and _is_total(body[-1], body[:-1]):
-        body.pop()
+def table_under(
+    place: str, header: SourceRow, records: Sequence[SourceRow], totals: str | None
+) -> Table:
+    """Left out: columns with neither name nor value, repeats of the header, and totals."""
+    repeats = {row.line for row in records if row.cells == header.cells and len(row.filled) > 1}
+    if repeats:
+        add_note(f"{place}: left out {row_numbers(sorted(repeats))}, where the header is repeated.")
+    body = without_totals(place, [row for row in records if row.line not in repeats], totals)
     width = max(len(row.cells) for row in (header, *body))
     names = column_names(header.cells, width)
     unused = [
@@ -94,35 +117,44 @@ def table_under(header: SourceRow, records: Sequence[SourceRow]) -> Table:
     return Table(names, rows, [row.line for row in body])
 
 
-def _is_total(row: SourceRow, above: Sequence[SourceRow]) -> bool:
-    """The word alone proves nothing, since a supplier may be called Total: the sums must agree."""
-    label, *rest = row.filled
-    if not _TOTAL.fullmatch(row.cells[label]) or not rest:
-        return False
-    if any(_value_type(row.cells[index]) != "number" for index in rest):
-        return False
-    return any(
-        _adds_up(row.cells[index], [o.cells[index] for o in above if index in o.filled], mark)
-        for index in rest
-        for mark in ".,"
-    )
-
-
-def _adds_up(total: str, parts: list[str], mark: str) -> bool:
-    with suppress(Failed):
-        difference = parse_number(total, mark) - sum(parse_number(part, mark) for part in parts)
-        return bool(parts) and abs(difference) < 0.005
-    return False
-
-
-def _index_of_row(place: str, records: Sequence[SourceRow], header_row: str) -> int:
+def _index_of_row(place: str, records: Sequence[SourceRow], line: int) -> int:
     for index, record in enumerate(records):
-        if str(record.line) == str(header_row).strip():
+        if record.line == line:
             return index
     raise Failed(
-        f"{place}: header_row is {quoted(str(header_row))}, but no row of that number has any text",
-        f"Rows count from 1. The first with text is {records[0]}.",
+        f"{place}: header_row is {line}, but no row of that number has any text",
+        f"Rows count from 1. The first with text is row {records[0].line}.",
     )
+
+
+def _joined(rows: Sequence[SourceRow], merged: Sequence[MergedCells]) -> SourceRow:
+    """`Amount` over `Net` and `Tax` gives `Amount Net` and `Amount Tax`."""
+    width = max(len(row.cells) for row in rows)
+    levels = [row.cells + [""] * (width - len(row.cells)) for row in rows]
+    for row, (upper, lower) in zip(rows, pairwise(levels), strict=False):
+        spans = [range(each.left, each.right) for each in merged if each.top == row.line]
+        for index in range(1, width):
+            # With no merged cells to go by, a group reaches as far as the names under it.
+            grouped = any(index in s for s in spans) if spans else lower[index - 1] and lower[index]
+            if grouped and not upper[index]:
+                upper[index] = upper[index - 1]
+    names = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*levels, strict=True)]
+    return SourceRow(rows[-1].line, names)
+
+
+def _has_second_row(header: SourceRow, body: Sequence[SourceRow]) -> bool:
+    """Whether the next row has only names, stands over values, and fits no record's shape."""
+    if len(body) < 2 or _has_values(body[0]) or not _has_values_under(body[0], body[1:]):
+        return False
+    names_more = set(body[0].filled) - set(header.filled)
+    return bool(names_more) or body[0].filled[0] > body[1].filled[0]
+
+
+def _is_rival(rows: Sequence[SourceRow], header: SourceRow) -> bool:
+    """Whether the first of `rows` could head a table as wide as `header`'s."""
+    first, *body = rows
+    is_wide = len(first.filled) >= len(header.filled)
+    return bool(body) and is_wide and not _has_values(first) and not first.cells[0].endswith(":")
 
 
 def _candidates(records: Sequence[SourceRow]) -> list[int]:

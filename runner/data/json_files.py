@@ -9,11 +9,17 @@ from pathlib import Path
 
 from runner.base.errors import Failed
 from runner.data.decoding import line_at
+from runner.data.notes import add_note
 from runner.data.numbers import StoredNumber, quoted
+from runner.data.source_rows import SourceRow
 from runner.data.tables import Table, column_names, rows_by_header
+from runner.data.totals import without_totals
 from runner.data.values import as_text
 
 LINES = (".jsonl", ".ndjson")
+# Well inside what Python can recurse through as a value is traced, redacted and written.
+_MOST_LEVELS = 200
+_TOO_DEEP = f"the JSON is nested too deeply: the limit is {_MOST_LEVELS} levels"
 _SPACE = re.compile(r"\s*")
 
 
@@ -27,6 +33,7 @@ def parse_json(path: Path, text: str) -> object:
     try:
         while position < len(text):
             value, end = decoder.raw_decode(text, position)
+            _check_depth(value)
             values.append(value)
             position = _skip(text, end)
             if position < len(text) and not {"\r", "\n"} & set(text[end:position]):
@@ -37,7 +44,7 @@ def parse_json(path: Path, text: str) -> object:
             "JSON has double quotes round text, no comments and no comma before ] or }.",
         ) from error
     except RecursionError as cause:
-        raise Failed(f"{path}: the JSON is nested too deeply") from cause
+        raise Failed(f"{path}: {_TOO_DEEP}") from cause
     except (ValueError, ArithmeticError) as cause:
         raise Failed(f"{path}: a number in it is out of range") from cause
     except Failed as error:
@@ -49,7 +56,7 @@ def parse_json(path: Path, text: str) -> object:
     return values[0]
 
 
-def json_table(path: Path, data: object, member: str | None) -> Table:
+def json_table(path: Path, data: object, member: str | None, totals: str | None) -> Table:
     """Rows are numbered from 1, since JSON's lines mean nothing."""
     items = _items(path, data, member) if isinstance(data, dict) else data
     if isinstance(items, list) and all(isinstance(item, dict) for item in items):
@@ -59,8 +66,11 @@ def json_table(path: Path, data: object, member: str | None) -> Table:
         cells = [[_cell(cell) for cell in item] for item in items]
     else:
         raise Failed(f"{path} is not a table", 'A table is a list of objects: [{"name": "ACME"}].')
-    rows = rows_by_header(cells)
-    return Table(list(rows[0]) if rows else column_names(cells[0]), rows, [*range(1, len(cells))])
+    records = [SourceRow(number, row) for number, row in enumerate(cells[1:], 1)]
+    kept = without_totals(str(path), records, totals)
+    rows = rows_by_header([cells[0], *(row.cells for row in kept)])
+    header = list(rows[0]) if rows else column_names(cells[0])
+    return Table(header, rows, [row.line for row in kept])
 
 
 def dump_json(value: object, indent: str | None = None) -> str:
@@ -80,6 +90,16 @@ def dump_json(value: object, indent: str | None = None) -> str:
     return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
 
 
+def _check_depth(value: object) -> None:
+    level = [value]
+    for _ in range(_MOST_LEVELS + 1):
+        nests = [each for each in level if isinstance(each, dict | list)]
+        if not nests:
+            return
+        level = [item for n in nests for item in (n.values() if isinstance(n, dict) else n)]
+    raise Failed(_TOO_DEEP)
+
+
 def _items(path: Path, data: dict[str, object], member: str | None) -> object:
     """An export wraps its rows in an object; any other object is one row."""
     lists = [
@@ -94,6 +114,11 @@ def _items(path: Path, data: dict[str, object], member: str | None) -> object:
         raise Failed(
             f"{path}: which list holds the rows? It has {', '.join(map(quoted, lists)) or 'none'}",
             "Name one with sheet.",
+        )
+    if filled and len(data) > 1:
+        add_note(
+            f"{path}: took the list {quoted(filled[0])} as the rows, and left out what is beside "
+            "it. To confirm that, name it with sheet."
         )
     return data[filled[0]] if filled else [data]
 

@@ -23,3 +23,14 @@ def add_note(message: str) -> None:
     notes = _notes.get()
     if notes is not None and message not in notes:
         notes.append(message)
+
+
+def row_numbers(lines: list[int]) -> str:
+    """`row 4`, or `rows 4, 9 and 12`."""
+    return f"{'row' if len(lines) == 1 else 'rows'} {listed(list(map(str, lines)))}"
+
+
+def listed(names: list[str]) -> str:
+    if len(names) > 8:
+        names = [*names[:7], f"{len(names) - 7:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

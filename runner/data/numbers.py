@@ -91,6 +91,12 @@ def _read(digits: str, mark: str) -> str | None:
 def _not_a_number(text: str, decimal: str | None) -> Failed:
     if not text.strip():
         return Failed("an empty text is not a number")
+    if side := re.search(r"(?i)\d\W*(cr|dr|db)\.?\s*$", text):
+        return Failed(
+            f"{quoted(text)} is not a number with a known sign: whether credit or debit is the "
+            "negative side depends on the account",
+            f'Give it the sign that you mean, as with replace("{side[1]}", "-") before number.',
+        )
     rule = f' with "{decimal}" as its decimal mark' if decimal else ""
     return Failed(
         f"{quoted(text)} is not a number{rule}",

@@ -7,7 +7,7 @@ from pathlib import Path
 from runner.base.errors import Failed
 from runner.data.csv_reader import read_delimited
 from runner.data.decoding import OLD_OFFICE, ZIP, decode, read_bytes
-from runner.data.headers import find_header, table_under
+from runner.data.headers import table_under
 from runner.data.json_files import LINES, json_table, parse_json
 from runner.data.tables import Table
 
@@ -25,7 +25,7 @@ def read_text(path: Path, *, encoding: str | None = None) -> str:
         from runner.data.pdf import pdf_text
 
         return pdf_text(path, content)
-    if content.startswith(ZIP) and path.suffix.lower() == ".xlsx":
+    if content.startswith((ZIP, OLD_OFFICE)) and path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise Failed(f"{path} is a workbook, not text", "Use read: table.")
     return decode(path, content, encoding).text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -41,19 +41,23 @@ def read_table(
     separator: str | None = None,
     encoding: str | None = None,
     header_row: str | None = None,
+    totals: str | None = None,
     columns: Collection[str] = (),
 ) -> Table:
     """`columns` are names to expect: they help to find the sheet, the separator and the header."""
     content = read_bytes(path)
-    if content.startswith(ZIP):
-        return _sheet_table(path, content, sheet, header_row, columns)
-    if content.startswith(OLD_OFFICE):
-        raise Failed(f"{path} is an old Excel workbook (.xls), or has a password", _SAVE_AS)
+    if content.startswith((ZIP, OLD_OFFICE)):
+        from runner.data.workbooks import read_sheet, sheet_table
+
+        chosen = read_sheet(path, content, sheet, columns)
+        if not chosen.records:
+            raise Failed(f"{chosen.place} is empty", _NEEDS_HEADER)
+        return sheet_table(chosen, header_row, totals, columns)
     if content.startswith(_PDF):
         raise Failed(f"{path} is a PDF, which has no cells", "Use read: text, then extract().")
     decoded = decode(path, content, encoding)
     if path.suffix.lower() in (".json", *LINES) or re.match(r'\s*(\[\s*)?\{\s*"', decoded.text):
-        return json_table(path, parse_json(path, decoded.text), sheet)
+        return json_table(path, parse_json(path, decoded.text), sheet, totals)
     if re.match(r"(?i)\s*<(!doctype|html|table|\?xml)", decoded.text):
         raise Failed(f"{path} holds HTML or XML, not a table", _SAVE_AS)
     if sheet is not None:
@@ -61,16 +65,4 @@ def read_table(
     found = read_delimited(path, decoded, separator, header_row, columns)
     if not found:
         raise Failed(f"{path} is empty", _NEEDS_HEADER)
-    return table_under(found.header, found.body)
-
-
-def _sheet_table(
-    path: Path, content: bytes, name: str | None, header_row: str | None, columns: Collection[str]
-) -> Table:
-    from runner.data.xlsx_reader import read_sheet
-
-    sheet = read_sheet(path, content, name, columns)
-    if not sheet.records:
-        raise Failed(f"{sheet.place} is empty", _NEEDS_HEADER)
-    index = find_header(sheet.place, sheet.records, header_row, columns)
-    return table_under(sheet.records[index], sheet.records[index + 1 :])
+    return table_under(str(path), found.header, found.body, totals)

@@ -48,7 +48,9 @@ class OutputRows:
                 raise Failed(f"{place} has {len(header)} columns, but a row has {widest} cells")
             return [row + [None] * (len(header) - len(row)) for row in self.cells]
         columns = column_names(list(header))
-        positions = [_position(place, name, columns) for name in self.names]
+        # A first row that has none of the names may be data, which must not be quoted.
+        is_header = bool(set(map(column_key, columns)) & set(map(column_key, self.names)))
+        positions = [_position(place, name, columns, is_header) for name in self.names]
         placed: Cells = [[None] * len(header) for _ in self.cells]
         for row, source in zip(placed, self.cells, strict=True):
             for position, cell in zip(positions, source, strict=True):
@@ -68,14 +70,14 @@ class OutputRows:
                     )
 
 
-def _position(place: str, name: str, columns: list[str]) -> int:
+def _position(place: str, name: str, columns: list[str], is_header: bool) -> int:
     if name in columns:
         return columns.index(name)
     alike = [i for i, column in enumerate(columns) if column_key(column) == column_key(name)]
     if len(alike) != 1:
         raise Failed(
             f"{place} has {'more than one' if alike else 'no'} column like {quoted(name)}",
-            f"Its columns are {', '.join(map(quoted, columns))}.",
+            *([f"Its columns are {', '.join(map(quoted, columns))}."] if is_header else []),
             "Use one of those, add the column to the file, or write to a new file.",
         )
     return alike[0]

@@ -12,13 +12,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 from xml.dom import minidom
 from xml.dom.minidom import Element
 
 from openpyxl import Workbook
+from openpyxl.utils import coordinate_to_tuple
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
-from runner.data.xlsx_reader import same_name, unpacked
+from runner.data.cells import same_name
+from runner.data.decoding import check_size
 
 _RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _SHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
@@ -27,6 +30,19 @@ _EMPTY_SHEET = (
     b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
     b"<sheetData/></worksheet>"
 )
+
+
+class ExcelTable(NamedTuple):
+    part: str
+    name: str
+    bottom: int
+    has_totals: bool
+
+
+def unpacked(path: Path, content: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    check_size(path, sum(part.file_size for part in archive.infolist()), " once unpacked")
+    return archive
 
 
 class XlsxPackage:
@@ -70,6 +86,22 @@ class XlsxPackage:
             if same_name(sheet.getAttribute("name"), name):
                 return self.related(self._book, "worksheet")[sheet.getAttributeNS(_RELATION, "id")]
         return None
+
+    def tables(self, sheet_part: str) -> list[ExcelTable]:
+        roots = {part: self._root(part) for part in self.related(sheet_part, "table").values()}
+        return [
+            ExcelTable(
+                part,
+                root.getAttribute("displayName"),
+                coordinate_to_tuple(root.getAttribute("ref").split(":")[-1])[0],
+                root.getAttribute("totalsRowCount") not in ("", "0"),
+            )
+            for part, root in roots.items()
+        ]
+
+    def calculation_settings(self) -> dict[str, str]:
+        found = _all(self._root(self._book), "calcPr")
+        return dict(found[0].attributes.items()) if found else {}
 
     def empty_sheet(self, name: str) -> str:
         """Adds the sheet, or clears it."""

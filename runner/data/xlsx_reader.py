@@ -1,169 +1,101 @@
-"""Reading XLSX: each cell as the text that it stands for."""
+"""The sheets of an XLSX workbook."""
 
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import datetime, time, timedelta
-from decimal import Decimal
-from itertools import islice
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element, iterparse
 
 from openpyxl import load_workbook
+from openpyxl.utils import coordinate_to_tuple, get_column_letter
+from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
-from runner.base.errors import Failed, RunnerError
-from runner.data.decoding import check_size
-from runner.data.headers import SourceRow, matches, without_empty
-from runner.data.numbers import StoredNumber, quoted
-from runner.data.values import as_text
+from runner.data.cells import MergedCells, SheetDetails, StoredSheet, cell_text, sums_own_column
+from runner.data.xlsx_package import XlsxPackage
+
+# The built-in formats of East Asian and Thai dates, which openpyxl does not know.
+_OTHER_DATE_FORMATS = {*range(27, 37), *range(50, 59), *range(71, 82)}
+_HAS_DETAILS = re.compile(rb"""<(?:\w+:)?(?:f|mergeCell)\b|\shidden=["'][1t]""")
+# XlsxWriter and its relatives give this as the version of Excel that calculated the workbook.
+_LIBRARY_CALCULATION = "124519"
 
 
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    name: str
-    place: str
-    records: list[SourceRow]
-
-
-def read_sheet(
-    path: Path, content: bytes, name: str | None, columns: Collection[str], *, strict: bool = True
-) -> Sheet:
-    """With `strict`, a formula that has no stored result is an error; without, it is its text."""
-    with _opened(path, content, results=True) as book:
-        sheet = _named(path, book, name) if name is not None else _only_table(path, book, columns)
-        title, blanks = sheet.title, set[tuple[int, int]]()
-        rows = list(_rows(sheet, blanks))
-    place = f"{path}, sheet {quoted(title)}"
-    for cell in _formulas(path, content, title, blanks):
-        if strict:
-            raise Failed(
-                f"{place}, cell {cell.coordinate}: the formula has no stored result",
-                "Open the workbook in Excel or LibreOffice and save it, which calculates it.",
-            )
-        rows[cell.row - 1][1][cell.column - 1] = str(cell.value)
-    return Sheet(title, place, list(without_empty(rows)))
-
-
-@contextmanager
-def readable(path: Path) -> Iterator[None]:
-    """Damage surfaces as any kind of exception, from zipfile, the XML parser or openpyxl."""
-    try:
-        yield
-    except RunnerError:
-        raise
-    except Exception as error:
-        raise Failed(
-            f"{path} is not an XLSX workbook, or is damaged ({type(error).__name__})",
-            "Save it again as an Excel workbook (.xlsx) or as CSV.",
-        ) from error
-
-
-def unpacked(path: Path, content: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    check_size(path, sum(part.file_size for part in archive.infolist()), " once unpacked")
-    return archive
-
-
-def same_name(one: str, other: str) -> bool:
-    return one.strip().casefold() == other.strip().casefold()
-
-
-@contextmanager
-def _opened(path: Path, content: bytes, *, results: bool) -> Iterator[Any]:
-    with readable(path), warnings.catch_warnings(action="ignore"):
-        unpacked(path, content)
-        yield load_workbook(io.BytesIO(content), read_only=True, data_only=results)
-
-
-def _named(path: Path, book: Any, name: str) -> Any:
-    for sheet in book.worksheets:
-        if same_name(sheet.title, name):
-            return sheet
-    raise Failed(f"{path} has no sheet named {quoted(name)}", f"It has {_titles(book.worksheets)}.")
-
-
-def _only_table(path: Path, book: Any, columns: Collection[str]) -> Any:
-    """Hidden sheets, empty ones and notes give way to a table; expected columns choose too."""
-    if len(book.worksheets) == 1:
-        return book.worksheets[0]
-    ranks = [_rank(sheet, columns) for sheet in book.worksheets]
-    best = [sheet for sheet, rank in zip(book.worksheets, ranks, strict=True) if rank == max(ranks)]
-    if len(best) > 1 and max(ranks)[0]:
-        raise Failed(
-            f"{path} has several sheets with data: {_titles(best)}",
-            f"Say which, as in sheet: {quoted(best[0].title)}.",
+def xlsx_sheets(path: Path, content: bytes) -> list[StoredSheet]:
+    package = XlsxPackage(path, content)
+    book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    return [
+        StoredSheet(
+            sheet.title,
+            sheet.sheet_state == "visible",
+            partial(_rows, sheet),
+            partial(_details, package, sheet.title),
         )
-    return best[0]
+        for sheet in book.worksheets
+    ]
 
 
-def _rank(sheet: Any, columns: Collection[str]) -> tuple[bool, bool, int, bool, bool]:
-    records = list(islice(without_empty(_rows(sheet, set())), 30))
-    return (
-        bool(records),
-        sheet.sheet_state == "visible",
-        max(matches(records, columns), default=0),
-        any(len(row.filled) > 1 for row in records),
-        len(records) > 1,
-    )
-
-
-def _titles(sheets: list[Any]) -> str:
-    return ", ".join(quoted(sheet.title) for sheet in sheets)
-
-
-def _rows(sheet: Any, blanks: set[tuple[int, int]]) -> Iterator[tuple[int, list[str]]]:
-    """Adds to `blanks` each cell that is in the file but has no value: it may be a formula."""
+def _rows(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # Some programs store wrong ones.
-    for line, row in enumerate(sheet.iter_rows(), 1):
-        for cell in row:
-            if cell.value is None and cell.data_type == "n" and hasattr(cell, "row"):
-                blanks.add((cell.row, cell.column))
-        yield line, [_text(cell) for cell in row]
-
-
-def _formulas(path: Path, content: bytes, title: str, among: set[tuple[int, int]]) -> list[Any]:
-    if not among:
-        return []
-    with _opened(path, content, results=False) as book:
-        book[title].reset_dimensions()
-        cells = (cell for row in book[title].iter_rows() for cell in row)
-        return [c for c in cells if c.data_type == "f" and (c.row, c.column) in among]
+    return ([_text(cell) for cell in row] for row in sheet.iter_rows())
 
 
 def _text(cell: Any) -> str:
-    match value := cell.value:
-        case None:
-            return ""
-        case str():
-            # Spaces round a cell are a slip, unless an apostrophe asked for the text as it is.
-            text = unescape(value)
-            return text if cell.style_array.quotePrefix else text.strip().replace("\r\n", "\n")
-        case bool():
-            return as_text(value)
-        case int() | float():
-            return _number(value, cell.number_format)
-        case datetime() if value.time() == time():
-            return value.date().isoformat()
-        case timedelta():
-            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return as_text(value)
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        # Spaces round a cell are a slip, unless an apostrophe asked for the text as it is.
+        return unescape(value) if cell.style_array.quotePrefix else cell_text(unescape(value))
+    if cell.data_type == "n" and cell.style_array.numFmtId in _OTHER_DATE_FORMATS:
+        value = from_excel(value, cell.parent.parent.epoch)
+    return cell_text(value, cell.number_format)
 
 
-def _number(value: int | float, number_format: str) -> str:
-    """Excel's 15 digits, padded with the zeros that the cell shows, and never rounded to them."""
-    text = as_text(Decimal(f"{value:.15g}") if isinstance(value, float) else value)
-    pattern = re.sub(r'"[^"]*"|\[[^\]]*\]|[_*].|\\', "", number_format).split(";")[0]
-    if re.fullmatch(r"0[-0 ]*0", pattern) and text.isdigit():
-        digits = text.zfill(pattern.count("0"))
-        fits = len(digits) == pattern.count("0")
-        return pattern.replace("0", "{}").format(*digits) if fits else digits
-    if (places := re.search(r"\.(0+)", pattern)) and not re.search(r"[%eE]", pattern):
-        whole, _, fraction = text.partition(".")
-        text = f"{whole}.{fraction.ljust(len(places[1]), '0')}"
-    return StoredNumber(text)
+def _details(package: XlsxPackage, name: str) -> SheetDetails:
+    part, details = package.sheet_part(name), SheetDetails()
+    assert part is not None
+    details.sum_rows = {table.bottom for table in package.tables(part) if table.has_totals}
+    if not _HAS_DETAILS.search(package.parts[part]):
+        return details
+    results: dict[tuple[int, int], str | None] = {}
+    line = 0
+    for _, element in iterparse(io.BytesIO(package.parts[part])):
+        if element.tag.endswith("}mergeCell"):
+            first, _, last = element.attrib["ref"].partition(":")
+            top, left = coordinate_to_tuple(first)
+            bottom, right = coordinate_to_tuple(last or first)
+            details.merged.append(MergedCells(left, top, right, bottom))
+        elif element.tag.endswith("}row"):
+            line = int(element.get("r", line + 1))
+            if element.get("hidden") in ("1", "true"):
+                details.hidden_rows.add(line)
+            for column, formula, result in _formulas(element):
+                results[line, column] = result
+                if sums_own_column(formula, get_column_letter(column), line):
+                    details.sum_rows.add(line)
+            element.clear()
+    missing = (None, "0") if _zeros_are_placeholders(package, set(results.values())) else (None,)
+    details.uncalculated = {cell for cell, result in results.items() if result in missing}
+    return details
+
+
+def _formulas(row: Element) -> Iterator[tuple[int, str, str | None]]:
+    """The column, the formula, and the stored result if there is one."""
+    namespace, column = row.tag.removesuffix("row"), 0
+    for cell in row.findall(f"{namespace}c"):
+        column = coordinate_to_tuple(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+        formula, result = cell.findtext(f"{namespace}f"), cell.findtext(f"{namespace}v")
+        if formula is not None:
+            is_text = cell.get("t", "n") != "n"
+            yield column, formula, result or ("" if is_text else None)
+
+
+def _zeros_are_placeholders(package: XlsxPackage, results: set[str | None]) -> bool:
+    """A program that cannot calculate stores 0, and asks the next one to calculate everything."""
+    settings = package.calculation_settings()
+    if settings.get("fullCalcOnLoad") not in ("1", "true"):
+        return False
+    return settings.get("calcId") == _LIBRARY_CALCULATION or results == {"0"}

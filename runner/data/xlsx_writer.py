@@ -14,8 +14,8 @@ from runner.data.headers import find_header
 from runner.data.numbers import StoredNumber, quoted
 from runner.data.rows import Cells, OutputRows
 from runner.data.values import as_text
+from runner.data.workbooks import read_sheet, readable
 from runner.data.xlsx_package import XlsxPackage
-from runner.data.xlsx_reader import read_sheet, readable
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _PLAIN_NUMBER = re.compile(r"(?!-0\.?0*\Z)-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
@@ -37,10 +37,10 @@ def workbook_with(
         package = XlsxPackage(path, old) if old else XlsxPackage.new(path, sheet or "Sheet1")
         cells, last = rows.with_header(), 0
         if old and append and (sheet is None or package.sheet_part(sheet)):
-            found = read_sheet(path, old, sheet, rows.names, strict=False)
+            found = read_sheet(path, old, sheet, rows.names)
             sheet = found.name
             if found.records:
-                header = found.records[find_header(found.place, found.records, None, rows.names)]
+                header = found.records[find_header(found.place, found.records, rows.names)]
                 cells, last = rows.under(found.place, header.cells), found.records[-1].line
         name = sheet or "Sheet1"
         part = (last and package.sheet_part(name)) or package.empty_sheet(name)

@@ -9,7 +9,7 @@ JsonSchema = Mapping[str, Any]
 # Matches any string with a template in it. A template's result is checked when the step runs.
 TEMPLATE_PATTERN = r"\{[{%]"
 # The keys that say how to read a table, on `observe` and on an input.
-TABLE_OPTIONS = ("sheet", "separator", "encoding", "header_row")
+TABLE_OPTIONS = ("sheet", "separator", "encoding", "header_row", "totals")
 
 
 @dataclass(frozen=True, slots=True)

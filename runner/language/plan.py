@@ -103,7 +103,7 @@ class Observe(Step):
 class ObserveFile(Step):
     file: Text
     read: str = "text"
-    # Of sheet, separator, encoding and header_row, those that were written.
+    # Of the options for reading a table, those that were written.
     options: Mapping[str, Text] = _empty()
 
 
@@ -240,8 +240,8 @@ class Input:
     env: str | None = None
     secret: bool = False
     description: str | None = None
-    # How to read an ambiguous value or file: decimal, format, sheet, separator, encoding and
-    # header_row, where written.
+    # How to read an ambiguous value or file: decimal, format and the options for reading a table,
+    # where written.
     options: Mapping[str, str] = _empty()
 
 

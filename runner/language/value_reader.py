@@ -43,6 +43,9 @@ class ValueReader:
         node = owner.get(key)
         if node is None:
             return "" if key in owner else None
+        if node.items:
+            # Where the schema allows a list, as for header_row, it is spelt as in a flag: 1,2.
+            return self.template(",".join(item.text for item in node.items), node)
         if not node.text and not node.is_blank:
             self.problems.add(node.at, f"{key} is empty", "give it text, or remove it")
         return self.text(node)

@@ -39,6 +39,7 @@ SPELLINGS = {
     "protected zeros": CLEAN.replace("007", '="007"'),
     "repeated header": CLEAN.replace("INV-2", HEADER + "INV-2"),
     "row of totals": CLEAN + "Total,,9.50\n",
+    "a separator after each record": HEADER + BODY.replace("50\n", "50,\n").replace("3\n", "3,\n"),
     "code fence": f"```csv\n{CLEAN}```\n",
 }
 
@@ -78,7 +79,6 @@ def test_a_byte_order_mark_counts_for_more_than_the_option(read, encoding):
         ("a,b,c\nx\ny,z,w\n", [{"a": "x", "b": "", "c": ""}, {"a": "y", "b": "z", "c": "w"}]),
         ('a,b\n" x ", y \n', [{"a": " x ", "b": "y"}]),
         ('a,b\n5" nail,x\n', [{"a": '5" nail', "b": "x"}]),
-        ("a,b\nBP,1\nTotal,2\n", [{"a": "BP", "b": "1"}, {"a": "Total", "b": "2"}]),
     ],
 )
 def test_small_and_odd_tables_are_not_misread(read, text, rows):
@@ -94,7 +94,7 @@ def test_each_row_knows_the_line_where_it_starts(read):
     [
         ("a;b,c\nd;e,f\n", "comma or a semicolon", {"separator": ";"}, {"a": "d", "b,c": "e,f"}),
         ("Name\nACME, Inc\nBP, plc\n", "separator", {"separator": ";"}, {"Name": "ACME, Inc"}),
-        ("Report\n\nName\nACME\n", "row 1 .* or row 3", {"header_row": "3"}, {"Name": "ACME"}),
+        ("Report\n\nName\nACME\n", "row 1 or row 3", {"header_row": "3"}, {"Name": "ACME"}),
         ("A,,B\nx,y,z\n1,2,3", "could be", {"header_row": "2"}, {"x": "1", "y": "2", "z": "3"}),
         ("A,12.5\nB,3.5\n", "looks like data", {"header_row": "1"}, {"A": "B", "12.5": "3.5"}),
         ('"Best" of\na,b\nx,y\n', "quote", {"header_row": "2"}, {"a": "x", "b": "y"}),
@@ -136,6 +136,36 @@ def test_another_legacy_encoding_is_never_garbled_silently(read, name, encoding)
     assert notes == []
 
 
+@pytest.mark.parametrize(
+    ("spelling", "note"),
+    [
+        ("title", "took row 2 as the header"),
+        ("repeated header", "left out row 4"),
+        ("row of totals", "left out row 5 as totals"),
+    ],
+)
+def test_what_was_left_out_is_noted(read, spelling, note):
+    with reading_notes() as notes:
+        read(CLEAN)
+        read(SPELLINGS[spelling])
+    assert [note in each for each in notes] == [True]
+
+
+def test_two_header_rows_are_joined_when_asked(read):
+    text = "No,Amount,,Note\n,Net,Tax,\nR1,10,1,x\nR2,30,3,y\n"
+    with pytest.raises(Failed, match="second row of the header") as caught:
+        read(text, columns=["no", "note"])
+    assert "header_row: [1, 2]" in caught.value.hints[0]
+    assert read(text, header_row="1,2").header == ["No", "Amount Net", "Amount Tax", "Note"]
+
+
+@pytest.mark.parametrize("text", ["al,hunter2,1\nbo,x,2\n", "al,,hunter2\nx,y,z\n1,2,3\n"])
+def test_a_row_that_may_be_data_is_never_quoted(read, text):
+    with pytest.raises(Failed, match="row 1") as caught:
+        read(text)
+    assert "hunter2" not in repr(vars(caught.value))
+
+
 def test_expected_columns_settle_the_header_and_the_separator(read):
     assert read("Report\n\nName\nACME\n", columns=["name"]).rows == [{"Name": "ACME"}]
     assert read("a;b,c\nd;e,f\n", columns=["C"]).rows == [{"a;b": "d;e", "c": "f"}]
@@ -145,11 +175,15 @@ def test_expected_columns_settle_the_header_and_the_separator(read):
     ("content", "options", "cause"),
     [
         ("a,b\nx,1\nACME, Inc,2\ny,3\n", {}, "line 3: 3 cells, but the header on line 1 has 2"),
+        ("a,b,c\nA,1,234.50,\nB,80.00,\n", {}, "line 2: 4 cells"),
+        ("a,b,c\nA,1,234.50,\n", {}, "line 2: 4 cells"),
+        (CLEAN, {"header_row": "1,3"}, "header_row cannot be"),
+        (CLEAN, {"totals": "yes"}, "drop or keep"),
         ("a,b\nACME, Inc,2\n", {}, "line 2: 3 cells"),
         ('a,b\nx,1\n"open,2\ny,3\n', {}, "line 3: a quoted cell"),
         ("a,b\né,1\n".encode() + b"\xe9,2\n", {"encoding": "utf-8"}, "line 3: this is not valid"),
         ("", {}, "is empty"),
-        (b"\xd0\xcf\x11\xe0....", {}, "old Excel workbook"),
+        (b"\xd0\xcf\x11\xe0....", {}, "has a password"),
         ("<html><table>", {}, "holds HTML"),
         (CLEAN, {"encoding": "klingon"}, "no encoding named"),
         (CLEAN, {"separator": "::"}, "cannot be a separator"),

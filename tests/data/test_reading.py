@@ -100,6 +100,7 @@ def test_between_two_lists_the_rows_are_never_guessed(saved):
         ("[NaN]", "NaN is not"),
         ("[1] [2]", "extra data"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+        pytest.param("[" * 201 + "]" * 201, "limit is 200 levels", id="past the limit"),
         ("", "is empty"),
     ],
 )

@@ -73,6 +73,12 @@ def test_a_number_that_contradicts_the_decimal_mark_is_refused():
         "17-Mar-2026",
         "Tuesday, March 17th, 2026",
         "17. März 2026",
+        "Dienstag, 17. Mrz. 2026",
+        "mar. 17 mars 2026",
+        "terça-feira, 17 de março de 2026",
+        "17 marca 2026",
+        "17 марта 2026 г.",
+        "2026. március 17.",
         "17 de marzo de 2026",
         "2026年3月17日",
         "2026-03-17T23:30:00+01:00",
@@ -89,6 +95,18 @@ def test_day_against_month_is_never_guessed_and_the_advice_works(mark):
         parse_date(text)
     assert pattern in caught.value.hints[0]
     assert parse_date(text, pattern) == date(2026, 2, 1)
+
+
+def test_a_month_that_languages_disagree_about_is_not_guessed():
+    assert parse_date("5 maggio 2021") == date(2021, 5, 5)
+    with pytest.raises(Failed, match="5 October 2026 or 5 November 2026"):
+        parse_date("5 listopada 2026")
+
+
+def test_an_amount_marked_as_credit_says_why_it_has_no_sign():
+    with pytest.raises(Failed, match="credit or debit"):
+        parse_number("12.50 CR")
+    assert parse_number("12.50 CR".replace("CR", "-")) == Decimal("-12.50")
 
 
 def test_a_spreadsheets_date_cell_passes_whatever_the_format():

@@ -9,7 +9,7 @@ inputs:
   password: {secret: true, env: PORTAL_PASSWORD}
   limit: {type: number, default: "1,500", decimal: "."}
   due: {type: date, default: 02/01/2026, format: "%d/%m/%Y"}
-  rows: {type: table, sheet: Open, separator: ";", encoding: cp1252, header_row: 2}
+  rows: {type: table, sheet: Open, separator: ";", encoding: cp1252, header_row: [1, 2], totals: drop}
   tags: {type: list, default: [no, 1.10, 2026-01-02]}
   note:
 apps:
@@ -59,7 +59,7 @@ steps:
   - {observe: {role: link}, read: {attribute: href}, all: true, as: links}
   - {observe: {}, read: url, screenshot: home, as: address}
   - {observe: null, fuzzy: the total, as: total}
-  - {observe: {file: a.csv}, read: table, sheet: A, separator: ",", encoding: utf-8, header_row: 1}
+  - {observe: {file: a.csv}, read: table, sheet: A, separator: ",", encoding: utf-8, header_row: 1, totals: keep}
   - {observe: {files: "inbox/*.pdf"}, as: inbox}
   - expect:
       all:
