@@ -13,7 +13,6 @@ from runner.base.clock import Deadline
 from runner.base.urls import absolute_url
 from runner.drivers import target_generation
 from runner.drivers.driver import Driver, NotReady
-from runner.engine.queries.element_search import settle
 from runner.evidence.screenshots import corners, masked
 from runner.guard.policy import Chooser
 from runner.session.hosts import DriverHosts
@@ -36,6 +35,7 @@ class Line:
     depth: int
     text: str
     element: Element
+    name: str
     # A control's, and with a filter, any match's.
     target: Target | None = None
     number: int | None = None
@@ -49,12 +49,11 @@ class Line:
         )
 
     def to_json(self) -> dict[str, object]:
-        element = self.element
         return {
             "number": self.number,
             "depth": self.depth,
-            "role": element.role,
-            "name": element.name or element.label or element.text,
+            "role": self.element.role,
+            "name": self.name,
             "target": self.target.to_data() if self.target else None,
         }
 
@@ -71,7 +70,7 @@ class Inspection:
 
 @contextmanager
 def opened(url: str | None, command: tuple[str, ...], hosts: DriverHosts) -> Iterator[Driver]:
-    """An app to look at, once it has come to rest. Nothing is sent to it, so there is no run."""
+    """An app to look at. Nothing is sent to it, so there is no run."""
     here = Path.cwd()
     app = (
         BrowserConfig(name=url, url=absolute_url(url, here))
@@ -80,7 +79,6 @@ def opened(url: str | None, command: tuple[str, ...], hosts: DriverHosts) -> Ite
     )
     kind_of(app).check_allowed(app, here, Chooser.RECIPE)
     with closing(hosts.open(app, Deadline.after(_SECONDS))) as driver:
-        settle(driver, Deadline.after(3))
         yield driver
 
 
@@ -121,7 +119,9 @@ def inspect(
         if ref in hits and (filtering or element.role in CONTROLS):
             target = _target(driver, entry.node, entry.ancestors, redact)
         numbered += target is not None
-        lines.append(Line(depths[ref], entry.line, element, target, numbered if target else None))
+        name = redact(element.name or element.label or element.text)
+        number = numbered if target else None
+        lines.append(Line(depths[ref], entry.line, element, name, target, number))
     return Inspection(lines, cut)
 
 

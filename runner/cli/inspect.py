@@ -1,23 +1,26 @@
 """recipe inspect"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from runner.base.errors import Invalid
 from runner.cli.options import FILE, url_or_command
 from runner.cli.output import print_json
+from runner.cli.recipe_app_options import recipe_app_from, recipe_app_options
 from runner.ui.roles import ROLES
 
 
 @click.command()
-@click.argument("what", nargs=-1, required=True, metavar="URL | -- COMMAND")
+@click.argument("what", nargs=-1, metavar="URL | -- COMMAND")
 @click.option("--filter", "text", default="", help="Only elements that show this text.")
 @click.option("--role", type=click.Choice(sorted(ROLES)), metavar="ROLE", help="Only this role.")
 @click.option("--limit", type=click.IntRange(1), default=300, help="At most this many elements.")
 @click.option("--picture", type=FILE, help="Write a PNG with the controls numbered.")
 @click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
 @click.option("--display", default="private", metavar="private|current|:N", help="For a COMMAND.")
+@recipe_app_options
 def command(
     what: tuple[str, ...],
     text: str,
@@ -26,20 +29,36 @@ def command(
     picture: Path | None,
     as_json: bool,
     display: str,
+    **flags: Any,
 ) -> None:
     """Print a screen as an outline, with a target ready to paste for each control."""
-    from runner.authoring.inspector import inspect, numbered_picture, opened
+    from runner.authoring.inspector import Inspection, inspect, numbered_picture, opened
     from runner.base.clock import Deadline
     from runner.base.files import write_atomically
+    from runner.base.secrets import Secrets
     from runner.base.text import printable
+    from runner.drivers.driver import Driver
     from runner.engine import interrupts
+    from runner.engine.queries.element_search import settle
     from runner.evidence.screenshots import png
     from runner.session.hosts import DriverHosts
+    from runner.ui.elements import Picture
 
-    url, argv = url_or_command(what)
-    with interrupts.handled(), DriverHosts(display) as hosts, opened(url, argv, hosts) as driver:
-        inspection = inspect(driver, text=text, role=role, limit=limit)
-        shot = driver.picture(None, Deadline.after(10)) if picture else None
+    def look(driver: Driver, secrets: Secrets) -> tuple[Inspection, Picture | None]:
+        settle(driver, Deadline.after(3))
+        found = inspect(driver, secrets.redact, text=text, role=role, limit=limit)
+        if not picture:
+            return found, None
+        is_secret = secrets.shows if secrets else None
+        return found, driver.picture(None, Deadline.after(10), is_secret=is_secret)
+
+    app = recipe_app_from(what, flags)
+    with interrupts.handled(), DriverHosts(display) as hosts:
+        if app:
+            inspection, shot = app.use(hosts, lambda step: look(step.driver, step.run.secrets))
+        else:
+            with opened(*url_or_command(what), hosts) as driver:
+                inspection, shot = look(driver, Secrets())
     if as_json:
         print_json([line.to_json() for line in inspection.lines])
     else:

@@ -2,29 +2,36 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import click
 
 from runner.base.errors import Failed, Invalid
 from runner.cli.options import FILE, url_or_command
+from runner.cli.recipe_app_options import recipe_app_from, recipe_app_options
 
 
 @click.command()
-@click.argument("what", nargs=-1, required=True, metavar="URL | -- COMMAND")
+@click.argument("what", nargs=-1, metavar="URL | -- COMMAND")
 @click.option("-o", "--output", type=FILE, help="A new file. By default, standard output.")
 @click.option("--display", default="current", metavar="current|:N", help="Where the app appears.")
-def command(what: tuple[str, ...], output: Path | None, display: str) -> None:
+@recipe_app_options
+def command(what: tuple[str, ...], output: Path | None, display: str, **flags: Any) -> None:
     """Watch you work in a page or a program, and write the recipe."""
     from runner.evidence.console import Console
-    from runner.recorder.session import record
+    from runner.recorder.session import record, record_in
 
     if not re.fullmatch(r"current|:\d{1,5}(\.\d)?", display):
         raise Invalid(f'the display is "{display}", and must be current or like :1')
-    url, argv = url_or_command(what)
     console = Console()
-    count = record(
-        url, argv, display=display, output=output, say=lambda line: console.say((line, ""))
-    )
+
+    def say(line: str) -> None:
+        console.say((line, ""))
+
+    if app := recipe_app_from(what, flags):
+        count = record_in(app, display=display, output=output, say=say)
+    else:
+        count = record(*url_or_command(what), display=display, output=output, say=say)
     if not count:
         raise Failed("nothing was done in the app, so no recipe was written")
     if output:

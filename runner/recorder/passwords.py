@@ -13,6 +13,12 @@ class Passwords:
         self._draft, self._app = draft, app
         self._names: dict[str, str] = {}
         self._secrets = Secrets()
+        self._inherited = set(draft.inputs)
+
+    def adopt(self, name: str, text: str) -> None:
+        """The value of a secret input that the draft has already."""
+        self._names[text] = name
+        self._secrets.add(text, marker_for(name), shortest=SHORT)
 
     def declare(self, caption: str, text: str) -> TemplateText:
         """The same text is the same input. Where it is not known, so is the same caption."""
@@ -24,11 +30,13 @@ class Passwords:
             names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 2)))
             name = self._names[text] = next(each for each in names if each not in taken)
             self._secrets.add(text, marker_for(name), shortest=SHORT)
+        if name in self._inherited:
+            return variable(name)
         return self._draft.secret(name, f"{self._app}_{name}".upper())
 
     def in_url(self, url: str) -> str:
         """An address may carry a password before its host."""
-        if not (password := urlsplit(url).password):
+        if isinstance(url, TemplateText) or not (password := urlsplit(url).password):
             return url
         start, _, rest = url.partition(f":{password}@")
         secret = self.declare("login password", unquote(password))
@@ -60,4 +68,5 @@ class Passwords:
         """A password that was typed over leaves no input behind."""
         used = repr([self._draft.apps, self._draft.steps])
         inputs = self._draft.inputs
-        self._draft.inputs = {name: inputs[name] for name in inputs if f"{{{{ {name} " in used}
+        kept = [name for name in inputs if name in self._inherited or f"{{{{ {name} " in used]
+        self._draft.inputs = {name: inputs[name] for name in kept}

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import cast
 
+from runner.authoring.recipe_app import RecipeApp
 from runner.authoring.recipe_writer import RecipeDraft, app_entry
 from runner.base import settings
 from runner.base.clock import Deadline
@@ -14,6 +15,7 @@ from runner.base.urls import absolute_url
 from runner.drivers.driver import AppGone, Driver
 from runner.drivers.input_events import InputRecorder, Recordable
 from runner.engine import interrupts
+from runner.engine.context import StepContext
 from runner.engine.display_access import has_screen
 from runner.guard.app_allowlist import check_program
 from runner.recorder.destination import check_free, deliver
@@ -56,18 +58,58 @@ def record(
         stack.callback(driver.close)
         # From here on a signal ends the recording, and cuts nothing short.
         with interrupts.held():
-            try:
-                with closing(cast(Recordable, driver).watch()) as recorder:
-                    say("recording; close the app, or press Ctrl+C here, when you are done")
-                    _follow(recorder, builder)
-            finally:
-                try:
-                    builder.finish()
-                finally:
-                    if draft.steps:
-                        deliver(draft.to_yaml(), output)
+            _watch(driver, builder, draft, output, say)
             stack.close()
     return len(draft.steps)
+
+
+def record_in(
+    app: RecipeApp, *, display: str, output: Path | None, say: Callable[[str], None]
+) -> int:
+    """As `record`, in a recipe's app, which the new recipe gets a copy of."""
+    folder = app.plan.path.parent.resolve()
+    if output:
+        check_free(output)
+        if output.parent.resolve() != folder:
+            raise Invalid(
+                f"{output} must be in the same folder as {app.plan.path.name}",
+                "it gets a copy of that recipe's app, whose paths start from there",
+            )
+    if display == "current" and not has_screen():
+        raise _no_display()
+    builder = StepBuilder(app.draft, folder, say)
+
+    def watch(step: StepContext) -> None:
+        for name in app.plan.inputs:
+            if app.plan.inputs[name].secret:
+                builder.passwords.adopt(name, str(step.scope.values[name]))
+        builder.start_at(step.app_instance.url or "", app.page)
+        with interrupts.held():
+            _watch(step.driver, builder, app.draft, output, say)
+
+    # Without a display of its own, a headed browser takes the person's screen.
+    with interrupts.handled(), DriverHosts("private" if display == "current" else display) as hosts:
+        app.headed().use(hosts, watch)
+    return len(app.draft.steps)
+
+
+def _watch(
+    driver: Driver,
+    builder: StepBuilder,
+    draft: RecipeDraft,
+    output: Path | None,
+    say: Callable[[str], None],
+) -> None:
+    try:
+        with closing(cast(Recordable, driver).watch()) as recorder:
+            say("recording; close the app, or press Ctrl+C here, when you are done")
+            _follow(recorder, builder)
+    finally:
+        try:
+            builder.finish()
+        finally:
+            if draft.steps:
+                deliver(draft.to_yaml(), output)
 
 
 def _follow(recorder: InputRecorder, builder: StepBuilder) -> None:

@@ -26,12 +26,12 @@ class StepBuilder:
         """`draft` has one app. `folder` is where the recipe will be kept."""
         self._draft, self._folder, self._say = draft, folder, say
         [(name, app)] = draft.apps.items()
-        self._passwords = Passwords(draft, name)
+        self.passwords = Passwords(draft, name)
         self._start: str = app.get("url", "")
         if self._start:
-            app["url"] = self._passwords.in_url(self._start)
-        self._recorded = RecordedSteps(say, self._passwords.masked)
-        self._fields = Fields(self._recorded, self._passwords)
+            app["url"] = self.passwords.in_url(self._start)
+        self._recorded = RecordedSteps(say, self.passwords.masked)
+        self._fields = Fields(self._recorded, self.passwords)
         self._saved_files = SavedFileWatcher(app.get("launch", [])[1:], folder)
         self._screen = Snapshot(())
         # The step to which changes on the screen are put down.
@@ -43,6 +43,12 @@ class StepBuilder:
         self._browsing: RecordedStep | None = None
         # The focus has moved in a way that no step repeats.
         self._strayed = False
+
+    def start_at(self, url: str, page: str | None) -> None:
+        """The app's address once its templates are rendered, and a page that was opened first."""
+        self._start = url
+        if page:
+            self.note(input_events.Opened(page))
 
     def note(self, event: input_events.Event) -> None:
         if (screen := getattr(event, "screen", None)) and screen is not self._screen:
@@ -61,7 +67,7 @@ class StepBuilder:
                 self._add(RecordedStep("close", self._matcher().target(event.window)))
             case input_events.Opened():
                 address = url_from(event.url, self._folder, self._start)
-                self._add(RecordedStep("open", value=self._passwords.in_url(address)))
+                self._add(RecordedStep("open", value=self.passwords.in_url(address)))
             case input_events.Switched():
                 tab = Target(role="window", name=TextMatch(event.title), nth=event.nth)
                 self._add(RecordedStep("focus", tab))
@@ -82,7 +88,7 @@ class StepBuilder:
             self._recorded.tell(at_end=True)
         finally:
             self._draft.steps = self._recorded.to_data()
-            self._passwords.forget_unused()
+            self.passwords.forget_unused()
 
     def _see(self, screen: Snapshot, *, is_current: bool) -> None:
         self._screen = screen
@@ -97,7 +103,7 @@ class StepBuilder:
         saved = self._saved_files.saved(earlier) if is_current else None
         expect = saved or ("file" in expect and expect)
         expect = expect or step_effects.expected(step.before, screen, earlier)
-        if expect and not self._passwords.shown_in(expect) and "download" not in step.options:
+        if expect and not self.passwords.shown_in(expect) and "download" not in step.options:
             step.options["expect"] = expect
 
     def _clicked(self, click: input_events.Clicked) -> None:
@@ -280,7 +286,7 @@ class StepBuilder:
 
     def _matcher(self) -> SnapshotMatcher:
         return SnapshotMatcher(
-            self._screen, lambda target: not self._passwords.shown_in(target.to_data())
+            self._screen, lambda target: not self.passwords.shown_in(target.to_data())
         )
 
 
