@@ -8,8 +8,9 @@ from typing import Protocol
 
 from runner.base import clock
 from runner.base.errors import Invalid, Problem, Status
+from runner.engine.key_meetings import DONE_WITH_OTHER_DATA
 from runner.engine.options import Options
-from runner.evidence.events import Event, Intent, Outcome
+from runner.evidence.events import Event, Intent, Notice, Outcome
 from runner.evidence.result import Result
 from runner.evidence.stream import Listener
 from runner.evidence.trace import read_trace
@@ -45,6 +46,8 @@ class JobResult:
     seconds: float
     # Passed with no commit to send, since its keys were done.
     skipped: bool = False
+    # Those of its warnings that may mean missed work, and so must not stay in its report alone.
+    warnings: Sequence[str] = ()
 
     @property
     def status(self) -> str:
@@ -63,17 +66,26 @@ def do_job(
     job: Job, plan: Plan, options: Options, hosts: DriverHosts, listeners: Sequence[Listener] = ()
 ) -> JobResult:
     commits: list[Event] = []
+    warnings: list[str] = []
 
     def note(event: Event) -> None:
         if isinstance(event, Intent) and event.commit:
             commits.append(event)
+        if isinstance(event, Notice) and DONE_WITH_OTHER_DATA in event.message:
+            warnings.append(event.message)
 
     began = clock.now()
     result = execute(
         plan, job.given, replace(options, out=job.out), hosts, listeners=[*listeners, note]
     )
     skipped = result.status is Status.PASSED and bool(result.skipped) and not commits
-    return JobResult(index=job.index, result=result, seconds=clock.now() - began, skipped=skipped)
+    return JobResult(
+        index=job.index,
+        result=result,
+        seconds=clock.now() - began,
+        skipped=skipped,
+        warnings=warnings,
+    )
 
 
 def lost(job: Job, cause: str, seconds: float) -> JobResult:

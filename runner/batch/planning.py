@@ -11,6 +11,7 @@ from runner.base.secrets import Secrets
 from runner.base.text import shorten
 from runner.batch.jobs import Job
 from runner.batch.rows import InputRows
+from runner.batch.shared_keys import refuse_key_clashes
 from runner.engine.inputs import bind_inputs
 from runner.language.plan import Plan
 
@@ -83,6 +84,7 @@ def _row_runs(request: BatchRequest, file: Path) -> tuple[list[_Run], list[str]]
         (_label(line, cells[named_by]), path, given, cells)
         for line, given, cells in rows.checked(request.pairs, request.from_file(plan))
     ]
+    refuse_key_clashes(plan, ((label, given) for label, _, given, _ in runs))
     return runs, list(rows.columns.values())
 
 

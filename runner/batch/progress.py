@@ -60,11 +60,13 @@ class Progress:
         line = f"{place} {finished.status:<9} {job.label}  {format_duration(finished.seconds)}"
         if error := finished.result.error:
             line += "".join(f"\n    {each}" for each in str(error).splitlines())
+        for warning in finished.warnings:
+            line += "".join(f"\n    {each}" for each in f"warning: {warning}".splitlines())
         if self._bar is None:
             Console().say((line, ""))
             return
         self._bar.update(self._task, advance=1, description=self.tally)
-        if error:
+        if error or finished.warnings:
             self._bar.console.out(printable(line), highlight=False)
 
 

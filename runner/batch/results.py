@@ -2,6 +2,7 @@
 
 import json
 import logging
+import threading
 from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
@@ -28,7 +29,7 @@ _UNSAVED = {
 
 
 class ResultsFile:
-    """The batch may be killed at any time, so a row that has finished never reads `not_run`."""
+    """The batch may be killed at any time, so a row that has started never reads `not_run`."""
 
     def __init__(
         self,
@@ -43,7 +44,10 @@ class ResultsFile:
         self._path = path
         # The indexes, in order.
         self._unfinished = dict.fromkeys(range(len(jobs)))
+        self._running: set[int] = set()
         self._saved_as_uncertain: set[int] = set()
+        # Temporal's executor starts rows on a thread of its own.
+        self._lock = threading.Lock()
         own = list(jobs[0].row) if jobs else []
         self._own = {
             name: f"{name} (input)" if name in ("status", "error") else name for name in own
@@ -66,7 +70,17 @@ class ResultsFile:
             raise Invalid(error.message, *error.hints) from error
         self._unmatched = self._take_outputs(earlier)
 
+    def start(self, job: Job) -> None:
+        with self._lock:
+            self._running.add(job.index)
+            if job.index not in self._saved_as_uncertain:
+                self._save_progress()
+
     def add(self, finished: JobResult) -> None:
+        with self._lock:
+            self._add(finished)
+
+    def _add(self, finished: JobResult) -> None:
         row, result = self._rows[finished.index], finished.result
         row["status"], row["error"] = finished.status, result.error.message if result.error else ""
         if finished.skipped:
@@ -77,7 +91,8 @@ class ResultsFile:
             if value is not None or has_new_outputs:
                 row[column] = self._cell(value)
         self._unfinished.pop(finished.index, None)
-        if finished.index not in self._saved_as_uncertain:
+        self._running.discard(finished.index)
+        if len(self._rows) < _SAVES or finished.index not in self._saved_as_uncertain:
             self._save_progress()
 
     def save(self) -> None:
@@ -85,8 +100,9 @@ class ResultsFile:
         write_file(self._path, self._rows, sheet=self._sheet)
 
     def _save_progress(self) -> None:
-        """The rows that may finish before the next save are written as uncertain."""
-        upcoming = set(islice(self._unfinished, len(self._rows) // _SAVES))
+        """The rows that may start before the next save are written as uncertain."""
+        waiting = (index for index in self._unfinished if index not in self._running)
+        upcoming = self._running | set(islice(waiting, len(self._rows) // _SAVES))
         rows = [row | _UNSAVED if n in upcoming else row for n, row in enumerate(self._rows)]
         try:
             write_file(self._path, rows, sheet=self._sheet)

@@ -108,6 +108,8 @@ class _BatchRun:
             if interrupts.received.is_set() or self._unavailable_in_a_row >= _MOST_UNAVAILABLE:
                 return
             self._started.append(job)
+            if self._results:
+                self._results.start(job)
             yield job
 
     def _record(self, finished: JobResult) -> None:

@@ -1,6 +1,7 @@
 """recipe resolve"""
 
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,12 +16,24 @@ from runner.ledger import open_ledger
 @click.argument("key")
 @click.option("--done", is_flag=True, help="The work is there: later runs skip it.")
 @click.option("--not-done", is_flag=True, help="The work is not there: the next run does it.")
-def command(key: str, done: bool, not_done: bool) -> None:
+@click.option("--reopen", is_flag=True, help="Let a done key run again, on purpose.")
+def command(key: str, done: bool, not_done: bool, reopen: bool) -> None:
     """Settle an uncertain once key, after you have looked in the application."""
-    if done == not_done:
+    if reopen and (done or not_done):
+        raise Invalid("--reopen is for a done key, and goes with neither --done nor --not-done")
+    if not reopen and done == not_done:
         raise Invalid("say what you found, with either --done or --not-done")
     project = Project.around(Path.cwd())
-    with closing(open_ledger(project, create=False)) as ledger:
-        ledger.resolve(key, done=done, by=user_name())
-    audit.append(project, {"event": "resolve", "key": key, "state": "done" if done else "released"})
+    with closing(open_ledger(project, create=False, upgrade=True)) as ledger:
+        if reopen:
+            # Noted first: work is never allowed a second time with no record of who allowed it.
+            note = partial(_audit, project, key, "reopened")
+            ledger.reopen(key, by=user_name(), before=note)
+        else:
+            ledger.resolve(key, done=done, by=user_name())
+            _audit(project, key, "done" if done else "released")
     click.echo(f"{key}: " + ("done; later runs skip it" if done else "the next run will do it"))
+
+
+def _audit(project: Project, key: str, state: str) -> None:
+    audit.append(project, {"event": "resolve", "key": key, "state": state})

@@ -7,12 +7,14 @@ import click
 
 from runner.base import clock
 from runner.base.errors import Invalid
+from runner.base.project import Project
 from runner.cli.options import FILE, hosts_from, options_from, running_options
 from runner.cli.output import tell_result
 from runner.cli.output_files import junit_option
 from runner.engine import interrupts
 from runner.evidence.result import Result
 from runner.language.recipe_discovery import recipes_in
+from runner.ledger import require_ledger
 from runner.session.hosts import DriverHosts
 from runner.session.run_file import compiled, warm_up_for
 
@@ -48,11 +50,15 @@ _BATCH_FLAGS = (
 @click.option("--jobs", type=click.IntRange(1, 256), help="How many runs go at once.")
 @click.option("--shard", metavar="I/N", help="Do every Nth run, starting with the Ith.")
 @click.option("--temporal", metavar="ADDRESS", help="Give the runs to `recipe worker` processes.")
+@click.option("--require-ledger", is_flag=True, help="Exit 5 instead of starting an empty ledger.")
 @click.option("--debug", is_flag=True, help="At a failure, stop with the apps open and try things.")
 @click.option("--stop-at", multiple=True, metavar="ID|LINE", help="As --debug, and stop here too.")
 def command(paths: tuple[Path, ...], **flags: Any) -> int:
     """Compile and run recipes. A folder means the recipes directly in it."""
     recipes = recipes_in(paths)
+    if flags["require_ledger"]:
+        for project in {Project.of(recipe) for recipe in recipes}:
+            require_ledger(project)
     with interrupts.handled(), hosts_from(flags) as hosts:
         if recipes == list(paths[:1]) and not any(flags[name] for name in _BATCH_FLAGS):
             return _run_one(recipes[0], flags, hosts)

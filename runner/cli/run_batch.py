@@ -9,7 +9,7 @@ from typing import Any
 from runner.base import settings
 from runner.base.errors import Invalid, Status
 from runner.base.files import from_folder
-from runner.base.project import shown
+from runner.base.project import new_run_id, shown
 from runner.batch.jobs import Executor
 from runner.batch.local import InProcessExecutor, ProcessPoolExecutor
 from runner.batch.planning import Batch, BatchRequest, plan_batch
@@ -40,7 +40,7 @@ def run_many(recipes: list[Path], flags: dict[str, Any], hosts: DriverHosts) -> 
         batch = plan_batch(_batch_request(recipes, flags, given))
     print_notes(notes)
     results = _results_file(batch, flags)
-    progress, options = Progress(len(batch.jobs)), options_from(flags)
+    progress, options = Progress(len(batch.jobs)), replace(options_from(flags), batch=new_run_id())
     if options.prompter:
         options = replace(options, prompter=ProgressAwarePrompter(options.prompter, progress))
     executor = _executor(batch, options, flags, hosts)

@@ -8,10 +8,17 @@ from pathlib import Path
 
 from runner.base.errors import RunnerError, Uncertain
 from runner.base.project import Project
+from runner.engine.key_meetings import KeyMeetings
 from runner.evidence.events import Event, KeyChanged, KeyState
 from runner.ledger import open_ledger
-from runner.ledger.advice import how_to_resolve
-from runner.ledger.ledger import Ledger, LedgerEntry
+from runner.ledger.advice import explain
+from runner.ledger.entries import NOT_SENT, Digests, LedgerEntry, Obstacle
+from runner.ledger.keys import OnceKey, likely_secret_names
+from runner.ledger.ledger import Ledger
+
+_PARTLY_DONE = (
+    "one commit was done, but the key may stand for more; --not-done would send that one again"
+)
 
 
 class ClaimState(Enum):
@@ -22,6 +29,8 @@ class ClaimState(Enum):
     COMMIT_SENT = auto()
     # The commit met its `fails_if`, so it is known to have changed nothing.
     TURNED_DOWN = auto()
+    # The commit worked, but the key may stand for others too, as when it is around a loop.
+    PARTLY_DONE = auto()
     DONE = auto()
 
 
@@ -29,12 +38,20 @@ class ClaimState(Enum):
 class OnceClaim:
     """One `once` key, for as long as its group runs. Only `AtMostOnce` changes it."""
 
-    key: str
+    key: OnceKey
+    # What the ledger may know of the variables that the group uses.
+    data: Callable[[], Digests] = dict
+    # The batch that this run is a row of, if any.
+    batch: str = ""
     state: ClaimState = ClaimState.FREE
     # A commit under a key inside this one was done. Those keys guard their own commits.
     inner_done: bool = False
     # A failure under this key was handled, so some of its work may not have been done.
     had_failure: bool = False
+    # The loops inside the key that are running now.
+    open_loops: int = 0
+    # A second commit was refused, or an item failed: its work is not all done, whatever follows.
+    left_work_out: bool = False
 
     @property
     def is_unsettled(self) -> bool:
@@ -45,8 +62,9 @@ class OnceClaim:
 class KeyAlreadyDone(Exception):
     """The work under this claim's key has been done, perhaps by another run a moment ago."""
 
-    def __init__(self, claim: OnceClaim) -> None:
+    def __init__(self, claim: OnceClaim, entry: LedgerEntry) -> None:
         self.claim = claim
+        self.entry = entry
 
 
 class AtMostOnce:
@@ -62,6 +80,7 @@ class AtMostOnce:
         self._in_doubt = False
         self._skipped: list[str] = []
         self._ledger: Ledger | None = None
+        self.meetings = KeyMeetings(str(run_dir))
 
     @property
     def in_doubt(self) -> bool:
@@ -85,15 +104,25 @@ class AtMostOnce:
 
     def check_ledger(self) -> None:
         """Raises if the ledger cannot be used."""
-        self._open_ledger().look_up("")
+        self._open_ledger()
 
-    def check_key(self, claim: OnceClaim) -> None:
+    def check_key(self, claim: OnceClaim, secret_text: str = "") -> None:
         """Before a group starts. Raises KeyAlreadyDone, or Uncertain if another run holds it."""
-        if entry := self._open_ledger().look_up(claim.key):
-            raise self._obstacle(claim, entry)
+        ledger, former_names = self._open_ledger(), []
+        if secret_text and ledger.has_old_secret_keys():
+            former_names = list(likely_secret_names(secret_text))
+        if obstacle := ledger.check(claim.key, str(self._run_dir), former_names):
+            raise self._refusal(claim, obstacle)
+
+    def differs_in_batch(self, done: KeyAlreadyDone) -> list[str]:
+        """The variables in which another row of this batch differed, under the same key."""
+        claim, data = done.claim, done.claim.data()
+        if not (claim.batch and data):
+            return []
+        return self._open_ledger().meet_in_batch(done.entry, data, claim.batch)
 
     def skip(self, claim: OnceClaim, step: int) -> None:
-        self._skipped.append(claim.key)
+        self._skipped.append(claim.key.name)
         self._announce(claim, step, KeyState.SKIPPED)
 
     def take_keys(
@@ -102,19 +131,21 @@ class AtMostOnce:
         """Before an action that is not repeatable. Raises if it must not be sent."""
         commits_under_key = commit and bool(claims)
         if commits_under_key and claims[-1].state not in (ClaimState.FREE, ClaimState.TAKEN):
-            raise Uncertain(
-                f'a commit was already sent under the key "{claims[-1].key}"',
-                "a key covers one commit, and later runs skip all of a group whose commit is done",
-                "give each commit a key of its own; on a for_each, once is for each item",
-            )
+            raise self._second_commit(claims[-1])
         for claim in claims:
             if claim.state is ClaimState.FREE:
-                if entry := self._open_ledger().take(claim.key, str(self._run_dir)):
-                    raise self._obstacle(claim, entry)
+                note = f"{NOT_SENT}; the group began with: {summary}"
+                if claim is not claims[-1]:
+                    note = "its group was begun; the keys inside it tell which commits were sent"
+                elif commit:
+                    note = "it stopped just before its commit"
+                if obstacle := self._open_ledger().take(claim.key, str(self._run_dir), note):
+                    raise self._refusal(claim, obstacle)
                 claim.state = ClaimState.TAKEN
                 self._announce(claim, step, KeyState.TAKEN)
         if commits_under_key:
-            self._open_ledger().note_sending(claims[-1].key, summary)
+            claim = claims[-1]
+            self._open_ledger().note_sending(claim.key, summary, claim.data(), claim.batch)
 
     def commit_sending(self, claims: Sequence[OnceClaim]) -> None:
         """A commit belongs to the innermost key."""
@@ -131,10 +162,28 @@ class AtMostOnce:
         for enclosing in claims[:-1]:
             enclosing.inner_done = True
         try:
-            self._finish(claims[-1], step)
+            if claims[-1].open_loops:
+                self._leave_unfinished(claims[-1])
+            else:
+                self._finish(claims[-1], step)
         except RunnerError as error:
             error.hints.append("the commit itself worked, but the ledger could not be told")
             raise
+
+    def loop_started(self, claims: Sequence[OnceClaim]) -> None:
+        """Until the loop ends, a commit in it does not make the key around it done."""
+        if claims:
+            claims[-1].open_loops += 1
+
+    def loop_ended(self, claims: Sequence[OnceClaim], step: int, *, whole: bool) -> None:
+        """`whole` if no item was left out because of a failure."""
+        if not claims:
+            return
+        claim = claims[-1]
+        claim.open_loops -= 1
+        claim.left_work_out |= not whole and claim.state is ClaimState.PARTLY_DONE
+        if claim.state is ClaimState.PARTLY_DONE and not (claim.open_loops or claim.left_work_out):
+            self._finish(claim, step)
 
     def note_handled_failure(self, claims: Sequence[OnceClaim]) -> None:
         for claim in claims:
@@ -161,24 +210,30 @@ class AtMostOnce:
         return self._ledger
 
     def _finish(self, claim: OnceClaim, step: int) -> None:
-        self._open_ledger().finish(claim.key)
+        self._open_ledger().finish(claim.key, claim.data(), claim.batch)
         claim.state = ClaimState.DONE
         self._announce(claim, step, KeyState.DONE)
 
-    def _announce(self, claim: OnceClaim, step: int, state: KeyState) -> None:
-        self._emit(KeyChanged(step=step or None, key=claim.key, state=state))
+    def _leave_unfinished(self, claim: OnceClaim) -> None:
+        self._open_ledger().leave_unfinished(claim.key, _PARTLY_DONE)
+        claim.state = ClaimState.PARTLY_DONE
 
-    def _obstacle(self, claim: OnceClaim, entry: LedgerEntry) -> Exception:
-        if entry.state == "done":
-            return KeyAlreadyDone(claim)
-        if self._open_ledger().is_running(entry):
-            return Uncertain(
-                f'the key "{claim.key}" is taken by a run that is still going, on {entry.host}',
-                f"its folder is {entry.run_dir}; run this again when it has ended",
-            )
+    def _second_commit(self, claim: OnceClaim) -> Uncertain:
+        """The key does not stay done, or the next run would skip the rest and pass."""
+        claim.left_work_out = True
+        if claim.state is ClaimState.DONE:
+            self._leave_unfinished(claim)
         return Uncertain(
-            f'the key "{claim.key}" was taken at {entry.changed} by a run that did not finish it',
-            f"that run's last word: {entry.note}",
-            f"its evidence: {entry.run_dir}",
-            *how_to_resolve(self._project, claim.key),
+            f'a commit was already sent under the key "{claim.key.name}"',
+            "a key covers one commit",
+            "give each commit a key of its own; on a for_each, once is for each item",
         )
+
+    def _announce(self, claim: OnceClaim, step: int, state: KeyState) -> None:
+        self._emit(KeyChanged(step=step or None, key=claim.key.name, state=state))
+
+    def _refusal(self, claim: OnceClaim, obstacle: Obstacle) -> Exception:
+        if obstacle.entry.state == "done" and not obstacle.is_twin:
+            return KeyAlreadyDone(claim, obstacle.entry)
+        is_running = self._open_ledger().is_running(obstacle.entry)
+        return explain(self._project, claim.key.name, obstacle, is_running=is_running)

@@ -1,45 +1,108 @@
 """`once`: running a group of steps under a key."""
 
-import hashlib
+import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from runner.base.errors import Failed, RunnerError
-from runner.engine.at_most_once import KeyAlreadyDone, OnceClaim
+from runner.engine.at_most_once import ClaimState, KeyAlreadyDone, OnceClaim
 from runner.engine.context import StepContext
-from runner.language.plan import Template, Text
+from runner.engine.key_data import KeyData
+from runner.engine.key_meetings import DONE_WITH_OTHER_DATA, clash
+from runner.engine.scope import Scope
+from runner.language.once_analysis import data_of, is_search
+from runner.language.plan import Block, Plan, Template, Text
 from runner.language.templates import expressions_in
 from runner.ledger.advice import how_to_resolve
+from runner.ledger.entries import differing
+from runner.ledger.keys import OnceKey, tidy
 
 
 def under_key(
-    context: StepContext, written: Text | None, body: Callable[[StepContext], None]
+    context: StepContext,
+    written: Text | None,
+    body: Callable[[StepContext], None],
+    block: Block | None = None,
 ) -> bool:
-    """Run `body`, unless its key is done: then return False."""
+    """Run `body`, unless its key is done: then return False. With no block, it is the recipe's."""
     if written is None:
         body(context)
         return True
-    at_most_once = context.run.at_most_once
-    claim = OnceClaim(_key(context, written))
-    if any(outer.key == claim.key for outer in context.claims):
-        raise Failed(f'the once key "{claim.key}" stands inside itself', "give each its own key")
+    run, group = context.run, block or context.plan
+    at_most_once, key = run.at_most_once, _key(context, written)
+    if any(outer.key.plain == key.plain for outer in context.claims):
+        raise Failed(f'the once key "{key.name}" stands inside itself', "give each its own key")
+    data = at_most_once.meetings.reader.read(data_of(group), context.scope)
+    claim = OnceClaim(key, partial(data.without, run.secrets), run.options.batch)
+    secret_text = context.scope.text(written) if context.scope.is_secret(written) else ""
     try:
-        at_most_once.check_key(claim)
+        at_most_once.check_key(claim, secret_text)
         body(replace(context, claims=(*context.claims, claim)))
     except KeyAlreadyDone as signal:
         if signal.claim is not claim:
             at_most_once.settle(claim, context.step, passed=False)
             raise
+        _check_same_work(context, signal, group, data)
         at_most_once.skip(claim, context.step)
+        at_most_once.meetings.add(key, group, data)
         return False
     except BaseException as error:
         _settle_after_error(context, claim, error)
         raise
-    at_most_once.settle(claim, context.step, passed=True)
+    else:
+        at_most_once.settle(claim, context.step, passed=True)
+    finally:
+        if claim.state is ClaimState.DONE:
+            at_most_once.meetings.add(key, group, data)
     if claim.is_unsettled:
-        advice = how_to_resolve(context.run.project, claim.key)
-        context.run.warn("\n  ".join(advice), context.step)
+        run.warn("\n  ".join(how_to_resolve(run.project, key.name)), context.step)
     return True
+
+
+def key_text(scope: Scope, written: Text) -> tuple[str, list[str]]:
+    """The key as rendered, and what each of its expressions gave."""
+    text = scope.text(written)
+    parts = expressions_in(written) if isinstance(written, Template) else []
+    if isinstance(written, Template) and "{%" in written.source:
+        parts = [written]
+    texts = [scope.text(part) for part in parts]
+    if not all(tidy(each) for each in (text, *texts)):
+        raise Failed(
+            f'the once key "{text}" has an empty part',
+            "different items would share it, and all but the first would be skipped",
+        )
+    return text, texts
+
+
+def _key(context: StepContext, written: Text) -> OnceKey:
+    text, parts = key_text(context.scope, written)
+    if context.scope.is_secret(written):
+        return OnceKey.secret(text)
+    if any(context.run.secrets.shows(part) for part in parts):
+        raise Failed("a part of the once key shows a secret, which the ledger may not hold")
+    return OnceKey.of(text)
+
+
+def _check_same_work(
+    context: StepContext, done: KeyAlreadyDone, group: Block | Plan, data: KeyData
+) -> None:
+    """Other data under a done key is an error within a run or batch, and a warning across runs."""
+    at_most_once, key = context.run.at_most_once, done.claim.key
+    if key in at_most_once.meetings:
+        at_most_once.meetings.refuse_other_work(key, group, context.plan, data)
+        return
+    if isinstance(group, Block) and is_search(group):
+        return
+    if names := at_most_once.differs_in_batch(done):
+        raise clash(key, names, "by another row of this batch")
+    if names := differing(json.loads(done.entry.data or "{}"), done.claim.data()):
+        context.run.warn(
+            f'the once key "{key.name}" {DONE_WITH_OTHER_DATA}: {", ".join(names)}\n'
+            f"  the run that did it: {done.entry.run_dir}\n"
+            "  if this is other work, it needs a key of its own",
+            context.step,
+        )
 
 
 def _settle_after_error(context: StepContext, claim: OnceClaim, error: BaseException) -> None:
@@ -50,26 +113,4 @@ def _settle_after_error(context: StepContext, claim: OnceClaim, error: BaseExcep
         if isinstance(error, RunnerError) and fault.message not in error.message:
             error.hints.append(fault.message)
     if claim.is_unsettled and isinstance(error, RunnerError):
-        error.hints += how_to_resolve(context.run.project, claim.key)
-
-
-def _key(context: StepContext, written: Text) -> str:
-    key = context.scope.text(written)
-    parts = expressions_in(written) if isinstance(written, Template) else []
-    if isinstance(written, Template) and "{%" in written.source:
-        parts = [written]
-    texts = [context.scope.text(part) for part in parts]
-    if not key.strip() or not all(text.strip() for text in texts):
-        raise Failed(
-            f'the once key "{key}" has an empty part',
-            "different items would share it, and all but the first would be skipped",
-        )
-    if not key.isprintable():
-        key = key.encode("unicode_escape").decode()
-    if context.scope.is_secret(written):
-        # The ledger must tell such keys apart without holding the secret.
-        digest = hashlib.scrypt(key.encode(), salt=b"recipe once key", n=2**14, r=8, p=1)
-        return f"secret-{digest.hex()[:24]}"
-    if any(context.run.secrets.shows(text) for text in texts):
-        raise Failed("a part of the once key shows a secret, which the ledger may not hold")
-    return key
+        error.hints += how_to_resolve(context.run.project, claim.key.name)

@@ -45,6 +45,8 @@ class Options:
     mode: Mode = Mode.AUTO
     # CLIENT when an MCP client wrote the recipe, so that each of its actions passes the guards.
     chosen_by: Chooser = Chooser.RECIPE
+    # The same for all the runs of one batch, within which a key may have only one set of data.
+    batch: str = ""
 
     def __post_init__(self) -> None:
         if self.answers_left is _NOT_MADE:

@@ -46,6 +46,9 @@ class Scope:
             del self.values[name]
             self.values.update(before)
 
+    def holds_secret(self, name: str) -> bool:
+        return bool(self._secret.get(name))
+
     def is_secret(self, value: Value) -> bool:
         return any(self._secret_templates(value))
 

@@ -1,92 +1,102 @@
-"""A ledger in PostgreSQL, on one connection that is never made again: it holds the sign of life."""
+"""A ledger in PostgreSQL. A taker's sign of life is an advisory lock."""
 
 import logging
-import re
-import socket
+import math
+import os
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 from typing import Any
 
-import psycopg
-from psycopg.conninfo import conninfo_to_dict
-
-from runner.base import settings
-from runner.base.errors import Invalid, Unavailable
+from runner.base.errors import Unavailable
 from runner.base.log import ignoring
-from runner.ledger.ledger import TABLES
+from runner.ledger.postgres_connection import PostgresConnection
+from runner.ledger.schema import ADDED_COLUMNS, STATES
 
 logger = logging.getLogger(__name__)
 
-_DEFAULT_SECONDS = "20"
-_CONNECTION: dict[str, Any] = {
-    "application_name": "recipe-runner",
-    # A standby knows nothing of the primary's locks, and would call every taker dead.
-    "target_session_attrs": "read-write",
-    "keepalives_idle": 10,
-}
-_SESSION = {
-    # The server drops the lock of a machine that has been silent for about 25 seconds.
-    "tcp_keepalives_idle": "10",
-    "tcp_keepalives_interval": "5",
-    "tcp_keepalives_count": "3",
-    "tcp_user_timeout": "25000",
-    # A run may wait for hours on a question, and is alive all the while.
-    "idle_session_timeout": "0",
-    "default_transaction_isolation": "read committed",
-}
-# "recipe" in ASCII, as the lock under which the tables are made.
-_CREATION_LOCK = 0x726563697065
+# Locks with two numbers are apart from those of takers, which have one. This is "reci" in ASCII.
+_TRANSACTION_LOCKS = 0x72656369
+_WATCH_SECONDS = 2
+# Long enough for a taker to notice a dead connection and make another, each in 20 seconds.
+RETURN_SECONDS = 60
+# Recovery from a crash ends every session with no new start time, but it resets the statistics.
+_STARTED = (
+    "SELECT (extract(epoch FROM started) * 1000)::bigint,"
+    " extract(epoch FROM clock_timestamp() - started)"
+    " FROM (SELECT greatest(pg_postmaster_start_time(), stats_reset) AS started"
+    " FROM pg_stat_bgwriter) AS server"
+)
 
 
 class PostgresStore:
+    """Its own connection is never made again, so a run that loses it sends no more commits."""
+
+    widening: Sequence[str] = (
+        "ALTER TABLE recipe_keys DROP CONSTRAINT recipe_keys_state_check,"
+        f" ADD CHECK (state IN ({STATES})), "
+        + ", ".join(f"ADD {name} TEXT NOT NULL DEFAULT ''" for name in ADDED_COLUMNS),
+        "ALTER TABLE recipe_keys "
+        + ", ".join(f"ALTER {name} DROP DEFAULT" for name in ADDED_COLUMNS),
+    )
+
     def __init__(self, url: str) -> None:
-        parameters = _parameters(url)
-        self._password = str(parameters.get("password", ""))
-        self._seconds = max(2, int(parameters["connect_timeout"]))
-        port = f":{parameters['port']}" if "port" in parameters else ""
-        place = f"{parameters.get('host', '')}{port}/{parameters.get('dbname', '')}"
-        self.name = f"the PostgreSQL ledger {place}"
-        # Why the connection was given up. Every later call says the same.
-        self._lost: str | None = None
-        try:
-            self._connection = psycopg.connect(
-                autocommit=True, prepare_threshold=None, **parameters
-            )
-        except (psycopg.Error, UnicodeError) as error:
+        self._url = url
+        self._connection = PostgresConnection(url)
+        self.name, self.place = self._connection.name, self._connection.place
+        self._closing = threading.Event()
+
+    def has_tables(self) -> bool:
+        """Each account may have a schema of its own, and all of them must find the one ledger."""
+        if self._connection.names_its_schema:
+            return bool(self.execute("SELECT 1 WHERE to_regclass('recipe_keys') IS NOT NULL"))
+        rows = self.execute(
+            "SELECT relnamespace::regnamespace::text, has_schema_privilege(relnamespace, 'USAGE')"
+            " FROM pg_class WHERE relname = 'recipe_keys' AND relkind = 'r'"
+            " AND relpersistence <> 't' ORDER BY 1"
+        )
+        if len(rows) > 1:
             raise Unavailable(
-                f"{self.name} cannot be reached: {self._cause(error)}",
-                "check that the server is running, and the address and account in RECIPE_LEDGER",
-            ) from error
-        self._socket = socket.socket(fileno=socket.dup(self._connection.fileno()))
-        try:
-            self._set_up_session()
-            self._make_tables()
-        except BaseException:
-            self.close()
-            raise
+                f"{self.name} is split between the schemas {' and '.join(row[0] for row in rows)}",
+                "each knows only some of the keys: copy them into one recipe_keys, and drop the "
+                "other recipe_* tables",
+                "to keep them apart on purpose, end each URL with ?options=-csearch_path%3DSCHEMA",
+            )
+        for schema, is_usable in rows:
+            if not is_usable:
+                raise Unavailable(
+                    f"{self.name} is in the schema {schema}, which this account may not use",
+                    "one database holds one ledger: grant this account USAGE on that schema, "
+                    "and read and write access to its recipe_* tables",
+                )
+            self.execute("SELECT set_config('search_path', ?, false)", [schema])
+        return bool(rows)
 
     def execute(self, sql: str, values: Sequence[str] = ()) -> list[tuple[Any, ...]]:
-        if self._lost is None:
-            try:
-                with self._deadline():
-                    cursor = self._connection.execute(sql.replace("?", "%s"), values)
-                    return cursor.fetchall() if cursor.description else []
-            except psycopg.Error as error:
-                if not self._connection.closed:
-                    raise Unavailable(
-                        f"{self.name} cannot be used: {self._cause(error)}",
-                        "its account must be able to make and change the tables named recipe_*",
-                    ) from error
-                logger.debug("the connection to the ledger was lost", exc_info=error)
-                self._lost = self._lost or self._cause(error)
-        raise Unavailable(
-            f"{self.name} was lost: {self._lost}",
-            "no commit is sent without it; when it is back, run the same command again",
-        )
+        return self._connection.execute(sql, values)
 
-    def announce(self, taker: str) -> None:
-        self.execute("SELECT pg_advisory_lock(?::bigint)", [_lock_number(taker)])
+    def change(self, sql: str, *rows: Sequence[str]) -> int:
+        return self._connection.change(sql, *rows)
+
+    @contextmanager
+    def transaction(self, subject: str) -> Iterator[None]:
+        try:
+            self.execute("BEGIN")
+            lock = f"SELECT pg_advisory_xact_lock({_TRANSACTION_LOCKS}, hashtext(?))"
+            self.execute(lock, [subject])
+            yield
+        except BaseException:
+            with ignoring(logger, "rolling back", Unavailable):
+                self.execute("ROLLBACK")
+            raise
+        self.execute("COMMIT")
+
+    def announce(self) -> str:
+        [(started, _)] = self.execute(_STARTED)
+        taker = f"{os.urandom(8).hex()}@{started}"
+        _show_life(self._connection, taker)
+        threading.Thread(target=self._outlive_connection, args=(taker,), daemon=True).start()
+        return taker
 
     def is_alive(self, taker: str) -> bool:
         # Trying the lock instead would make a dead taker look alive to another who looks.
@@ -98,78 +108,42 @@ class PostgresStore:
             )
         )
 
+    def seconds_to_return(self, taker: str) -> int:
+        [(started, uptime)] = self.execute(_STARTED)
+        if taker.partition("@")[2] == str(started):
+            return 0
+        return max(0, math.ceil(RETURN_SECONDS - uptime))
+
     def close(self) -> None:
+        self._closing.set()
         # Closing frees the lock too, but only once the server has noticed.
         with ignoring(logger, "freeing the ledger's locks", Unavailable):
             self.execute("SELECT pg_advisory_unlock_all()")
         self._connection.close()
-        self._socket.close()
 
-    def _set_up_session(self) -> None:
-        # Through pg_settings, so that an older server passes over the names it lacks.
-        self.execute(
-            "SELECT set_config(name, wanted, false) FROM pg_settings"
-            f" JOIN (VALUES {', '.join(['(?, ?)'] * len(_SESSION))}) AS ours (name, wanted)"
-            " USING (name)",
-            [text for pair in _SESSION.items() for text in pair],
-        )
-        self.execute(
-            "SELECT set_config('synchronous_commit', 'on', false)"
-            " WHERE current_setting('synchronous_commit') = 'off'"
-        )
+    def _outlive_connection(self, taker: str) -> None:
+        """A run that lost the server may be in mid-commit, so it goes on showing that it lives."""
+        self._watch(self._connection)
+        while not self._closing.is_set():
+            with (
+                ignoring(logger, "reaching the ledger again", Unavailable),
+                closing(PostgresConnection(self._url)) as spare,
+            ):
+                _show_life(spare, taker)
+                self._watch(spare)
+            self._closing.wait(_WATCH_SECONDS)
 
-    def _make_tables(self) -> None:
-        # An account that may only use the tables is refused even CREATE IF NOT EXISTS.
-        if self.execute("SELECT 1 WHERE to_regclass('recipe_keys') IS NOT NULL"):
-            return
-        # IF NOT EXISTS alone fails when two sessions create a table at once.
-        lock = f"SELECT pg_advisory_xact_lock({_CREATION_LOCK})"
-        for statement in ("BEGIN", lock, *TABLES, "COMMIT"):
-            self.execute(statement)
-
-    @contextmanager
-    def _deadline(self) -> Iterator[None]:
-        """Enforced on our side, since a frozen server enforces no timeout of its own."""
-        timer = threading.Timer(self._seconds, self._hang_up)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-
-    def _hang_up(self) -> None:
-        self._lost = f"it did not answer in {self._seconds}s"
-        with suppress(OSError):
-            self._socket.shutdown(socket.SHUT_RDWR)
-
-    def _cause(self, error: Exception) -> str:
-        text = str(error).replace(self._password, "…") if self._password else str(error)
-        return " ".join(text.partition("\n")[0].split())
+    def _watch(self, connection: PostgresConnection) -> None:
+        """Returns when the connection is lost, or the store closes."""
+        while not connection.is_lost and not self._closing.wait(_WATCH_SECONDS):
+            with ignoring(logger, "watching the ledger", Unavailable):
+                connection.execute("SELECT 1")
 
 
-def _parameters(url: str) -> dict[str, Any]:
-    # The parser's own complaints quote the URL, so the message repeats none of them.
-    malformed = Invalid(
-        "RECIPE_LEDGER is not a well-formed PostgreSQL URL",
-        "write it like postgresql://USER:PASSWORD@HOST/DATABASE",
-        "in a name or a password, write @ as %40, / as %2F, ? as %3F, % as %25 and a space as %20",
-    )
-    # With a bare @ or / in it, part of the password would be taken for the host, and be shown.
-    if re.search(r"[@/].*@", url.partition("://")[2], re.DOTALL):
-        raise malformed
-    try:
-        given = conninfo_to_dict(url)
-    except (psycopg.Error, UnicodeError) as error:
-        raise malformed from error
-    seconds = settings.variable("PGCONNECT_TIMEOUT") or _DEFAULT_SECONDS
-    parameters = {**_CONNECTION, "connect_timeout": seconds, **given, "client_encoding": "utf8"}
-    if not re.fullmatch(r"[0-9,]*", str(parameters.get("port", ""))):
-        raise malformed
-    if not re.fullmatch(r"[1-9][0-9]{0,4}", str(parameters["connect_timeout"])):
-        raise Invalid("the connect_timeout of RECIPE_LEDGER must be a number of seconds above 0")
-    return parameters
+def _show_life(connection: PostgresConnection, taker: str) -> None:
+    # Shared, since the server may not yet have noticed that the last connection is gone.
+    connection.execute("SELECT pg_advisory_lock_shared(?::bigint)", [_lock_number(taker)])
 
 
 def _lock_number(taker: str) -> str:
-    return str(int(taker, 16) >> 1)
+    return str(int(taker.partition("@")[0], 16) >> 1)

@@ -1,6 +1,7 @@
 """A ledger in one SQLite file."""
 
 import logging
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 
 from runner.base.errors import Unavailable
 from runner.base.log import ignoring
-from runner.ledger.ledger import TABLES
+from runner.ledger.schema import ADDED_COLUMNS, STATES
 
 logger = logging.getLogger(__name__)
 
@@ -17,8 +18,30 @@ _BUSY_SECONDS = 20
 
 
 class SqliteStore:
+    # SQLite cannot change a CHECK, so the table is made anew.
+    widening: Sequence[str] = (
+        "ALTER TABLE recipe_keys RENAME TO recipe_keys_1",
+        f"""CREATE TABLE recipe_keys (
+            key TEXT PRIMARY KEY,
+            state TEXT NOT NULL CHECK (state IN ({STATES})),
+            taker TEXT NOT NULL,
+            host TEXT NOT NULL,
+            run_dir TEXT NOT NULL,
+            changed TEXT NOT NULL,
+            note TEXT NOT NULL,
+            {", ".join(f"{name} TEXT NOT NULL" for name in ADDED_COLUMNS)}
+        )""",
+        "INSERT INTO recipe_keys SELECT *" + ", ''" * len(ADDED_COLUMNS) + " FROM recipe_keys_1",
+        "DROP TABLE recipe_keys_1",
+    )
+
     def __init__(self, path: Path, *, in_memory: bool = False) -> None:
         self.name = f"the ledger {path}"
+        if sqlite3.sqlite_version_info < (3, 24):
+            raise Unavailable(
+                f"the ledger needs SQLite 3.24 or later, and Python has {sqlite3.sqlite_version}",
+                "use a newer Python, or set RECIPE_LEDGER to a PostgreSQL database",
+            )
         self._path = path.resolve()
         self._liveness_lock: tuple[sqlite3.Connection, Path] | None = None
         with self._faults():
@@ -28,14 +51,28 @@ class SqliteStore:
                 ":memory:" if in_memory else path, timeout=_BUSY_SECONDS, isolation_level=None
             )
         # A rollback journal, unlike WAL, leaves one file that is safe to copy into a CI cache.
-        for statement in ("PRAGMA synchronous = EXTRA", *TABLES):
-            self.execute(statement)
+        self.execute("PRAGMA synchronous = EXTRA")
+
+    def has_tables(self) -> bool:
+        return bool(self.execute("SELECT 1 FROM sqlite_master WHERE name = 'recipe_keys'"))
 
     def execute(self, sql: str, values: Sequence[str] = ()) -> list[tuple[Any, ...]]:
         with self._faults():
             return self._database.execute(sql, values).fetchall()
 
-    def announce(self, taker: str) -> None:
+    def change(self, sql: str, *rows: Sequence[str]) -> int:
+        with self._faults():
+            return self._database.executemany(sql, rows).rowcount
+
+    @contextmanager
+    def transaction(self, subject: str) -> Iterator[None]:
+        # The connection commits when the block ends, and rolls back after an error.
+        with self._faults(), self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield
+
+    def announce(self) -> str:
+        taker = os.urandom(8).hex()
         # A lock on an empty database: the system frees it at any death, and no reused pid fools it.
         path = self._lock_file(taker)
         with self._faults():
@@ -43,6 +80,7 @@ class SqliteStore:
             holder.execute("PRAGMA journal_mode = OFF")
             holder.execute("BEGIN EXCLUSIVE")
         self._liveness_lock = holder, path
+        return taker
 
     def is_alive(self, taker: str) -> bool:
         path = self._lock_file(taker)
@@ -56,6 +94,9 @@ class SqliteStore:
         with ignoring(logger, "removing a dead run's lock file", OSError):
             path.unlink()
         return False
+
+    def seconds_to_return(self, taker: str) -> int:
+        return 0
 
     def close(self) -> None:
         self._database.close()

@@ -3,8 +3,8 @@
 Only `Failed` is ever handled here. `Uncertain` is not one, so nothing goes past an unknown outcome.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from runner.base.errors import Declined, Failed
@@ -17,6 +17,7 @@ from runner.engine.dispatch import (
     run_steps,
     set_missing_outputs_to_null,
 )
+from runner.engine.key_meetings import KeyClash
 from runner.engine.once_groups import under_key
 from runner.engine.queries.conditions import ConditionEvaluator
 from runner.engine.titles import shown, summarize
@@ -44,7 +45,7 @@ def _for_each(step: ForEach, context: StepContext) -> None:
     if not isinstance(items, list | tuple | range):
         kind = "null" if items is None else "text" if isinstance(items, str) else "something else"
         raise Failed(f"for_each needs a list, and was given {kind}")
-    with suppress(BreakLoop):
+    with _looping(context):
         for number, item in enumerate(items, 1):
             scope = context.scope.inner()
             scope.bind(step.store or "item", item, secret=context.scope.is_secret(step.items))
@@ -65,7 +66,7 @@ def _summarize_repeat(step: Repeat, context: StepContext) -> tuple[str, str]:
 @perform.register
 def _repeat(step: Repeat, context: StepContext) -> None:
     rounds = context.scope.whole_number(step.rounds, "repeat")
-    with suppress(BreakLoop):
+    with _looping(context):
         for number in range(1, rounds + 1):
             _round(step, context, "round", number, rounds)
             with context.scope.showing("loop", _loop(number, rounds)):
@@ -133,6 +134,19 @@ def _fail(step: Fail, context: StepContext) -> None:
     raise Failed(context.scope.text(step.message))
 
 
+@contextmanager
+def _looping(context: StepContext) -> Iterator[None]:
+    run, whole = context.run, False
+    failed_before = len(run.failed_items)
+    run.at_most_once.loop_started(context.claims)
+    try:
+        with suppress(BreakLoop):
+            yield
+        whole = len(run.failed_items) == failed_before
+    finally:
+        run.at_most_once.loop_ended(context.claims, context.step, whole=whole)
+
+
 def _round(step: Block, context: StepContext, noun: str, number: int, total: int) -> None:
     context = replace(context, address=f"{context.address}#{number}")
     with (
@@ -149,7 +163,7 @@ def _run_block(step: Block, context: StepContext, body: Callable[[StepContext], 
         try:
             body(context)
         except Failed as error:
-            if step.catch is None:
+            if step.catch is None or isinstance(error, KeyClash):
                 raise
             set_missing_outputs_to_null(context, step.steps)
             context.run.at_most_once.note_handled_failure(context.claims)
@@ -158,7 +172,7 @@ def _run_block(step: Block, context: StepContext, body: Callable[[StepContext], 
             ):
                 run_steps(context, step.catch, "catch")
 
-    if not under_key(context, step.once, catching):
+    if not under_key(context, step.once, catching, step):
         set_missing_outputs_to_null(context, step.children)
         raise SkipStep
 

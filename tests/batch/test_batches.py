@@ -168,9 +168,8 @@ def test_rows_are_isolated_and_a_stopped_batch_pays_nobody_twice(cli, write, sit
     process.send_signal(stop)
     # The pipes close only when the workers, which share them, have ended too.
     process.communicate(timeout=60)
-    stopped = "uncertain" if stop == signal.SIGTERM else "not_run"
     statuses = [row["status"] for row in table(tmp_path / "out.csv")]
-    assert statuses == ["passed"] * 2 + [stopped] * 2 + ["not_run"] * 2
+    assert statuses == ["passed"] * 2 + ["uncertain"] * 2 + ["not_run"] * 2
     assert cli(*command, "--results", "out.csv").returncode == 3
     statuses = [row["status"] for row in table(tmp_path / "out.csv")]
     assert statuses == ["skipped"] * 2 + ["uncertain"] * 2 + ["passed"] * 2

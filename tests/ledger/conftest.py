@@ -25,3 +25,8 @@ def connect(tmp_path):
     """Opens the ledger that RECIPE_LEDGER names."""
     with ExitStack() as stack:
         yield lambda: stack.enter_context(closing(open_ledger(Project(tmp_path))))
+
+
+def entry_of(ledger, key):
+    [entry] = [each for each in ledger.entries() if each.key == key]
+    return entry

@@ -4,8 +4,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from runner.base.errors import Invalid, RunnerError, Unavailable
+from runner.base.clock import Deadline
+from runner.base.errors import Invalid, NeedsHuman, RunnerError, Unavailable
+from runner.ledger.keys import OnceKey
 from runner.ledger.postgres import PostgresStore
+from tests.ledger.conftest import entry_of
 from tests.support.postgres import PASSWORD
 
 PAY = """
@@ -57,15 +60,15 @@ def test_a_frozen_server_cannot_hang_a_new_connection(postgres, database, connec
         connect()
 
 
-def test_a_taker_that_lost_its_lock_never_reconnects(postgres, database, connect):
+def test_a_taker_that_lost_its_connection_sends_nothing_more(postgres, database, connect):
     taker = connect()
-    taker.take("pay-1", "runs/1")
+    taker.take(OnceKey.of("pay-1"), "runs/1")
     postgres.stop()
     postgres.start()
     for _ in range(2):
         with pytest.raises(Unavailable, match="was lost"):
-            taker.note_sending("pay-1", "click Pay")
-    assert connect().look_up("pay-1").note == "the commit was not sent"
+            taker.note_sending(OnceKey.of("pay-1"), "click Pay", {})
+    assert entry_of(connect(), "pay-1").note == "the commit was not sent"
 
 
 def test_a_careless_server_still_commits_durably_and_probes_its_clients(postgres, database):
@@ -80,12 +83,12 @@ def test_a_careless_server_still_commits_durably_and_probes_its_clients(postgres
 
 def test_an_account_that_cannot_make_tables_can_use_them(postgres, database, connect, monkeypatch):
     owner = connect()
-    owner.take("pay-1", "runs/1")
+    owner.take(OnceKey.of("pay-1"), "runs/1")
     postgres.sql(f"CREATE ROLE robot LOGIN PASSWORD '{PASSWORD}'")
     postgres.sql("GRANT ALL ON ALL TABLES IN SCHEMA public TO robot", database)
     monkeypatch.setenv("RECIPE_LEDGER", database.replace("clerk", "robot"))
     robot = connect()
-    assert robot.is_running(robot.take("pay-1", "runs/2"))
+    assert robot.is_running(robot.take(OnceKey.of("pay-1"), "runs/2").entry)
 
 
 @pytest.mark.parametrize(
@@ -128,3 +131,63 @@ def test_another_kind_of_address_is_not_taken_for_a_file(connect, monkeypatch, t
         connect()
     assert "hunter2" not in refusal.value.message
     assert not list(tmp_path.iterdir())
+
+
+def test_a_restart_makes_no_live_run_resolvable_and_a_dead_one_after_a_while(
+    postgres, database, connect, monkeypatch
+):
+    alive, dead = connect(), connect()
+    alive.take(OnceKey.of("alive"), "runs/1")
+    dead.take(OnceKey.of("dead"), "runs/2")
+    dead.close()
+    postgres.stop()
+    postgres.start()
+    ledger = connect()
+    for key in ("alive", "dead"):
+        with pytest.raises(NeedsHuman, match="alive, on"):
+            ledger.resolve(key, done=False, by="accounts")
+    deadline = Deadline.after(60)
+    while not ledger.is_running(entry_of(ledger, "alive")):
+        assert not deadline.passed
+    monkeypatch.setattr("runner.ledger.postgres.RETURN_SECONDS", 0)
+    ledger.resolve("dead", done=False, by="accounts")
+    with pytest.raises(NeedsHuman, match="is still alive"):
+        ledger.resolve("alive", done=False, by="accounts")
+
+
+def test_accounts_with_schemas_of_their_own_share_one_ledger(
+    postgres, database, connect, monkeypatch
+):
+    def as_account(name, parameters=""):
+        monkeypatch.setenv("RECIPE_LEDGER", database.replace("clerk", name) + parameters)
+        return connect()
+
+    for name in ("north", "south"):
+        postgres.sql(f"CREATE ROLE {name} LOGIN PASSWORD '{PASSWORD}'")
+        postgres.sql(f"CREATE SCHEMA AUTHORIZATION {name}", database)
+    as_account("north").take(OnceKey.of("pay-1"), "runs/1")
+    with pytest.raises(Unavailable, match="in the schema north, which this account may not use"):
+        as_account("south")
+    postgres.sql("GRANT north TO south")
+    assert as_account("south").take(OnceKey.of("pay-1"), "runs/2").entry.run_dir == "runs/1"
+    postgres.sql("CREATE TABLE south.recipe_keys (key TEXT)", database)
+    with pytest.raises(Unavailable, match="split between the schemas north and south"):
+        as_account("north")
+    assert as_account("north", "?options=-csearch_path%3Dnorth").entries()
+
+
+@pytest.mark.parametrize("emptying", ["TRUNCATE recipe_keys", "DROP TABLE recipe_keys"])
+def test_an_emptied_database_is_a_lost_ledger(postgres, database, connect, emptying):
+    connect().take(OnceKey.of("pay-1"), "runs/1")
+    postgres.sql(emptying, database)
+    with pytest.raises(Unavailable, match="has been emptied"):
+        connect()
+
+
+def test_libpq_s_own_timeout_variable_is_understood(database, connect, monkeypatch):
+    for no_limit in ("0", "-1"):
+        monkeypatch.setenv("PGCONNECT_TIMEOUT", no_limit)
+        assert connect().entries() == []
+    monkeypatch.setenv("PGCONNECT_TIMEOUT", "soon")
+    with pytest.raises(Invalid, match="PGCONNECT_TIMEOUT"):
+        connect()

@@ -74,12 +74,14 @@ class Attempt:
             )
             return reply
 
+        self._lease.wait()
         try:
             reply = await persistently(ask)
         except (RPCError, WorkflowUpdateFailedError) as error:
             complaint = f"Temporal did not keep the question: {error}"
             reply = QuestionAnswer(number=asking.number, complaint=complaint)
-        row_process.send(reply)
+        if await self._lease.resume():
+            row_process.send(reply)
 
     def _explained(self, finished: JobResult) -> JobResult:
         result, why = finished.result, self._lease.why

@@ -1,6 +1,7 @@
 """A worker's right to act on a row, which lasts only while the server keeps confirming it."""
 
 import asyncio
+from contextlib import suppress
 
 from temporalio import activity
 from temporalio.client import AsyncActivityCancelledError, Client
@@ -14,6 +15,8 @@ CANCELLED = "its row was cancelled"
 _BEAT_SECONDS = 0.5
 # It stops well before the server would call it lost, and people would start to look.
 _SHARE_OF_PATIENCE = 2 / 3
+# A question may wait for days, and Temporal Cloud bills each heartbeat.
+_BEATS_IN_A_WAITING_LEASE = 3
 
 
 class Lease:
@@ -24,6 +27,8 @@ class Lease:
         self._action = ""
         self.ended = asyncio.Event()
         self.why = ""
+        self._is_working = asyncio.Event()
+        self._is_working.set()
 
     def end(self, why: str) -> None:
         self.why = self.why or why
@@ -33,7 +38,19 @@ class Lease:
         """Goes on after a cancellation, so that the row can tidy up and still be heard."""
         while True:
             await asyncio.sleep(_BEAT_SECONDS)
+            pause = self._seconds / _BEATS_IN_A_WAITING_LEASE - _BEAT_SECONDS
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_working.wait(), pause)
             await self._renew()
+
+    def wait(self) -> None:
+        """The row does nothing until `resume`, so a slow beat is enough."""
+        self._is_working.clear()
+
+    async def resume(self) -> bool:
+        """False if the row was cancelled or given up while it waited."""
+        self._is_working.set()
+        return await self.permits(self._action)
 
     async def permits(self, action: str) -> bool:
         """Asks the server now: a machine that wakes from sleep may think no time has passed."""

@@ -14,6 +14,7 @@ from runner.human.questions import Question
 
 # Half of what Temporal takes in one message.
 MOST_BYTES = 1_000_000
+_MOST_WARNINGS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +82,7 @@ class RowReport:
     error: Problem | None
     seconds: float
     skipped: bool
+    warnings: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, finished: JobResult) -> "RowReport":
@@ -101,6 +103,7 @@ class RowReport:
             error=error,
             seconds=finished.seconds,
             skipped=finished.skipped,
+            warnings=tuple(finished.warnings[:_MOST_WARNINGS]),
         )
 
     def finished(self, index: int) -> JobResult:
@@ -112,7 +115,13 @@ class RowReport:
             model_calls=self.model_calls,
             error=self.error,
         )
-        return JobResult(index=index, result=result, seconds=self.seconds, skipped=self.skipped)
+        return JobResult(
+            index=index,
+            result=result,
+            seconds=self.seconds,
+            skipped=self.skipped,
+            warnings=self.warnings,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

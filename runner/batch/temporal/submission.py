@@ -18,8 +18,8 @@ from runner.base import clock
 from runner.base.errors import Problem, Status
 from runner.batch.jobs import Job, JobResult
 from runner.batch.temporal.connection import persistently
-from runner.batch.temporal.messages import RowClaimed, RowRequest, WorkflowResult
-from runner.batch.temporal.questions import OpenQuestion, waiting_in
+from runner.batch.temporal.messages import QuestionAnswer, RowClaimed, RowRequest, WorkflowResult
+from runner.batch.temporal.questions import OpenQuestion, deliver, waiting_in
 from runner.batch.temporal.workflow import RowWorkflow
 from runner.evidence.result import Result
 
@@ -74,6 +74,10 @@ class RowSubmission:
             await asyncio.sleep(0.05)
         try:
             await persistently(self._row.cancel)
+            if waiting := self.waiting:
+                # A waiting worker seldom calls the server, but does so when its question ends.
+                reply = QuestionAnswer(number=waiting.asking.number)
+                await deliver(self._client, self._row.id, reply)
         except RPCError:
             _log.debug("the row could not be cancelled", exc_info=True)
 

@@ -142,6 +142,7 @@ class _RowActivities:
             model=request.model,
             answers=tuple((step_id, answer) for step_id, answer in request.answers),
             mode=Mode(request.mode),
+            batch=request.batch,
         )
         return Assignment(job, options, {each.path: each.source for each in plan.with_used()})
 

@@ -46,7 +46,7 @@ def intent_of(context: StepContext, request: ActionRequest, resolved: ResolvedAc
         value=HIDDEN if value and (request.secret or into_password) else value,
         commit=request.commit,
         repeatable=request.repeatable,
-        key=context.claims[-1].key if context.claims else None,
+        key=context.claims[-1].key.name if context.claims else None,
         chosen_by=chooser(context, request, resolved),
         # Redacted first, since cutting a URL could leave a piece of a secret that is not known.
         origin=origin(url and context.run.secrets.redact(url)),
