@@ -105,7 +105,7 @@ class _DataFlow:
                 self._store(step.store, set(), is_sure)
                 checked = _read_by((step.expect, step.fails_if))
                 self.used |= self._traced({path for path in checked if path[0] != step.store})
-            elif not isinstance(step, plan.Fail):
+            elif not isinstance(step, plan.Fail | plan.Log):
                 self.used |= self._reads(step)
                 if step.store:
                     self._store(step.store, set(), is_sure)
