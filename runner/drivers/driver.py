@@ -3,13 +3,13 @@
 Every call returns or raises by its deadline. Only `send` may change the application.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 from runner.base.clock import Deadline
 from runner.base.errors import Failed
 from runner.ui.actions import Action, ActionResult, Reading
-from runner.ui.elements import Element, Matches, Picture, Snapshot, Window
+from runner.ui.elements import Element, FieldState, Matches, Picture, Snapshot, Window
 from runner.ui.targets import Target
 
 
@@ -93,6 +93,21 @@ class TreeDriver(Protocol):
         """The whole text, the exact value, the attribute `name` (or None), or a table.
 
         A table is a list of rows of cell texts, the header first, and never a part of it.
+        """
+
+    def read_fields(
+        self,
+        fields: Sequence[Element],
+        deadline: Deadline,
+        *,
+        before: Action | None = None,
+        final: bool = False,
+    ) -> list[FieldState | None]:
+        """What each field holds; None for one that is no longer displayed.
+
+        `before` is an action that could submit them. If it would take the focus from one of them,
+        the driver may do that now, so that the field tidies its value first. `final` says that
+        no later step needs that focus.
         """
 
     def window(self, deadline: Deadline) -> Window:

@@ -17,6 +17,7 @@ from runner.engine.app_kind import AppKind, AppSettings
 from runner.engine.programs import output_tail, start_program
 from runner.engine.run_context import RunContext
 from runner.engine.scope import Scope
+from runner.engine.set_fields import SetFields
 from runner.evidence.events import AppStarted, GuardDecision
 from runner.guard import app_allowlist
 from runner.guard.policy import GuardFinding
@@ -38,6 +39,7 @@ class AppInstance:
         # For each `dismiss`: the handle clicked last, which may be fading out, and in which step.
         self.dismissed: dict[int, tuple[str, int]] = {}
         self.dismissing = False
+        self.set_fields = SetFields()
         # Whether the last action was a trusted one, and the address that such actions led to.
         self.led_by_author = True
         self.led_to: str | None = None
@@ -75,6 +77,7 @@ class AppInstance:
     def stop(self) -> None:
         connection, self._connection = self._connection, None
         server, self._server = self._server, None
+        self.set_fields.clear()
         if connection:
             connection.close()
         if server:

@@ -6,6 +6,7 @@ from functools import partial
 
 from runner.base.errors import Failed
 from runner.data.values import parse_boolean
+from runner.engine.actions.field_checks import refuse_misread
 from runner.engine.actions.requests import ActionRequest, TargetCandidate
 from runner.engine.actions.send import send
 from runner.engine.context import StepContext
@@ -39,6 +40,8 @@ def _act(step: Act, context: StepContext) -> None:
             if step.optional and miss.absent and index == 0:
                 raise SkipStep from miss
             raise
+    if step.fields and step.expect:
+        refuse_misread(context)
 
 
 def request_for(step: Act, context: StepContext) -> ActionRequest:
@@ -88,6 +91,7 @@ def _field_requests(step: Act, context: StepContext) -> list[ActionRequest]:
             _request(step, context, partial(_field_action, arguments), value),
             candidates=(TargetCandidate(target),),
             part=f".{number}",
+            is_one_of_fields=True,
         )
         if number < len(step.fields):
             request = replace(request, expect=None, fails_if=None, commit=False, repeatable=True)
@@ -98,7 +102,10 @@ def _field_requests(step: Act, context: StepContext) -> list[ActionRequest]:
 def _field_action(arguments: Arguments, element: Element | None) -> Action:
     assert element
     verb = _verb_for_field(element, arguments)
-    return VERBS[verb].action(replace(arguments, verb=verb))
+    action = VERBS[verb].action(replace(arguments, verb=verb))
+    if element.role != "combobox":
+        return action
+    return replace(action, options={"choose": verb == "fill", "exactly": True})
 
 
 def _verb_for_field(element: Element, arguments: Arguments) -> str:
@@ -108,6 +115,5 @@ def _verb_for_field(element: Element, arguments: Arguments) -> str:
             return "check" if parse_boolean(arguments.text()) else "uncheck"
         except Failed as error:
             raise Failed(f"{element} takes true or false") from error
-    if element.role in ("combobox", "listbox", "radiogroup") and not element.editable:
-        return "select"
-    return "fill"
+    has_options = element.role in ("combobox", "listbox", "radiogroup")
+    return "select" if has_options and (arguments.is_list() or not element.editable) else "fill"

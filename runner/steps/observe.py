@@ -167,7 +167,7 @@ def _read(step: Observe, context: StepContext, element: Element, deadline: Deadl
         case "checked":
             if element.checked is None:
                 raise Failed(f"{element} is nothing that can be checked")
-            return element.checked
+            return "mixed" if element.mixed else element.checked
         case "table":
             return rows_by_header(driver.read(element, "table", deadline))
         case "tree":

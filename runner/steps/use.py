@@ -8,6 +8,7 @@ from typing import Any
 
 from runner.apps import APP_KINDS
 from runner.base.errors import Failed, Invalid
+from runner.engine.actions.field_checks import refuse_unchosen
 from runner.engine.app_instances import AppInstance
 from runner.engine.context import StepContext
 from runner.engine.dispatch import SkipStep, perform, run_steps, set_missing_outputs_to_null
@@ -105,6 +106,7 @@ def _steps_then_finally(context: StepContext, outside: StepContext) -> None:
 
     try:
         run_steps(context, context.plan.steps)
+        refuse_unchosen(context)
     except Failed as error:
         set_missing_outputs_to_null(context, context.plan.steps)
         try:

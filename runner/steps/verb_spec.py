@@ -36,6 +36,9 @@ class Arguments:
             raise Failed(f"the list in {key} is empty")
         return items
 
+    def is_list(self) -> bool:
+        return isinstance(self.context.scope.render(self.value), list | tuple)
+
     def path(self, key: str) -> Path:
         return self.context.path(self._written(key))
 

@@ -1,11 +1,11 @@
 """What a driver is asked to do, and what it says afterwards."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from runner.ui.elements import Element
+from runner.ui.elements import Element, FieldState
 from runner.ui.keys import Chord
 
 
@@ -13,6 +13,15 @@ from runner.ui.keys import Chord
 class DialogAnswer:
     accept: bool
     text: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FieldCheck:
+    """Fields that must keep their values while an action goes out."""
+
+    fields: tuple[Element, ...]
+    # Given what each holds now, says what is wrong, if anything is.
+    difference: Callable[[Sequence[FieldState | None]], str | None]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +49,8 @@ class Action:
     dialog: DialogAnswer | None = None
     # The folder that receives the file which this action downloads.
     download: Path | None = None
+    # Added only for `send`. A driver that can stop an action halfway does so if this fails.
+    field_check: FieldCheck | None = field(default=None, compare=False)
     # Whatever else a verb passes to its handlers, by name.
     options: Mapping[str, Any] = field(default_factory=dict)
 

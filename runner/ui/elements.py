@@ -38,6 +38,8 @@ class Element:
     value: str | None = None
     enabled: bool = True
     checked: bool | None = None
+    # Half-ticked, as "Select all" is when some are. It is neither checked nor unchecked.
+    mixed: bool = False
     selected: bool | None = None
     focused: bool = False
     # Takes typed text, which tells an editable combobox from one that only offers options.
@@ -53,6 +55,23 @@ class Element:
         title = self.name or self.label or (self.text if self.value is None else "")
         title = shorten(title, 80)
         return f"{self.role} {quote(title)}" if title else self.role
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FieldState:
+    """What a field holds."""
+
+    # None if it cannot be read, as with a password.
+    value: str | None = None
+    checked: bool | None = None
+    mixed: bool = False
+    focused: bool = False
+    # What the field says of the form that its value takes, such as "DD/MM/YYYY".
+    placeholder: str = ""
+    # It is a combo box whose text was typed, and not chosen from its options.
+    typed: bool = False
+    # And the application is seen to want an option.
+    unchosen: bool = False
 
 
 @dataclass(frozen=True, slots=True)

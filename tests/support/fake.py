@@ -8,7 +8,16 @@ from runner.base import clock
 from runner.engine.display_access import DisplayAccess
 from runner.process.supervisor import Supervisor
 from runner.ui.actions import ActionResult
-from runner.ui.elements import Box, Element, Matches, Picture, Snapshot, SnapshotNode, Window
+from runner.ui.elements import (
+    Box,
+    Element,
+    FieldState,
+    Matches,
+    Picture,
+    Snapshot,
+    SnapshotNode,
+    Window,
+)
 
 
 class FakeClock:
@@ -86,6 +95,11 @@ class FakeApp:
 
     def read(self, element, what, deadline, name=""):
         return element.text if element.value is None else element.value
+
+    def read_fields(self, fields, deadline, *, before=None, final=False):
+        shown = {element.handle: element for element in self.elements.values()}
+        found = (shown.get(field.handle) for field in fields)
+        return [now and FieldState(value=now.value, checked=now.checked) for now in found]
 
     def window(self, deadline):
         return Window("Fake", "http://fake.test/")

@@ -1,7 +1,7 @@
 """The driver for Playwright: each call is handed to the browser's thread with a deadline."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,7 +9,7 @@ from playwright.async_api import Error
 
 from runner.base.clock import Deadline
 from runner.base.errors import Failed
-from runner.drivers.browser import dispatch, screenshots, search, snapshot
+from runner.drivers.browser import dispatch, field_reading, screenshots, search, snapshot
 from runner.drivers.browser.documents import ElementRef, FrameOffset
 from runner.drivers.browser.event_loop import BrowserThread
 from runner.drivers.browser.network.commit_watch import BrowserCommitWatch, NetworkWatch
@@ -18,7 +18,7 @@ from runner.drivers.browser.tabs import Tabs
 from runner.drivers.browser.verbs.base import ActionContext
 from runner.drivers.driver import AppGone, NoAnswer, NotReady, Unsupported
 from runner.ui.actions import Action, ActionResult, Reading
-from runner.ui.elements import Element, Matches, Picture, Snapshot, Window
+from runner.ui.elements import Element, FieldState, Matches, Picture, Snapshot, Window
 from runner.ui.targets import Target
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ class BrowserDriver:
             if context is None or _without_boxes(context.action) != _without_boxes(action):
                 context = await dispatch.prepare(self._tabs, action, deadline, None)
             context.deadline = deadline
+            context.action = replace(context.action, field_check=action.field_check)
             return await dispatch.send(context)
 
         return self._run(send(), deadline)
@@ -86,6 +87,18 @@ class BrowserDriver:
 
     def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
         return self._look_at(element, lambda ref: ref.call("read", what, name), deadline)
+
+    def read_fields(
+        self,
+        fields: Sequence[Element],
+        deadline: Deadline,
+        *,
+        before: Action | None = None,
+        final: bool = False,
+    ) -> list[FieldState | None]:
+        return self._look(
+            lambda: field_reading.read_fields(self._tabs, fields, before, final), deadline
+        )
 
     def window(self, deadline: Deadline) -> Window:
         facts = self._look_at(None, lambda ref: ref.document.look("windowFacts"), deadline)

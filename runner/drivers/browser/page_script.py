@@ -8,6 +8,7 @@ from runner.ui import roles
 
 _PARTS = (
     "tree roles text labels suspects find describe reading changes pointing forms typing painted"
+    " widgets popups rereading"
 )
 
 

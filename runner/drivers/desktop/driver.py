@@ -1,7 +1,7 @@
 """The driver port for one Linux app."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +9,13 @@ from runner.base.clock import Deadline
 from runner.drivers.desktop.actionability import BARE, InputPreparer, bare_element
 from runner.drivers.desktop.app_process import AppProcess
 from runner.drivers.desktop.bridge_protocol import element_from_wire, target_to_wire
+from runner.drivers.desktop.field_states import read_field_states
 from runner.drivers.desktop.screenshots import take_picture
 from runner.drivers.desktop.verbs import VERBS
 from runner.drivers.desktop.verbs.base import Send
 from runner.drivers.driver import AppGone, Unsupported
 from runner.ui.actions import Action, ActionResult, Reading
-from runner.ui.elements import Element, Matches, Picture, Snapshot, SnapshotNode, Window
+from runner.ui.elements import Element, FieldState, Matches, Picture, Snapshot, SnapshotNode, Window
 from runner.ui.targets import WINDOW, Target
 
 if TYPE_CHECKING:
@@ -86,6 +87,16 @@ class DesktopDriver:
         if element.handle.startswith(BARE):
             raise Unsupported(_NO_TREE)
         return self._process.ask("read", deadline, handle=element.handle, what=what, name=name)
+
+    def read_fields(
+        self,
+        fields: Sequence[Element],
+        deadline: Deadline,
+        *,
+        before: Action | None = None,
+        final: bool = False,
+    ) -> list[FieldState | None]:
+        return read_field_states(self._preparer, fields, before if final else None, deadline)
 
     def window(self, deadline: Deadline) -> Window:
         if not self._is_accessible(deadline):

@@ -7,6 +7,7 @@ from runner.base.clock import Deadline
 from runner.drivers.driver import ActionExecutor, Driver, NotReady
 from runner.engine import pause_checks
 from runner.engine.actions import guard_checks
+from runner.engine.actions.field_checks import FieldChecker
 from runner.engine.actions.intents import summary_of
 from runner.engine.actions.requests import ActionRequest, ResolvedAction, resolve
 from runner.engine.actions.verification import OutcomeVerifier
@@ -44,6 +45,7 @@ class ActionPreparer:
     driver: Driver | None
     executor: ActionExecutor
     verifier: OutcomeVerifier
+    fields: FieldChecker
     dismiss: Dismiss
 
     def prepare(self) -> ResolvedAction:
@@ -108,6 +110,7 @@ class ActionPreparer:
             raise pause_checks.refused(
                 context.run, context.step, request.verb.name, unlisted, *error.hints
             ) from error
+        self.fields.look_before_sending(resolved.action, look)
         self.verifier.look_before_sending(look)
         is_marked = context.run.hosts.display_access.watched or is_pictured(
             context, request, resolved

@@ -44,6 +44,8 @@ class ActionRequest:
     secret: bool = False
     # A fill that reads back differently is no failure, since an `expect` will judge the step.
     forgive_misread: bool = False
+    # It is one action of a step with `fields`, whose `expect` is not about this field alone.
+    is_one_of_fields: bool = False
     # The variable that gets the action's result, before `expect` is judged.
     store: str | None = None
     # Tells apart the actions of one step: `.2` for a second field, `#2` for a goal's second action.

@@ -7,6 +7,7 @@ from runner.base.errors import Failed, RunnerError, Uncertain
 from runner.drivers.driver import ActionExecutor, NotReady
 from runner.engine.actions import guard_checks
 from runner.engine.actions.delivery import DeliveryCheck
+from runner.engine.actions.field_checks import FieldChecker
 from runner.engine.actions.intents import intent_of
 from runner.engine.actions.not_sent import NOT_SENT_HINTS, not_sent_hint
 from runner.engine.actions.prepare import ActionPreparer, is_pictured
@@ -42,7 +43,9 @@ def send(context: StepContext, request: ActionRequest) -> SentAction:
         driver = None if request.executor else context.driver
         executor = request.executor or context.driver
         verifier = OutcomeVerifier(context, request, driver)
-        resolved = ActionPreparer(context, request, driver, executor, verifier, dismiss).prepare()
+        fields = FieldChecker(context, request, driver)
+        preparer = ActionPreparer(context, request, driver, executor, verifier, fields, dismiss)
+        resolved = preparer.prepare()
         delivery.start(request, executor)
         intent = intent_of(context, request, resolved)
         if run.recorded:
@@ -73,7 +76,7 @@ def send(context: StepContext, request: ActionRequest) -> SentAction:
     try:
         rejection = delivery.judge(
             lambda: _send_and_verify(
-                context, request, executor, resolved.action, verifier, delivery
+                context, request, executor, resolved, verifier, delivery, fields
             )
         )
         outcome = ActionOutcome.REJECTED if rejection else ActionOutcome.DONE
@@ -157,9 +160,10 @@ def _send_and_verify(
     context: StepContext,
     request: ActionRequest,
     executor: ActionExecutor,
-    action: Action,
+    resolved: ResolvedAction,
     verifier: OutcomeVerifier,
     delivery: DeliveryCheck,
+    fields: FieldChecker,
 ) -> Rejection | None:
     def between_looks() -> None:
         delivery.stop_if_lost()
@@ -168,12 +172,19 @@ def _send_and_verify(
     if request.commit:
         context.run.at_most_once.commit_sending(context.claims)
     deadline = context.deadline()
-    result = executor.send(action, deadline)
+    action = resolved.action
+    result = executor.send(fields.guarded(action), deadline)
+    if result.misread and fields.is_respelled(action, deadline):
+        result = replace(result, misread=None)
     if failure := _seen_failure(request, result):
         return Rejection(failure)
+    fields.note_sent(resolved, misread=result.misread is not None)
     if request.store:
         context.scope.store(request.store, result.result, secret=request.secret)
-    return verifier.wait(deadline, between_looks)
+    rejection = verifier.wait(deadline, between_looks)
+    if request.expect and rejection is None:
+        fields.note_expect_held(action)
+    return rejection
 
 
 def _seen_failure(request: ActionRequest, result: ActionResult) -> str | None:

@@ -196,7 +196,10 @@ class _ElementWatcher(ConditionWatcher):
         target = self._context.scope.target(self._condition.target)
         found = self._context.driver.find(target, deadline)
         result = self._judge_matches(target, found)
-        if not (result.holds and self._condition.is_about_one_match):
+        if not result.holds:
+            return result
+        if not self._condition.is_about_one_match:
+            self._accept_as_set(target, found, deadline)
             return result
         if found.count != 1 or found.cut:
             return _undecided(target, found)
@@ -205,7 +208,24 @@ class _ElementWatcher(ConditionWatcher):
         if self._comparer and not why:
             pictured = None if target == WINDOW else element
             why = self._comparer.fault(pictured, deadline, early=self._before_sending)
-        return ConditionResult(False, why) if why else result
+        if why:
+            return ConditionResult(False, why)
+        self._accept_as_set(target, found, deadline)
+        return result
+
+    def _accept_as_set(self, target: Target, found: Matches, deadline: Deadline) -> None:
+        """A recipe that expects a value of a field which it has set agrees to that value."""
+        fields, condition = self._context.app_instance.set_fields, self._condition
+        if not self._asserted or self._before_sending or found.count != 1:
+            return
+        element = found.elements[0]
+        if element not in fields or element.password:
+            return
+        by_text = target.text or (target.plain and target.plain.holds(element.text))
+        if "checked" in condition.states:
+            fields.accept(element, bool(element.checked))
+        elif condition.value is not None or condition.changed or by_text:
+            fields.accept(element, self._context.driver.read(element, "value", deadline) or "")
 
     def _judge_matches(self, target: Target, found: Matches) -> ConditionResult:
         """By the number of matches alone."""
@@ -228,6 +248,8 @@ class _ElementWatcher(ConditionWatcher):
         condition, context = self._condition, self._context
         for state, written in condition.states.items():
             wanted = context.scope.flag(written)
+            if state == "checked" and element.mixed:
+                return f"{element} is half-ticked"
             if bool(getattr(element, state)) != wanted:
                 return f"{element} is {'not ' if wanted else ''}{state}"
         if condition.value is not None:

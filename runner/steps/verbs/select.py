@@ -1,7 +1,14 @@
 """`select`: choose options by their text."""
 
 from runner.language.verbs import DOWNLOAD, Access, ValueForm
-from runner.steps.verb_spec import VerbSpec, action_with_items
+from runner.steps.verb_spec import Arguments, VerbSpec
+from runner.ui.actions import Action
+
+
+def _build(arguments: Arguments) -> Action:
+    # A combo box that takes several options gets one added, and a list in place of what it has.
+    return Action(verb="select", items=arguments.items(), options={"exactly": arguments.is_list()})
+
 
 VERBS = [
     VerbSpec(
@@ -13,6 +20,6 @@ VERBS = [
         value=ValueForm.TEXT_OR_LIST,
         labelled=True,
         repeatable=True,
-        build=action_with_items,
+        build=_build,
     )
 ]

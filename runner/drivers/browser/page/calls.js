@@ -4,10 +4,16 @@
 const LOOKS = { find, frames, snapshot, windowFacts };
 const CALLS = {
   ...LOOKS,
-  ...{ matchPart, describeAll, elementAt, visibleTexts, fontPrint, read, arrival, stateOf },
+  ...{ matchPart, describeAll, elementAt, visibleTexts, fontPrint, arrival, stateOf },
   ...{ aim, aimThrough, pointInView, release, show, scroll, twoFrames },
   ...{ forKeys, focus, giveFocus, planFill, setWhole, misread },
   ...{ planSelect, selectNative, choice, chosenBesides },
+  ...{ frontAgrees, beginChoice, findOption, scrollToOption, comboState, openerOf, removerOf },
+  ...{ keepsText, readFields, fieldsAfterPress, withhold },
+  ...{ holdSubmission, stopHolding, resumeSubmission },
+  read: (number, what, name) =>
+    (what === "value" ? chosenText(elementOf(number)) : null) ?? read(number, what, name),
+  noteChosen: (number) => noteChoiceMade(comboBoxOf(number)),
   requireRoomFor,
   check: (request) => void usable(request),
   reveal: (number) => reveal(elementOf(number)),

@@ -23,6 +23,7 @@ function describe(element) {
     value: valueOf(element),
     enabled: isEnabled(element),
     checked: checkedOf(element),
+    mixed: isMixed(element),
     selected: selectedOf(element),
     focused: focusedElement() === element && (window === top || document.hasFocus()),
     editable: !isReadOnly(element) && !!textEntryOf(element),

@@ -35,8 +35,9 @@ function forKeys(request) {
 }
 
 // How `fill` must go about this field: "type", "set", "step" or "select".
-function planFill(request, text) {
+function planFill(request, text, choose) {
   const element = usable(request);
+  if (frontOf(element) || (choose && !element.list && text !== "")) return "select";
   const entry = textEntryOf(element) ?? element;
   const role = roleOf(element);
   if (!takesText(entry) && ["combobox", "listbox", "radiogroup"].includes(role)) return "select";
@@ -71,6 +72,8 @@ function focus(number, selection) {
   const element = elementOf(number);
   const entry = textEntryOf(element) ?? element;
   const hadFocus = focusedElement() === entry;
+  if (selection) noteEntering(entry);
+  if (selection === "all") noteTyping(element);
   (
     closest(
       entry,
@@ -111,6 +114,7 @@ function announce(element) {
 
 function setWhole(number, text) {
   const entry = textEntryOf(elementOf(number)) ?? elementOf(number);
+  noteEntering(entry);
   entry.focus();
   entry.value = text;
   announce(entry);
@@ -168,6 +172,9 @@ function planSelect(request, items) {
   const single =
     element.localName === "select" ? !element.multiple : role === "radiogroup" || !!element.list;
   if (single && items.length !== 1) throw unsupported(`takes one option, not ${items.length}`);
+  const lacks = (item) =>
+    ![...(element.options ?? [])].some((each) => normalize(each.label) === normalize(item));
+  if (frontOf(element) && (!isDrawn(element) || items.some(lacks))) return "popup";
   if (element.localName === "select") {
     requireUncovered(element);
     nativeOptions(element, items);
@@ -178,6 +185,8 @@ function planSelect(request, items) {
     return "popup";
   if (!choicesIn(element).length && role !== "listbox")
     throw unsupported("offers no options; click it, then click the option");
+  // A list that scrolls may draw only some of its options.
+  if (role === "listbox" && choicesIn(element).length && listPaneOf(element)) return "list";
   for (const item of items) pick(choicesIn(element).filter(isShown), item, choiceText);
   return "list";
 }
@@ -189,22 +198,29 @@ function selectNative(number, items) {
   for (const option of select.options)
     if (select.multiple || wanted.has(option)) option.selected = wanted.has(option);
   announce(select);
-  return [...wanted].every((option) => option.selected);
+  return { kept: [...wanted].every((option) => option.selected), fronted: !!frontOf(select) };
 }
 
-// The options that a list shows, or that a combobox has opened.
-function offeredBy(element) {
-  const lists = [element, textEntryOf(element) ?? element].flatMap((each) => [
-    each,
-    ...referenced(each, "aria-controls"),
-    ...referenced(each, "aria-owns"),
-  ]);
-  const own = [...new Set(lists.flatMap(choicesIn))].filter(isShown);
-  if (own.length || ["listbox", "radiogroup"].includes(roleOf(element))) return own;
-  const isOffer = (each) =>
-    each.localName !== "option" && ["option", "menuitem", "menuitemradio"].includes(roleOf(each));
-  return subtree(searchRoot()).filter((each) => isOffer(each) && isDrawn(each));
+// Whether the combo box that is drawn for a concealed list, if there is one, follows that list.
+async function frontAgrees(number) {
+  const select = elementOf(number);
+  const agrees = () => {
+    const front = frontOf(select);
+    const shown = front && isComboBox(front) ? chosenText(front) : null;
+    return (
+      shown === null ||
+      [...select.selectedOptions].every((each) => shown.includes(normalize(each.label)))
+    );
+  };
+  if (agrees()) return true;
+  await twoFrames();
+  forget();
+  return agrees();
 }
+
+// The options that a list shows, or else the lists that it owns.
+const offeredBy = (list) =>
+  [...new Set([list, ...popupsOf(list)].flatMap(choicesIn))].filter(isShown);
 
 function choice(number, item) {
   const option = pick(offeredBy(elementOf(number)), item, choiceText);
@@ -233,6 +249,7 @@ function stateOf(number) {
   const link = closest(element, (each) => each.localName === "a");
   return {
     checked: checkedOf(element),
+    mixed: isMixed(element),
     expanded: ariaState(element, "aria-expanded"),
     leads: /^(?!#|javascript:)./.test(link?.getAttribute("href") ?? ""),
     opensOnClick:

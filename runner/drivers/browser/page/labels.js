@@ -3,9 +3,55 @@
 const bare = (caption) => caption.replace(/[\s:*：]+$/, "");
 const bareMatch = (match) =>
   match.how === "matches" ? match : { ...match, text: bare(match.text) || match.text };
-const ownLabel = (field) => declaredName(field) || contentName(field) || tooltipOf(field);
-const hasDrawnLabel = (field) =>
-  [...labelsOf(field), ...referenced(field, "aria-labelledby")].some(isDrawn);
+const ownLabel = (field) =>
+  labelBesideValue(field) ?? (declaredName(field) || contentName(field) || tooltipOf(field));
+// A drawn list is often named by its caption together with its own value.
+const outerCaptions = (field) =>
+  referenced(field, "aria-labelledby").filter((each) => !isInside(each, field));
+const textOfCaptions = (captions) => normalize(captions.map(captionText).join(" "));
+const hasDrawnLabel = (field) => [...labelsOf(field), ...outerCaptions(field)].some(isDrawn);
+
+function labelBesideValue(field) {
+  const namesItself = referenced(field, "aria-labelledby").length > outerCaptions(field).length;
+  if (!namesItself || roleOf(field) !== "combobox") return null;
+  return textOfCaptions(outerCaptions(field)) || normalize(field.ariaLabel ?? "");
+}
+
+// The labels of concealed controls, by the combo boxes that are drawn in their place.
+const borrowedLabels = remembered(() => {
+  const borrowed = new Map();
+  for (const label of subtree(searchRoot()).filter((each) => each.localName === "label")) {
+    const named = label.control ?? label.getRootNode().getElementById(label.htmlFor);
+    const front = named && (label.control ? frontOf(named) : named);
+    if (front) borrowed.set(front, [...(borrowed.get(front) ?? []), label]);
+  }
+  return borrowed;
+});
+
+// A list that is displayed, however small, can be set exactly. Any other gives way to its front.
+const givesWay = (field) => field.localName !== "select" && isConcealed(field) && !!frontOf(field);
+
+// The header of the column in which a field stands, as in a table of line items.
+const headerRows = remembered((table) => {
+  const parts = subtree(table).filter((each) => tableAround(each) === table && isDrawn(each));
+  const headers = parts.filter((each) => roleOf(each) === "columnheader");
+  const first = parts.find((each) => roleOf(each) === "row");
+  if (headers.length || !first || subtree(first).some(isField)) return headers;
+  return subtree(first).filter((each) => roleOf(each) === "cell");
+});
+const tableAround = (node) => closest(parentOf(node), (up) => roleOf(up) === "table");
+
+function columnHeaderOf(field) {
+  const cell = closest(field, (up) => roleOf(up) === "cell");
+  const table = cell && tableAround(cell);
+  if (!table || hasDrawnLabel(field)) return null;
+  const { left, right, top } = rectOf(cell);
+  const middle = (left + right) / 2;
+  const isAbove = (header) =>
+    rectOf(header).left <= middle && rectOf(header).right >= middle && rectOf(header).top !== top;
+  return headerRows(table).findLast((header) => isAbove(header) && textOf(header)) ?? null;
+}
+const isColumnCaption = (run) => !!closest(parentOf(run), (up) => roleOf(up) === "columnheader");
 
 // Fields by the horizontal bands that they cross, so that a long form is not searched for each caption.
 const BAND = 100;
@@ -13,7 +59,7 @@ const bandOf = (y) => Math.floor(y / BAND);
 const fieldBands = remembered(() => {
   const bands = new Map();
   for (const field of subtree(searchRoot())) {
-    if (!isField(field) || !isDrawn(field) || isBehindModal(field)) continue;
+    if (!isField(field) || !isDrawn(field) || isBehindModal(field) || givesWay(field)) continue;
     for (let band = bandOf(rectOf(field).top); band <= bandOf(rectOf(field).bottom); band++) {
       if (!bands.has(band)) bands.set(band, []);
       bands.get(band).push(field);
@@ -103,6 +149,9 @@ const fieldNear = remembered((caption) => {
       rectOf(field).top >= rect.bottom - SLACK && rectOf(field).top <= rect.bottom + FURTHEST_BELOW,
   );
   const below = least(lower, distance);
+  // A header names its own column only, also where that column has no field.
+  const header = below && isColumnCaption(caption) && columnHeaderOf(below);
+  if (header && !isInside(caption, header)) return null;
   return isFree(below) ? { field: below, where: "below" } : null;
 });
 
@@ -123,15 +172,25 @@ function captionsOf(run) {
 const isTiedElsewhere = (run) =>
   !!closest(run, (each) => each.localName === "label" && each.control);
 
-const LABEL_RANKS = { declared: 0, placeholder: 1, beside: 2, below: 3, button: 4 };
+const LABEL_RANKS = {
+  declared: 0,
+  borrowed: 1,
+  placeholder: 2,
+  beside: 3,
+  below: 4,
+  column: 5,
+  button: 6,
+};
 
 // Each of `fields` that `test` names, with its rank.
 function matchLabel(fields, test, counts) {
   const ranks = new Map();
   const holds = (text) => !!text && (test(bare(text)) || test(text));
   for (const field of narrowed(fields, test).filter(counts)) {
+    if (givesWay(field)) continue;
     const captions = [
       ownLabel(field),
+      declaredName(field),
       ...labelsOf(field).map((label) => normalize(captionText(label))),
     ];
     if (captions.some(holds))
@@ -141,14 +200,22 @@ function matchLabel(fields, test, counts) {
   if (!test.asks && [...ranks.values()].includes(LABEL_RANKS.declared) && !declaredModal())
     return ranks;
   const wanted = new Set(fields);
+  const offer = (field, rank) => ranks.set(field, Math.min(ranks.get(field) ?? Infinity, rank));
+  for (const [front, labels] of borrowedLabels()) {
+    const isNamed = labels.some((label) => holds(normalize(captionText(label))));
+    if (isNamed && wanted.has(front) && counts(front)) offer(front, LABEL_RANKS.borrowed);
+  }
+  for (const field of fields) {
+    const header = columnHeaderOf(field);
+    if (header && holds(textOf(header)) && counts(field) && !givesWay(field))
+      offer(field, LABEL_RANKS.column);
+  }
   const blockOf = (run) => closest(parentOf(run), (up) => !flowsInline(up));
   for (const run of textRuns().runs) {
     if (test.whole && !suspectsOf(test).has(blockOf(run))) continue;
     if (!captionsOf(run).some(({ text }) => holds(text)) || isTiedElsewhere(run)) continue;
     const near = fieldNear(run);
-    if (near && wanted.has(near.field)) {
-      ranks.set(near.field, Math.min(ranks.get(near.field) ?? Infinity, LABEL_RANKS[near.where]));
-    }
+    if (near && wanted.has(near.field)) offer(near.field, LABEL_RANKS[near.where]);
   }
   return ranks;
 }
@@ -157,6 +224,10 @@ function matchLabel(fields, test, counts) {
 function labelOf(field) {
   if (!isField(field)) return "";
   if (ownLabel(field)) return bare(ownLabel(field));
+  const borrowed = roleOf(field) === "combobox" && borrowedLabels().get(field);
+  if (borrowed) return bare(textOfCaptions(borrowed.slice(0, 1)));
+  const header = !placeholderOf(field) && columnHeaderOf(field);
+  if (header && roleOf(header) === "columnheader") return bare(textOf(header));
   const { runs, before } = textRuns();
   const place = before.get(field) ?? 0;
   const nearby = [

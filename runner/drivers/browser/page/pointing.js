@@ -163,13 +163,14 @@ async function holdStill(element) {
 }
 
 // The element, if it is still what was found and can be acted on.
-function usable({ number, role, name, enabled, hidden }) {
+function usable({ number, role, name, text, enabled, hidden }) {
   const element = elementOf(number);
   if (!number) return element;
   if (isLoading() && performance.now() < LOADING_PATIENCE)
     throw notReady("is on a page that is still loading");
   if (role && (roleOf(element) !== role || nameOf(element) !== name))
     throw notReady("has changed since it was found");
+  if (text && textOf(element) !== text) throw notReady("has changed since it was found");
   if (!isShown(element) && !(hidden && inputType(element) === "file"))
     throw notReady("is not displayed");
   if (enabled && !isEnabled(element)) throw notReady("is disabled");
@@ -195,7 +196,7 @@ async function aim(request) {
   }
   if (!found.point) throw coveredBy(found.cover);
   if (!request.guard) return found.point;
-  guard(element);
+  guard(element, request.fields);
   return [...found.point, ...detour(element, found.point)];
 }
 
@@ -240,9 +241,9 @@ const PRESS_EVENTS = words(
 );
 let guarded = null;
 
-function guard(element) {
+function guard(element, fields) {
   release();
-  const state = { missed: null, listeners: new AbortController() };
+  const state = { missed: null, withheld: null, listeners: new AbortController() };
   const check = (event) => {
     if (!event.isTrusted) return;
     forget();
@@ -250,7 +251,9 @@ function guard(element) {
       event.composedPath().find((node) => node instanceof Element),
       element,
     );
-    if (!state.missed) return;
+    // Decided once, since the first event of the release may itself reset the form.
+    if (event.type === "pointerup") state.withheld ??= !!hasChangedSincePress?.();
+    if (!state.missed && !state.withheld) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     // A page's own listeners on the window come before this one, so the click is led away as well.
@@ -258,15 +261,22 @@ function guard(element) {
   };
   const signal = AbortSignal.any([state.listeners.signal, AbortSignal.timeout(5000)]);
   for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal });
+  if (fields) followPress(element, fields, signal);
   guarded = state;
 }
 
-// Whether the click was held back.
+// Keeps the release of a button that is already down from the page, so that it makes no click.
+function withhold() {
+  if (guarded) guarded.withheld = true;
+}
+
+// Why the click was held back, "missed" or "withheld", if it was.
 function release() {
-  const missed = guarded?.missed ?? false;
+  const reason = ["missed", "withheld"].find((each) => guarded?.[each]) ?? null;
+  afterPress = hasChangedSincePress = null;
   guarded?.listeners.abort();
   guarded = null;
-  return missed;
+  return reason;
 }
 
 // Brings an element into view for a picture.

@@ -13,6 +13,7 @@ from playwright.async_api import Page
 from runner.base.clock import Deadline
 from runner.base.log import ignoring
 from runner.drivers.browser.documents import ElementRef
+from runner.drivers.browser.field_reading import FieldWatch
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.search import find
 from runner.drivers.browser.tabs import Tabs
@@ -64,35 +65,53 @@ class ActionContext:
             except NotReady as refusal:
                 if patience.passed:
                     raise ActionFailed(refusal.message) from refusal
-                if not await self._follow_redraw():
+                if not await self.follow_redraw():
                     await self.tabs.next_change(patience.within(0.1))
 
-    async def click(self, ref: ElementRef | None = None, modifiers: Iterable[str] = ()) -> None:
-        """Click the action's element as the action says, or plainly click a part of it."""
+    async def click(
+        self,
+        ref: ElementRef | None = None,
+        modifiers: Iterable[str] = (),
+        *,
+        text: str | None = None,
+        seconds: float = math.inf,
+    ) -> None:
+        """Click the action's element as the action says, or plainly click a part of it.
+
+        With `text`, the part is clicked only while it still shows that text.
+        """
         action = self.action if ref is None else Action(verb="click")
-        needs = self._identity() if ref is None else {}
+        needs = self._identity() if ref is None else {"text": text}
         button = cast(Literal["left", "middle", "right"], action.button)
         attempts = itertools.count()
 
         async def attempt() -> None:
             target = ref or self.ref
+            watch = await FieldWatch.of(self.tabs, action.field_check, target.document)
             # `prepare` has only just seen the action's own element at rest.
             settle = bool(ref) or next(attempts) > 0
+            guard = {"guard": True, "fields": watch and watch.numbers}
             try:
-                point = await aim(
-                    target, action.at, enabled=True, still=settle, guard=True, **needs
-                )
+                point = await aim(target, action.at, enabled=True, still=settle, **guard, **needs)
             except StaleDocument as error:
                 raise ActionFailed("was not clicked, since its page had gone") from error
+            difference = None
             async with holding(self.page, (*action.modifiers, *modifiers)):
-                await self.page.mouse.click(*point, button=button, click_count=action.clicks)
+                if watch and action.clicks == 1:
+                    difference = await watch.click(self.page, point, button)
+                else:
+                    await self.page.mouse.click(*point, button=button, click_count=action.clicks)
             with ignoring(logger, "confirming where a click landed", StaleDocument):
-                if await target.document.call("release"):
+                held_back = await target.document.call("release")
+                if held_back == "missed":
                     raise NotReady("was not clicked, since something else came under the pointer")
+                if held_back:
+                    cause = difference or "a field that was set changed at that moment"
+                    raise ActionFailed(f"was pressed and not released, since {cause}")
 
-        await self.retry_until_ready(attempt)
+        await self.retry_until_ready(attempt, seconds)
 
-    async def _follow_redraw(self) -> bool:
+    async def follow_redraw(self) -> bool:
         """A live page may swap the element for its twin between preparing and sending."""
         old, (document, number) = self.action.element, self.ref
         if not (old and self.target and number) or await self.ref.call("isOnPage"):

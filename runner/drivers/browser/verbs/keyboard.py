@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
+from runner.drivers.browser.field_reading import FieldWatch
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.verbs import select
 from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler, holding
@@ -17,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 async def _prepare_fill(context: ActionContext) -> object:
-    how = await context.ask("planFill", context.action.text)
+    how = await context.ask("planFill", context.action.text, context.action.options.get("choose"))
     if how == "select":
         return how, await select.prepare(_as_select(context, None))
     if how == "type" and re.search("[\r\n]", context.action.text):
@@ -129,8 +130,21 @@ async def _insert(context: ActionContext, character: str) -> None:
     await context.page.keyboard.insert_text(character)
 
 
-async def _press(context: ActionContext) -> None:
+async def _press(context: ActionContext) -> ActionResult | None:
     await _focus_for_keys(context, None)
+    action = context.action
+    # Any other key may change a field because the recipe wants it changed.
+    edits_nothing = all(chord.key in ("Tab", "Enter") for chord in action.chords)
+    check = action.field_check if edits_nothing else None
+    watch = await FieldWatch.of(context.tabs, check, context.ref.document)
+    if watch is None:
+        await _press_chords(context)
+    elif difference := await watch.submit(_press_chords(context)):
+        return ActionResult(rejected=f"the form was kept from being submitted, since {difference}")
+    return None
+
+
+async def _press_chords(context: ActionContext) -> None:
     for chord in context.action.chords:
         async with holding(context.page, chord.modifiers):
             if chord.key.isascii():

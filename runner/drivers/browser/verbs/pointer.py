@@ -2,11 +2,12 @@
 
 import logging
 import math
+from functools import partial
 
 from runner.base.errors import Failed
 from runner.base.log import ignoring
 from runner.drivers.browser.script_contexts import StaleDocument
-from runner.drivers.browser.verbs.base import ActionContext, VerbHandler, aim
+from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler, aim
 from runner.drivers.driver import NotReady, Unsupported
 
 logger = logging.getLogger(__name__)
@@ -15,6 +16,8 @@ logger = logging.getLogger(__name__)
 _DRAG_STEPS = 8
 # A sortable list gives up an item's place only once its middle has been passed, by these pixels.
 _PAST_MIDDLE = 3
+_MIXED = "mixed"
+_TICK_WORDS = {True: "checked", False: "unchecked", None: "unchecked", _MIXED: "half-ticked"}
 
 
 async def _prepare_hover(context: ActionContext) -> None:
@@ -27,9 +30,15 @@ async def _hover(context: ActionContext) -> None:
     )
 
 
+async def _tick_of(context: ActionContext) -> bool | str | None:
+    state = await context.ref.call("stateOf")
+    checked: bool | None = state["checked"]
+    return _MIXED if state["mixed"] else checked
+
+
 async def _prepare_check(context: ActionContext) -> None:
     await context.ask("check", enabled=False)
-    checked = (await context.ref.call("stateOf"))["checked"]
+    checked = await _tick_of(context)
     if checked is None:
         raise Unsupported("cannot be checked or unchecked; use act: click")
     if checked != (context.action.verb == "check"):
@@ -41,19 +50,27 @@ async def _prepare_check(context: ActionContext) -> None:
 async def _check(context: ActionContext) -> None:
     wanted = context.action.verb == "check"
 
-    async def confirm() -> None:
+    async def changed_from(before: bool | str | None) -> bool | str | None:
         try:
-            checked = (await context.ref.call("stateOf"))["checked"]
+            now = await _tick_of(context)
         except NotReady:
             # The click redrew it, or removed it, as a to-do list does.
-            return
-        if checked != wanted:
-            raise NotReady(f"stayed {'unchecked' if wanted else 'checked'}")
+            return wanted
+        if now == before:
+            raise NotReady(f"stayed {_TICK_WORDS[now]}")
+        return now
 
-    if (await context.retry_until_ready(lambda: context.ref.call("stateOf")))["checked"] != wanted:
+    state = await context.retry_until_ready(partial(_tick_of, context))
+    # A box with three states goes round them, so it may take a second click.
+    for _ in range(2):
+        if state == wanted:
+            return
         await context.click()
+        before, state = state, wanted
         with ignoring(logger, "confirming a check box", StaleDocument):
-            await context.retry_until_ready(confirm)
+            state = await context.retry_until_ready(partial(changed_from, before))
+    if state != wanted:
+        raise ActionFailed(f"is {_TICK_WORDS[state]} after two clicks")
 
 
 async def _prepare_drag(context: ActionContext) -> None:

@@ -1,0 +1,226 @@
+// Combo boxes that a library draws, as a person sees them: the frame, and what it shows as chosen.
+
+const DEEPEST_FRAME = 5;
+const TALLEST_FRAME = 200;
+
+/**
+ * A native control that is only kept for the form's sake.
+ * @param {Element} field
+ */
+function isConcealed(field) {
+  if (field.localName !== "select" && !takesText(field)) return false;
+  const { width, height } = rectOf(field);
+  const isUnseen = styleOf(field).opacity === "0" && field.getAttribute("aria-hidden") === "true";
+  return !isDrawn(field) || (width <= 2 && height <= 2) || isUnseen;
+}
+
+/**
+ * The combo box that is drawn in place of a concealed control, if there is one.
+ * @param {Element} field
+ * @returns {Element | null}
+ */
+function frontOf(field) {
+  if (!isConcealed(field) || (roleOf(field) === "combobox" && field.localName !== "select"))
+    return null;
+  const isFront = (/** @type {Element} */ each) =>
+    each.localName !== "select" &&
+    (roleOf(each) === "combobox" || /^(listbox|true)$/.test(each.ariaHasPopup ?? "")) &&
+    isDrawn(each) &&
+    !hasOtherLabel(each, field);
+  const wrappers = [parentOf(field), parentOf(parentOf(field))].filter(
+    (up) => up && subtree(up).filter((each) => each.localName === field.localName).length === 1,
+  );
+  const around = wrappers.find(isFront);
+  const neighbours = [field.nextElementSibling, field.previousElementSibling].filter(Boolean);
+  // A control that the page has put out of use has no front, though another field follows it.
+  const isReplaced = isDrawn(field) || !labelsOf(field).length || labelsOf(field).some(isDrawn);
+  return around ?? ((isReplaced && neighbours.flatMap(subtree).find(isFront)) || null);
+}
+
+/** @param {Element} front @param {Element} field */
+const hasOtherLabel = (front, field) =>
+  labelsOf(front).some((label) => isDrawn(label) && !labelsOf(field).includes(label));
+
+/** @param {CSSStyleDeclaration} style */
+const drawsEdge = (style) => parseFloat(style.borderBottomWidth) > 0 || style.boxShadow !== "none";
+
+/**
+ * The box that a person takes for the field. The input inside may be only as wide as its caret.
+ * @param {Element} field
+ * @returns {Element}
+ */
+function frameOf(field) {
+  const own = textEntryOf(field) ?? field;
+  if (own !== field || !takesText(field)) return field;
+  const isOther = (/** @type {Element} */ each) =>
+    each !== own &&
+    isField(each) &&
+    roleOf(each) !== "listbox" &&
+    !isConcealed(each) &&
+    isDrawn(each);
+  const isOutline = (/** @type {Element} */ each) =>
+    styleOf(each).position === "absolute" &&
+    drawsEdge(styleOf(each)) &&
+    rectOf(each).top <= rectOf(own).top &&
+    rectOf(each).bottom >= rectOf(own).bottom;
+  let box = field;
+  for (let depth = 0; box && depth <= DEEPEST_FRAME; box = parentOf(box), depth++) {
+    const isLayout = ["cell", "row", "form", "group", "dialog"].includes(roleOf(box));
+    if (rectOf(box).height > TALLEST_FRAME || subtree(box).some(isOther)) break;
+    if (isLayout && (roleOf(box) !== "group" || box.localName === "fieldset")) break;
+    const styles = [
+      styleOf(box),
+      getComputedStyle(box, "::before"),
+      getComputedStyle(box, "::after"),
+    ];
+    if (styles.some(drawsEdge) || [...box.children].some(isOutline)) return box;
+  }
+  return field;
+}
+
+/**
+ * Text in the pale colour of a placeholder.
+ * @param {Element} element
+ */
+function isPale(element) {
+  const [red, green, blue, alpha = 1] = (styleOf(element).color.match(/[\d.]+/g) ?? []).map(Number);
+  const isGrey = Math.max(red, green, blue) - Math.min(red, green, blue) < 30;
+  return alpha < 0.5 || (isGrey && red >= 145 && red <= 200);
+}
+
+/**
+ * The chosen values that a frame shows, each with the element that holds its text.
+ * @param {Element} field
+ * @returns {{text: string, element: Element}[]}
+ */
+function valuesShown(field) {
+  const [frame, entry] = [frameOf(field), textEntryOf(field) ?? field];
+  // A chosen value also turns pale while its list is open, or its field disabled.
+  const goesByColour = isEnabled(field) && ariaState(field, "aria-expanded") !== true;
+  const asides = [...labelsOf(entry), ...referenced(entry, "aria-describedby")].filter(
+    (each) => !isInside(entry, each),
+  );
+  const popups = popupsOf(field).filter((popup) => !isInside(frame, popup));
+  const isAside = (/** @type {Element} */ each) =>
+    (asides.includes(each) && each.getAttribute("aria-hidden") !== "true") ||
+    popups.includes(each) ||
+    ["label", "legend", "svg"].includes(each.localName) ||
+    each.hasAttribute("aria-live") ||
+    (each.hasAttribute("data-placeholder") && !each.children.length && each !== frame) ||
+    styleOf(each).opacity === "0" ||
+    (hasArea(rectOf(each)) && rectOf(each).height <= 1) ||
+    (roleOf(each) === "button" &&
+      each.hasAttribute("aria-label") &&
+      !nameOf(each).includes(textOf(each)));
+  /** @type {Map<Element, string>} */
+  const blocks = new Map();
+  const visit = (/** @type {Element} */ element, /** @type {Element} */ block) => {
+    for (const node of drawnChildren(element)) {
+      if (isElement(node)) {
+        if (!isAside(node)) visit(node, flowsInline(node) ? block : node);
+      } else if (!/^\s*[×✕✖▾▼⌄]\s*$/.test(node.data) && !(goesByColour && isPale(element))) {
+        blocks.set(block, (blocks.get(block) ?? "") + node.data);
+      }
+    }
+  };
+  visit(frame, frame);
+  return [...blocks]
+    .map(([element, text]) => ({ text: normalize(text), element }))
+    .filter(({ text }) => text);
+}
+
+/**
+ * What a drawn combo box holds; null for any other element.
+ * @param {Element} element
+ * @returns {string | null}
+ */
+function chosenText(element) {
+  const field = element instanceof HTMLSelectElement && !element.value ? frontOf(element) : element;
+  if (!field || roleOf(field) !== "combobox" || field.localName === "select") return null;
+  const entry = textEntryOf(field);
+  if (entry && isPassword(entry)) return null;
+  const shown = () => valuesShown(field).map(({ text }) => text);
+  return (entry && exactValue(entry)) || shown().join(", ");
+}
+
+/**
+ * The lists that a combo box says are its own.
+ * @param {Element} field
+ * @returns {Element[]}
+ */
+function popupsOf(field) {
+  const owners = [field, textEntryOf(field), closest(parentOf(field), isComboBox)].filter(Boolean);
+  return owners.flatMap((each) => [
+    ...referenced(each, "aria-controls"),
+    ...referenced(each, "aria-owns"),
+  ]);
+}
+
+/** @param {Element} element */
+const isComboBox = (element) => roleOf(element) === "combobox";
+
+/**
+ * Combo boxes whose text was typed and not chosen: what they showed before, and what the hidden
+ * inputs held that would carry a choice.
+ * @type {WeakMap<Element, {text: string, carriers: [HTMLInputElement, string][]}>}
+ */
+const typedInto = new WeakMap();
+
+/** @param {Element} entry */
+const isTypedInto = (entry) => typedInto.has(entry) && !!exactValue(entry);
+/** @param {Element} field */
+const noteChoiceMade = (field) => void typedInto.delete(textEntryOf(field) ?? field);
+
+/** @param {Element} field A field whose text is about to be replaced. */
+function noteTyping(field) {
+  const entry = textEntryOf(field);
+  if (!entry || entry.list || !suggests(field) || typedInto.has(entry)) return;
+  /** @type {[HTMLInputElement, string][]} */
+  const carriers = carriersOf(entry).map((input) => [input, input.value]);
+  typedInto.set(entry, { text: exactValue(entry), carriers });
+  // The recipe goes on to pick a suggestion by its keys.
+  entry.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
+    if (event.key === "Enter") typedInto.delete(entry);
+  });
+}
+
+/** @param {Element} field */
+const suggests = (field) => isComboBox(field) || /list|both/.test(field.ariaAutoComplete ?? "");
+
+/** @param {HTMLInputElement} entry */
+function carriersOf(entry) {
+  const isOther = (/** @type {Element} */ each) =>
+    each !== entry &&
+    isField(each) &&
+    roleOf(each) !== "listbox" &&
+    !isInside(entry, each) &&
+    isDrawn(each);
+  let box = /** @type {Element} */ (entry);
+  while (parentOf(box) && box !== entry.form && !subtree(parentOf(box)).some(isOther))
+    box = parentOf(box);
+  const stem = (/** @type {string} */ name) => name.replace(/[^a-z]*(id|name|text|label)?$/i, "");
+  return [...subtree(box), box.nextElementSibling, box.previousElementSibling].filter(
+    (each) =>
+      each &&
+      inputType(each) === "hidden" &&
+      each.form === entry.form &&
+      !/csrf|token/i.test(each.name) &&
+      // A field that has a name sends its own text.
+      (!entry.name || stem(each.name) === stem(entry.name)),
+  );
+}
+
+/**
+ * The form would send a hidden input, which has not heard of the typed text.
+ * @param {Element} entry
+ */
+function isUnchosen(entry) {
+  const [before, text] = [typedInto.get(entry), exactValue(entry)];
+  if (!before?.carriers.length || !text || text === before.text) return false;
+  return before.carriers.every(([input, was]) => [was, ""].includes(input.value) && was !== text);
+}
+
+/** @param {Element} element */
+const isMixed = (element) =>
+  element.matches("input[type=checkbox]:indeterminate") ||
+  [element.ariaChecked, element.ariaPressed].includes("mixed");
