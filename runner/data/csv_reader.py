@@ -28,7 +28,6 @@ _SAMPLE_SIZE = 200_000
 
 @dataclass(frozen=True, slots=True)
 class Delimited:
-    separator: str
     header: SourceRow
     body: Sequence[SourceRow]
 
@@ -41,6 +40,28 @@ def read_delimited(
     columns: Collection[str] = (),
 ) -> Delimited | None:
     """None for a file with nothing in it."""
+    separator, records = split_rows(path, decoded, separator, header_row, columns)
+    if not records:
+        return None
+    header, body = split_at_header(str(path), records, header_row, columns)
+    if row := _too_long(header, body):
+        raise Failed(
+            f"{path}, line {row.line}: {len(row.cells)} cells, "
+            f"but the header on line {header.line} has {len(header.cells)}",
+            f"Put quotes round a cell that holds a {_NAMES.get(separator, 'separator')}.",
+            "If the file was misread, give its separator or its header_row.",
+        )
+    return Delimited(header, body)
+
+
+def split_rows(
+    path: Path,
+    decoded: Decoded,
+    separator: str | None = None,
+    header_row: str | None = None,
+    columns: Collection[str] = (),
+) -> tuple[str, list[SourceRow]]:
+    """The separator, and every row that is not empty."""
     text = decoded.text.removesuffix("\x1a")
     if decoded.newline != "\n":
         text = re.sub(r"\r+\n|\r", "\n", text)
@@ -53,18 +74,7 @@ def read_delimited(
     separator = (
         _given_separator(path, separator) if separator else _detect_separator(path, text, columns)
     )
-    records = list(_records(path, text, separator))
-    if not records:
-        return None
-    header, body = split_at_header(str(path), records, header_row, columns)
-    if row := _too_long(header, body):
-        raise Failed(
-            f"{path}, line {row.line}: {len(row.cells)} cells, "
-            f"but the header on line {header.line} has {len(header.cells)}",
-            f"Put quotes round a cell that holds a {_NAMES.get(separator, 'separator')}.",
-            "If the file was misread, give its separator or its header_row.",
-        )
-    return Delimited(separator, header, body)
+    return separator, list(_records(path, text, separator))
 
 
 def _too_long(header: SourceRow, body: Sequence[SourceRow]) -> SourceRow | None:

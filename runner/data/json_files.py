@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -88,6 +89,18 @@ def dump_json(value: object, indent: str | None = None) -> str:
     if inner is None or not items:
         return ends[0] + ", ".join(items) + ends[1]
     return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
+
+
+def unless_json_text(path: Path, value: object) -> object:
+    """Text that is a JSON object or list already, as `tojson` gives, is not quoted again."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(Failed):
+            return parse_json(path, value)
+    return value
+
+
+def as_items(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _check_depth(value: object) -> None:

@@ -8,7 +8,7 @@ import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -22,6 +22,7 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from runner.data.cells import same_name
 from runner.data.decoding import check_size
+from runner.data.zip_members import GrowingMember, ZipMember
 
 _RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _SHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
@@ -51,6 +52,7 @@ class XlsxPackage:
         self.parts = {name: archive.read(name) for name in archive.namelist()}
         [self._book] = self.related("", "officeDocument").values()
         self._styles: dict[tuple[str, bool], int] = {("General", False): 0}
+        self._compressed: dict[str, tuple[bytes, ZipMember]] = {}
         from_1904 = re.search(rb'date1904="(1|true)"', self.parts[self._book])
         self.epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
 
@@ -61,12 +63,12 @@ class XlsxPackage:
         book.save(content)
         return cls(path, content.getvalue())
 
-    def packed(self) -> bytes:
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, part in self.parts.items():
-                archive.writestr(name, part)
-        return content.getvalue()
+    def members(self, ready: Mapping[str, ZipMember]) -> dict[str, ZipMember]:
+        """Every part, compressed. One that has not changed since the last call costs nothing."""
+        for name, part in self.parts.items():
+            if name not in ready and self._compressed.get(name, [None])[0] is not part:
+                self._compressed[name] = part, GrowingMember().ending_with(part)
+        return {name: ready.get(name) or self._compressed[name][1] for name in self.parts}
 
     def related(self, part: str, kind: str) -> dict[str, str]:
         """The parts of one kind that `part` refers to, by their ids."""
@@ -108,12 +110,15 @@ class XlsxPackage:
         part = self.sheet_part(name) or self._add_sheet(name)
         self.parts[part] = _EMPTY_SHEET
         self.parts.pop(_relations(part), None)
-        # Excel rebuilds its list of formula cells, but calls a stale one damage.
+        self.forget_formula_order()
+        return part
+
+    def forget_formula_order(self) -> None:
+        """Excel rebuilds its list of formula cells, but calls a stale one damage."""
         for link, chain in self.related(self._book, "calcChain").items():
             self.parts.pop(chain, None)
             self._remove(_relations(self._book), "Relationship", "Id", link)
             self._remove(_TYPES, "Override", "PartName", f"/{chain}")
-        return part
 
     def recalculate_on_opening(self) -> None:
         with self._editing(self._book) as book:
