@@ -177,7 +177,7 @@ def _earlier_results(path: Path) -> tuple[str | None, Sequence[_Row]]:
 
 def _result_rows(path: Path, sheet: str | None) -> Sequence[_Row] | None:
     try:
-        table = read_table(path, sheet=sheet, columns=["status", "error"])
+        table = read_table(path, sheet=sheet, totals="keep", columns=["status", "error"])
     except Failed:
         _log.debug("%s cannot be read as earlier results", path, exc_info=True)
         return None
