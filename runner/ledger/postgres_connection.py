@@ -15,6 +15,8 @@ from runner.base import settings
 from runner.base.errors import Invalid, Unavailable
 
 logger = logging.getLogger(__name__)
+# Without a handler, psycopg prints its own warning beside our error when a connection is lost.
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 _DEFAULT_SECONDS = "20"
 _ROWS_IN_A_CALL = 1000

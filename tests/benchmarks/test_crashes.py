@@ -1,6 +1,8 @@
 import pytest
 
 from benchmarks.crashes.campaign import Tally, campaign
+from benchmarks.crashes.faults import fault_campaign
+from benchmarks.crashes.trials import Fault
 
 
 @pytest.mark.parametrize("app", ["browser", "desktop"])
@@ -9,3 +11,11 @@ def test_a_runner_killed_again_and_again_pays_nothing_twice(app, tmp_path):
     campaign(app, kills=3, seed=1, folder=tmp_path, tally=tally)
     assert tally.is_sound, tally
     assert tally.items["done"] >= 2
+
+
+def test_rows_that_meet_faults_are_each_paid_once_and_rightly(tmp_path):
+    mix = dict.fromkeys(Fault, 1) | {Fault.RESTART: 0}
+    found = fault_campaign([3], mix, tmp_path)
+    assert not any(found.faults.values()), found
+    assert (found.counts["payments booked"], found.counts["faults that never fired"]) == (7, 0)
+    assert found.endings[Fault.DROP, "uncertain"] == 1
