@@ -34,7 +34,7 @@ def fault_campaign(seeds: Sequence[int], mix: Mapping[Fault, int], folder: Path)
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=20, help="50 trials in each")
+    parser.add_argument("--tables", type=int, default=10, help="100 trials in each")
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a new folder, in which the runs are kept")
     arguments = parser.parse_args()

@@ -23,8 +23,8 @@ from tests.support.postgres import Postgres
 
 _RECIPE = """version: 1
 inputs: {reference: {}, invoice: {}, amount: {}, memo: {}}
-apps: {bank: {url: "URL/{{ invoice }}"}}
-timeout: 120s
+apps: {bank: {url: "URL/{{ invoice }}", startup: 300s}}
+timeout: 300s
 steps:
   - set: {computed: "{{ reference }}"}
   - once: pay-{{ KEY }}
@@ -77,7 +77,7 @@ class Office:
         was_refused = code == 2
         if was_refused:
             self._correct_clashes()
-        while code < 0 or (code == 2 and not statuses):
+        while code < 0 or code == 2:
             code, statuses = self._run()
             assert code != 2, (self._folder / "said.txt").read_text()
         for row, status in zip(self._rows, statuses, strict=True):

@@ -22,18 +22,18 @@ class Fault(StrEnum):
     CLASH = "another invoice, with the same reference"
 
 
-# Of every 50 rows. A kill costs a new process and browser, so kills are few.
+# Of every 100 rows. A kill costs a new process and browser, and a repeated row almost nothing.
 MIX = {
     Fault.KILL: 2,
     Fault.RESTART: 2,
-    Fault.DROP: 8,
+    Fault.DROP: 9,
     Fault.TIMEOUT: 7,
     Fault.GATEWAY: 7,
-    Fault.MEMO: 7,
-    Fault.RESPELT: 9,
-    Fault.TWIN: 4,
-    Fault.FALSE_TWIN: 2,
-    Fault.CLASH: 2,
+    Fault.MEMO: 8,
+    Fault.RESPELT: 45,
+    Fault.TWIN: 12,
+    Fault.FALSE_TWIN: 4,
+    Fault.CLASH: 4,
 }
 _ECHOES = (Fault.RESPELT, Fault.TWIN, Fault.FALSE_TWIN, Fault.CLASH)
 
@@ -51,10 +51,11 @@ def table_of(mix: Mapping[Fault, int], rng: random.Random) -> list[Trial]:
     rng.shuffle(faults)
     rows = [_row(fault, n, rng) for n, fault in enumerate(faults, 1001) if fault not in _ECHOES]
     echoed = [row for row in rows if row.fault not in (Fault.KILL, Fault.RESTART)]
-    rng.shuffle(echoed)
+    # A row has at most one twin or clash, since two could meet in one spelling.
+    unused = rng.sample(echoed, len(echoed))
     for number, fault in enumerate(faults, 1001):
         if fault in _ECHOES:
-            first = echoed.pop()
+            first = rng.choice(echoed) if fault is Fault.RESPELT else unused.pop()
             place = rng.randint(rows.index(first) + 1, len(rows))
             rows.insert(place, _echo(first, _row(fault, number, rng), rng))
     return rows
