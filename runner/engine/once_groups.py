@@ -1,6 +1,7 @@
 """`once`: running a group of steps under a key."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -78,10 +79,20 @@ def key_text(scope: Scope, written: Text) -> tuple[str, list[str]]:
 def _key(context: StepContext, written: Text) -> OnceKey:
     text, parts = key_text(context.scope, written)
     if context.scope.is_secret(written):
-        return OnceKey.secret(text)
-    if any(context.run.secrets.shows(part) for part in parts):
+        key = OnceKey.secret(text)
+    elif any(context.run.secrets.shows(part) for part in parts):
         raise Failed("a part of the once key shows a secret, which the ledger may not hold")
-    return OnceKey.of(text)
+    else:
+        key = replace(OnceKey.of(text), joins_numbers=_joins_numbers(written, text, parts))
+    return replace(key, inside=tuple(outer.key.plain for outer in context.claims))
+
+
+def _joins_numbers(written: Text, text: str, parts: list[str]) -> bool:
+    """Whether a whole number follows another, with only a point that the author wrote between."""
+    has_point = isinstance(written, Template) and re.search(r"[.,]\{\{", written.source)
+    return bool(has_point) and any(
+        re.search(rf"\d[.,]{part}(?!\d)", text) for part in parts if part.isdigit()
+    )
 
 
 def _check_same_work(

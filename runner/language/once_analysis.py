@@ -107,7 +107,9 @@ class _DataFlow:
                 self.used |= self._traced({path for path in checked if path[0] != step.store})
             elif not isinstance(step, plan.Fail | plan.Log):
                 self.used |= self._reads(step)
-                if step.store:
+                if isinstance(step, plan.ForEach):
+                    self._store(step.store or "item", set(), is_sure=True)
+                elif step.store:
                     self._store(step.store, set(), is_sure)
                 self.follow(step.children, surely=is_sure)
 

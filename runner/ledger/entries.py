@@ -24,7 +24,7 @@ class LedgerEntry:
     note: str
     plain: str = ""
     folded: str = ""
-    # As JSON, the plain forms of the twins that a person has called other work.
+    # As JSON, the plain forms of the keys that are known to be other work.
     apart_from: str = ""
     # As JSON, the Digests with which its work was done.
     data: str = ""
@@ -56,6 +56,7 @@ class KeyFamily:
             if each not in own
             and each.state in ("taken", "done")
             and each.plain not in apart
+            and not key.is_known_apart(each.plain)
             and key.plain not in each.told_apart
         ]
         return cls(own, twins)

@@ -31,6 +31,10 @@ class OnceKey:
     plain: str
     # The same for twins.
     folded: str
+    # The plain forms of the keys around it, which are other work however alike they look.
+    inside: tuple[str, ...] = ()
+    # Its recipe joins two numbers with a point, as in "{{ order }}.{{ line }}", so 1.10 is not 1.1.
+    joins_numbers: bool = False
 
     @classmethod
     def of(cls, text: str) -> "OnceKey":
@@ -50,6 +54,11 @@ class OnceKey:
             return cls(name, name, UNKNOWN_FORM)
         key = cls.of(_unescaped(name))
         return cls(name, key.plain, key.folded)
+
+    def is_known_apart(self, plain: str) -> bool:
+        """Whether the recipe itself shows that a key with the same folded form is no twin."""
+        differs_in_numbers = _NUMBER.findall(plain) != _NUMBER.findall(self.plain)
+        return plain in self.inside or (self.joins_numbers and differs_in_numbers)
 
 
 def likely_secret_names(text: str) -> Iterator[str]:

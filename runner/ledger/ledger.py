@@ -177,6 +177,7 @@ class Ledger:
         """For a key that is neither taken nor done. Its other spellings give way to this one."""
         for entry in family.own:
             self._set(entry, state="open")
+        apart = {*key.inside, *(plain for each in family.own for plain in each.told_apart)}
         row = {
             "key": key.name,
             "state": state,
@@ -188,7 +189,7 @@ class Ledger:
             **dict.fromkeys(ADDED_COLUMNS, ""),
             "plain": key.plain,
             "folded": key.folded,
-            "apart_from": json.dumps([plain for each in family.own for plain in each.told_apart]),
+            "apart_from": json.dumps(sorted(apart)),
         }
         self._store.change(
             f"INSERT INTO recipe_keys ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"

@@ -117,7 +117,8 @@ class SqliteStore:
             damaged = type(error) is sqlite3.DatabaseError
             raise Unavailable(
                 f"{self.name} cannot be used: {error}",
-                "restore it from a copy: a new ledger would not know what was already done"
+                "restore it from a copy; or move it away, and go on without its keys after "
+                "running: recipe ledger --new"
                 if damaged
                 else "check that its folder is writable and that the disk has room",
             ) from error

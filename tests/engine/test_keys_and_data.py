@@ -80,6 +80,13 @@ def test_a_secret_key_of_format_1_is_found_in_another_spelling(play, app, tmp_pa
     assert (play(SECRET_PAY, {"ref": ref}).status, app.count("Pay")) == ("passed", 0)
 
 
+@pytest.mark.parametrize("inner", ["{{ 7 }}.{{ loop.index0 }}", "7.{{ loop.index0 * 101 }}"])
+def test_keys_that_the_recipe_itself_tells_apart_are_no_twins(play, app, inner):
+    lines = group(f'repeat: 11\nonce: "order-{inner}"', RESET + COMMIT)
+    recipe = "steps:\n" + group("once: order-7", lines)
+    assert (play(recipe).status, play(recipe).status, app.count("Pay")) == ("passed", "passed", 11)
+
+
 def test_other_data_in_a_later_run_is_a_warning(play, app):
     play(PAY, {"ref": "A", "amount": "5"})
     assert warnings(play(PAY, {"ref": "A", "amount": "5 "})) == []
