@@ -41,7 +41,9 @@ def _observe(step: Observe, context: StepContext) -> None:
 
 @summarize.register
 def _summarize_observe_file(step: ObserveFile, context: StepContext) -> tuple[str, str]:
-    return _title("read", step.file, step, context)
+    label = step.options.get("label")
+    subject = {"label": label, "in": step.file} if label else step.file
+    return _title("read", subject, step, context)
 
 
 @perform.register
@@ -54,7 +56,11 @@ def _observe_file(step: ObserveFile, context: StepContext) -> None:
             return reading.read_table(path, **options).rows
         if step.read == "json":
             return reading.read_json(path, encoding=options.get("encoding"))
-        return reading.read_text(path, encoding=options.get("encoding"))
+        if step.read == "label":
+            return reading.read_label(path, **options)
+        if step.read == "layout":
+            return reading.read_layout(path, **options)
+        return reading.read_text(path, **options)
 
     recall_or_read(step, context, ReadingSource.FILE, read)
 

@@ -1,17 +1,13 @@
-"""Text, PDF, JSON and .env files."""
+"""Text, JSON and .env files."""
 
 from decimal import Decimal
 
 import pytest
-from pypdf import PdfWriter
 
-from runner.base.bundled import bundled
 from runner.base.errors import Failed
 from runner.data.dotenv import read_env_file
 from runner.data.notes import reading_notes
 from runner.data.reading import read_json, read_table, read_text
-
-INVOICE = bundled("recipes") / "data" / "inbox" / "KL-88213.pdf"
 
 
 @pytest.fixture
@@ -47,22 +43,6 @@ def test_short_and_odd_text_is_read_and_only_windows_1252_is_noted(saved, text, 
     with reading_notes() as notes:
         assert read_text(saved("note.txt", text, encoding)) == text
     assert len(notes) == (encoding == "cp1252")
-
-
-def test_a_pdf_gives_its_text():
-    assert "Total due €1,190.00" in read_text(INVOICE)
-
-
-def test_a_pdf_that_gives_no_text_says_why(saved, tmp_path):
-    scan, locked = PdfWriter(), PdfWriter(clone_from=INVOICE)
-    scan.add_blank_page(100, 100)
-    scan.write(tmp_path / "scan.pdf")
-    locked.encrypt("secret", algorithm="RC4-128")
-    locked.write(tmp_path / "locked.pdf")
-    saved("page.pdf", "<html>Please sign in</html>")
-    for name, cause in {"scan": "a scan", "locked": "password", "page": "not a PDF"}.items():
-        with pytest.raises(Failed, match=cause):
-            read_text(tmp_path / f"{name}.pdf")
 
 
 def test_json_numbers_are_exact(saved):

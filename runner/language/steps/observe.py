@@ -8,7 +8,16 @@ from runner.language.targets import current_window, target
 from runner.language.value_reader import ValueReader
 from runner.language.yaml_nodes import YamlNode
 
-_FILE_OPTIONS = {"text": ("encoding",), "table": TABLE_OPTIONS, "json": ()}
+_ALL_OPTIONS = (*TABLE_OPTIONS, "pages")
+_FILE_OPTIONS = {
+    "text": ("encoding", "pages"),
+    "table": _ALL_OPTIONS,
+    "json": (),
+    "layout": ("pages",),
+    "label": ("pages",),
+}
+# The keys of `read` as a mapping that are for a PDF, and the option that each one's value becomes.
+_PDF_READS = {"label": "label", "table": "with_column"}
 _SCREEN_ONLY = ("all", "screenshot", "fuzzy")
 _OF_THE_WINDOW = ("url", "title")
 
@@ -16,12 +25,17 @@ _OF_THE_WINDOW = ("url", "title")
 def read_observe(reader: ValueReader, node: YamlNode, common: dict[str, Any]) -> plan.Step:
     subject = node.entries["observe"]
     how = node.get("read")
-    read = "text" if how is None else "attribute" if how.is_mapping else how.text
+    read = _read_name(how)
+    if how and how.is_mapping:
+        reader.refuse(how, list(how.entries)[1:], f"cannot go with {read}", "read one in each step")
     if "file" in subject or "files" in subject:
         return _files(reader, node, subject, read, common)
-    reader.refuse(node, TABLE_OPTIONS, "is for reading a file", "write observe: {file: PATH}")
+    reader.refuse(node, _ALL_OPTIONS, "is for reading a file", "write observe: {file: PATH}")
     if how and read == "json":
         reader.problems.add(how.at, "only a file can be read as json", "observe {file: PATH}")
+    if how and (read == "layout" or any(key in how for key in _PDF_READS)):
+        advice = "observe {file: PATH}; on a screen, a label or a table is the target of observe"
+        reader.problems.add(how.at, "only a PDF can be read in this way", advice)
     if node.flag("all") and read in ("count", *_OF_THE_WINDOW):
         reader.refuse(node, ["all"], f"cannot go with read: {read}", "remove it")
     if node.flag("all") or read == "count":
@@ -36,6 +50,12 @@ def read_observe(reader: ValueReader, node: YamlNode, common: dict[str, Any]) ->
         screenshot=reader.picture_name(node, "screenshot"),
         fuzzy=reader.text_of(node, "fuzzy"),
     )
+
+
+def _read_name(how: YamlNode | None) -> str:
+    if how is None:
+        return "text"
+    return next(iter(how.entries), "attribute") if how.is_mapping else how.text
 
 
 def _target(
@@ -61,13 +81,17 @@ def _files(
     reader.refuse(node, _SCREEN_ONLY, "is for the screen, not for a file", "remove it")
     if key == "files":
         advice = "files gives paths; read each with for_each and observe: {file: …}"
-        reader.refuse(node, ["read", *TABLE_OPTIONS], "cannot go with files", advice)
+        reader.refuse(node, ["read", *_ALL_OPTIONS], "cannot go with files", advice)
         return plan.ObserveFiles(**common, pattern=path)
     if read not in _FILE_OPTIONS:
         message = f"a file cannot be read as {read}"
-        reader.problems.add(node.entries["read"].at, message, "read text, table or json")
+        advice = "read text, table or json; of a PDF, also layout or {label: CAPTION}"
+        reader.problems.add(node.entries["read"].at, message, advice)
     elif node.get("read") or "read" not in node:
-        unused = [option for option in TABLE_OPTIONS if option not in _FILE_OPTIONS[read]]
+        unused = [option for option in _ALL_OPTIONS if option not in _FILE_OPTIONS[read]]
         reader.refuse(node, unused, f"has no meaning for {read}", "add read: table, or remove it")
-    options = reader.texts_of(node, TABLE_OPTIONS)
+    options = dict(reader.texts_of(node, _ALL_OPTIONS))
+    how = node.get("read")
+    if how and read in _PDF_READS and read in how:
+        options[_PDF_READS[read]] = reader.text_of(how, read) or ""
     return plan.ObserveFile(**common, file=path, read=read, options=options)

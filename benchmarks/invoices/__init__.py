@@ -1,0 +1,1 @@
+"""Reading generated invoices by their captions. See README.md."""
