@@ -2,6 +2,8 @@
 
 import os
 import pty
+import signal
+import time
 from contextlib import closing
 
 import pytest
@@ -95,3 +97,23 @@ def test_the_workers_secret_reaches_the_site_and_never_the_history(sender, site,
     assert b"turned down with" in history
     assert SECRET.encode() not in history
     assert b"not the one" not in history
+
+
+def test_a_waiting_row_seldom_calls_the_server_and_still_hears_ctrl_c(sender, site, server):
+    """With this timeout its next beat is hours away, so only the sender can have woken it."""
+    batch = sender.send(["Acme"], "-i", f"port={site.port}", RECIPE_WORKER_TIMEOUT="90000")
+    batch.says("answer with: recipe answer")
+    [row] = eventually(lambda: server.rows(sender.queue, "Running"))
+
+    def last_beat():
+        [activity] = server.call(row.describe()).raw_description.pending_activities
+        return activity.last_heartbeat_time.ToNanoseconds()
+
+    beats = set()
+    for _ in range(8):
+        time.sleep(0.5)
+        beats.add(last_beat())
+    assert len(beats) <= 2
+    batch.process.send_signal(signal.SIGINT)
+    batch.ends(130)
+    assert ("its row was cancelled" in batch.said, site.posts) == (True, [])

@@ -196,3 +196,22 @@ def test_without_the_extras_all_else_works(batch_of, monkeypatch, tmp_path, argu
     assert ended.returncode == (5 if extra else 0), ended.stderr
     assert (f"pip install 'recipe-runner[{extra}]'" in ended.stderr) == bool(extra)
     assert (tmp_path / "a.txt").exists() == (extra is None)
+
+
+def test_rows_with_one_key_and_different_data_do_not_pass(machine, tmp_path):
+    recipe = """
+        inputs: {name: {}}
+        steps:
+          - set: {initial: "{{ name[0] }}"}
+          - once: greet-{{ initial }}
+            act: run
+            value: [echo, "{{ name }}"]
+            as: said
+            expect: {that: name in said}
+    """
+    shared = machine(recipe, RECIPE_LEDGER=str(tmp_path / "keys.sqlite"))
+    shared.work()
+    shared.send(["Acme", "Alder"], "--jobs", 1).ends(1)
+    assert shared.results() == {"Acme": "passed", "Alder": "failed"}
+    assert "different data: name" in shared.results("error")["Alder"]
+    shared.send(["Alder"]).says("was done with different data: name").ends(0)
