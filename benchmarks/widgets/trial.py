@@ -26,7 +26,8 @@ _SIGN_IN = f"""\
 - {{act: fill, fields: {{Username: {USER}, Password: {PASSWORD}}}}}
 - {{act: click, target: Log in, expect: Log out}}
 """
-_READY = "- wait_for: {css: '#screen > *', nth: 1}\n"
+_DRAWN = "#screen > :not(style)"
+_READY = f"- wait_for: {{css: '{_DRAWN}', nth: 1}}\n"
 _SAVE = "- {act: click, target: {role: button, name: Save}, expect: {text: {matches: '%s'}}}\n"
 _SAVED = "^Saved$|was added successfully"
 
@@ -85,7 +86,7 @@ def with_playwright(task: Task, apps: Applications, browser: Browser) -> Attempt
             page.get_by_role("button", name="Log in").click()
             page.wait_for_url(url)
         else:
-            page.locator("#screen > *").first.wait_for()
+            page.locator(_DRAWN).first.wait_for()
         page.set_default_timeout(5000)
         try:
             read = task.playwright(page)
