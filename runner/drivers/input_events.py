@@ -65,6 +65,21 @@ class Edited:
 
 
 @dataclass(frozen=True, slots=True)
+class ChoiceBegan:
+    """The next input is on a combo box that the page draws, and may lead to a choice."""
+
+    screen: Snapshot
+    field: Element
+
+
+@dataclass(frozen=True, slots=True)
+class Chose:
+    """All input since the choice began has come to this. A list is all that the field holds."""
+
+    value: str | list[str]
+
+
+@dataclass(frozen=True, slots=True)
 class Uploaded:
     """`element` is the file input, or the control that opened the chooser."""
 
@@ -122,6 +137,8 @@ Event = (
     | Dragged
     | Pressed
     | Edited
+    | ChoiceBegan
+    | Chose
     | Uploaded
     | Downloaded
     | DialogAnswered

@@ -17,7 +17,10 @@ _LONGEST_TEXT = 80
 _CONTAINERS = frozenset({"row", "listitem", "article", "group", "form", "region", "treeitem"})
 UNSAID_ROLES = frozenset({"generic", "text", "paragraph"})
 # Ids that a framework counted out or hashed are different at the next load.
-_GENERATED_ID = re.compile(r"\d{3,}|[:«»]|[0-9a-f]{6,}(?<![a-f]{6})|^(ui-id|ember|mui|radix|r)-?\d")
+_GENERATED_ID = re.compile(
+    r"\d{3,}|[:«»]|[0-9a-f]{6,}(?<![a-f]{6})|_r_\w+_|^(mantine|select2)-"
+    r"|^(ui-id|ember|mui|radix|r|ag|rc_select|react-select|pr_id)[-_]?\d"
+)
 _PLAIN_WORDS = re.compile(r"[^\W\d][\w./-]*( [\w./-]+)*")
 _UNFIT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _YAML_WORDS = frozenset({"true", "false", "null", "yes", "no", "on", "off"})
@@ -135,9 +138,14 @@ def direct_targets(element: Element, *, by_content: bool = True) -> Iterator[Tar
     is_content = element.value is None and element.name == text
     is_fixed = not is_content and element.role not in ("cell", "row")
     named = []
-    if role and _is_short(element.name) and (by_content or is_fixed):
+    if (
+        role
+        and _is_short(element.name)
+        and (by_content or is_fixed)
+        and not _says_value(element.name, element)
+    ):
         named.append(Target(role=role, name=TextMatch(element.name)))
-    if element.label and element.role in FIELDS:
+    if element.label and element.role in FIELDS and not _says_value(element.label, element):
         yield Target(label=TextMatch(element.label))
     # A number in a name, as in `Inbox (3)`, is likelier to change than an id.
     counts = re.search(r"\d", element.name)
@@ -150,6 +158,12 @@ def direct_targets(element: Element, *, by_content: bool = True) -> Iterator[Tar
             yield Target(role=role, text=by_shape(text))
         elif by_content and (role is None or not is_content):
             yield Target(role=role, text=TextMatch(text))
+
+
+def _says_value(caption: str, element: Element) -> bool:
+    """A list that a page draws may be named after what it holds, as in `Currency EUR`."""
+    is_list = element.role in ("combobox", "textbox") and not element.editable
+    return is_list and bool(element.value) and f" {caption}".endswith(f" {element.value}")
 
 
 def _containers(ancestor: SnapshotNode, inner: SnapshotNode) -> Iterator[Target]:

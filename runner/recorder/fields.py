@@ -39,6 +39,10 @@ class Fields:
     def enter(self, field: Element, target: Target | None) -> None:
         self._edit = _FieldEdit(target, field, field)
 
+    def discard(self) -> None:
+        """What was typed has turned out to be a search for an option."""
+        self._edit = None
+
     def update(self, field: Element, password: str) -> None:
         assert self._edit
         self._edit.latest, self._edit.typed = field, True

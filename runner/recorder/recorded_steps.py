@@ -61,6 +61,13 @@ class RecordedSteps:
         if self._told.pop(step, None) and not quietly:
             self._say(f"  (no {step.verb} after all)")
 
+    def drop_all(self, steps: list[RecordedStep]) -> None:
+        told = sum(step in self._told for step in steps)
+        for step in steps:
+            self.drop(step, quietly=True)
+        if told:
+            self._say(f"  ({told} step{'s' * (told > 1)} taken back, for one select)")
+
     def gap(self, what: str) -> None:
         """A run must stop here rather than go on without it."""
         self.steps.append(RecordedStep(_GAP, value=f"not recorded: {what}; write that step here"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from runner.authoring.recipe_writer import RecipeDraft
 from runner.drivers import input_events
 from runner.recorder import step_effects
+from runner.recorder.choices import Choice
 from runner.recorder.fields import Fields
 from runner.recorder.passwords import Passwords
 from runner.recorder.paths import path_from, url_from
@@ -41,6 +42,7 @@ class StepBuilder:
         self._click_before: RecordedStep | None = None
         # A menu step whose menu is still open.
         self._browsing: RecordedStep | None = None
+        self._choice: Choice | None = None
         # The focus has moved in a way that no step repeats.
         self._strayed = False
 
@@ -61,6 +63,12 @@ class StepBuilder:
             case input_events.Edited():
                 self._enter(self._matcher().place(event.field)[0].element)
                 self._fields.update(event.field, event.password)
+            case input_events.ChoiceBegan():
+                self._begin_choice(event.field)
+            case input_events.Chose() if self._choice:
+                self._fields.discard()
+                self._choice.record(event.value, self._recorded)
+                self._cause, self._click, self._strayed = None, None, True
             case input_events.Uploaded():
                 self._uploaded(event)
             case input_events.Closed():
@@ -146,6 +154,11 @@ class StepBuilder:
             return True
         self._recorded.steps.append(opener)
         return False
+
+    def _begin_choice(self, field: Element) -> None:
+        self._move_on()
+        target = self._matcher().target(field)
+        self._choice = Choice(field, target, len(self._recorded.steps)) if target else None
 
     def _toggle(self, element: Element, target: Target) -> None:
         self._move_on()

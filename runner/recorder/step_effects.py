@@ -20,7 +20,9 @@ def expected(
     fields = (node.element for node, _ in after.walk() if node.element.editable)
     empty = {field.handle for field in fields if field.value == "" and not field.password}
     for step in takewhile(lambda step: step.verb in _SETTING, reversed(earlier)):
-        if step.value and step.label and step.element and step.element.handle in empty:
+        # A combo box's input may be empty beside the option that it holds.
+        was_typed = step.verb == "fill" and step.value
+        if was_typed and step.label and step.element and step.element.handle in empty:
             return {"label": step.label, "value": ""}
     return None
 

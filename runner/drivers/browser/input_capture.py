@@ -91,7 +91,11 @@ class TabInputCapture:
             )
             await session.send(
                 "Page.addScriptToEvaluateOnNewDocument",
-                {"source": page_script("listening"), "worldName": _WORLD, "runImmediately": True},
+                {
+                    "source": page_script("choosing", "listening"),
+                    "worldName": _WORLD,
+                    "runImmediately": True,
+                },
             )
 
     def _created(self, session: CDPSession, event: Report) -> None:

@@ -191,6 +191,10 @@ async def _event(screen: Snapshot, report: Report) -> input_events.Event | None:
             return _key_event(screen, element, report)
         case "edited" if element:
             return input_events.Edited(screen, element, report["password"])
+        case "choiceBegan" if element:
+            return input_events.ChoiceBegan(screen, element)
+        case "chose":
+            return input_events.Chose(report["value"])
         case "uploaded" if element and source:
             files = [await source.chosen_file(index) for index in range(report["count"])]
             return input_events.Uploaded(screen, element, tuple(files))

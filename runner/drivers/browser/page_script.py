@@ -13,10 +13,10 @@ _PARTS = (
 
 
 @cache
-def page_script(last: str = "calls") -> str:
+def page_script(*last: str) -> str:
     """An expression whose value has `call(json)` and `elementOf(number)`. It sets no global.
 
-    Another `last` part makes something else of the same helpers.
+    Other `last` parts make something else of the same helpers.
     """
     vocabulary = {
         "roles": sorted(roles.ROLES),
@@ -26,6 +26,6 @@ def page_script(last: str = "calls") -> str:
         "synonyms": list(roles.SYNONYMS.items()),
     }
     folder = Path(__file__).with_name("page")
-    parts = (*_PARTS.split(), last)
+    parts = (*_PARTS.split(), *(last or ["calls"]))
     body = "\n".join((folder / f"{part}.js").read_text("utf-8") for part in parts)
     return f'(() => {{"use strict"; const VOCABULARY = {json.dumps(vocabulary)};\n{body}}})()'

@@ -10,9 +10,19 @@ const BUTTONS = ["left", "middle", "right"];
 const MODIFIERS = ["Control", "Alt", "Shift", "Meta"];
 
 const tell = (kind, details) => tellRecorder(JSON.stringify({ kind, ...details }));
-const screenNow = () => (forget(), { ...snapshot(0, MOST_NODES), ...windowFacts() });
 const heldIn = (event) => MODIFIERS.filter((name) => event.getModifierState(name));
 const innermostOf = (event) => event.composedPath().find((node) => node instanceof Element);
+
+function screenNow() {
+  forget();
+  const screen = { ...snapshot(0, MOST_NODES), ...windowFacts() };
+  // Of a concealed control and the combo box that is drawn for it, a label finds only one.
+  for (const node of screen.nodes.filter((each) => each.label)) {
+    const field = elementOf(node.number);
+    if (givesWay(field) || (isDrawnComboBox(field) && controlBehind(field))) node.label = "";
+  }
+  return screen;
+}
 
 // A report that has to wait for the page's handlers, yet comes before any other.
 let owed = null;
@@ -25,6 +35,19 @@ function settle() {
 function look() {
   settle();
   tell("seen", { screen: screenNow() });
+  tellChoice();
+}
+
+function tellChoice() {
+  forget();
+  const value = choiceMade();
+  if (value) tell("chose", { value });
+}
+
+function beforeInputOn(element, mayPick) {
+  tellChoice();
+  const field = element && followChoice(element, mayPick);
+  if (field) tell("choiceBegan", { screen: screenNow(), element: describe(field) });
 }
 
 function on(type, listener) {
@@ -48,6 +71,7 @@ on("pointerdown", (event) => {
   const hit = innermostOf(event);
   if (!hit || !BUTTONS[event.button]) return;
   settle();
+  beforeInputOn(hit, true);
   const screen = screenNow();
   const element = meantBy(hit);
   typingIn = null;
@@ -93,6 +117,7 @@ on("keydown", (event) => {
   settle();
   const modifiers = event.getModifierState("AltGraph") ? [] : heldIn(event);
   const focus = focusedElement();
+  beforeInputOn(focus, event.key.length > 1);
   const writes = [...event.key].length === 1 || ["Backspace", "Delete"].includes(event.key);
   if (focus && focus === typingIn && writes && modifiers.every((name) => name === "Shift")) return;
   const key = { screen: screenNow(), key: event.key, modifiers };
@@ -109,6 +134,13 @@ on("keydown", (event) => {
   };
 });
 on("keyup", settle);
+
+// Input in another frame or tab is no part of a choice here.
+on("blur", (event) => {
+  if (event.target !== window) return;
+  tellChoice();
+  choiceInProgress = null;
+});
 
 function tellEdit(field) {
   forget();
