@@ -103,8 +103,6 @@ def _field_action(arguments: Arguments, element: Element | None) -> Action:
     assert element
     verb = _verb_for_field(element, arguments)
     action = VERBS[verb].action(replace(arguments, verb=verb))
-    if element.role != "combobox":
-        return action
     return replace(action, options={"choose": verb == "fill", "exactly": True})
 
 
@@ -116,4 +114,4 @@ def _verb_for_field(element: Element, arguments: Arguments) -> str:
         except Failed as error:
             raise Failed(f"{element} takes true or false") from error
     has_options = element.role in ("combobox", "listbox", "radiogroup")
-    return "select" if has_options and (arguments.is_list() or not element.editable) else "fill"
+    return "select" if arguments.is_list() or (has_options and not element.editable) else "fill"

@@ -61,6 +61,8 @@ class ActionResult:
     rejected: str | None = None
     # A fill read back differently. Says both texts, unless the field is a password's.
     misread: str | None = None
+    # The field turned out to be a combo box, which may show a choice in words of its own.
+    used_list: bool = False
     # What `as` stores, such as the path of a download. It may be any JSON value.
     result: Any = None
 

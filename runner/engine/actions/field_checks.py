@@ -11,7 +11,7 @@ from runner.engine.actions.field_effects import Effect, effect_of
 from runner.engine.actions.requests import ActionRequest, ResolvedAction
 from runner.engine.context import StepContext
 from runner.engine.set_fields import SetField, SetFields
-from runner.ui.actions import Action, FieldCheck
+from runner.ui.actions import Action, ActionResult, FieldCheck
 from runner.ui.elements import Element, FieldState
 from runner.ui.targets import Target
 
@@ -74,13 +74,13 @@ class FieldChecker:
         state = self._state_after(field, deadline)
         return bool(state and state.value is not None and field.holds(state))
 
-    def note_sent(self, resolved: ResolvedAction, *, misread: bool) -> None:
+    def note_sent(self, resolved: ResolvedAction, result: ActionResult) -> None:
         """Called before the action's `expect` is judged, which may accept another value."""
         action, effect = resolved.action, effect_of(resolved.action)
         if self._request.commit or effect is Effect.LEAVES:
             self._fields.clear()
         elif effect is Effect.SETS and action.element:
-            self._remember(resolved, action.element, misread)
+            self._remember(resolved, action.element, result)
         elif effect is Effect.TABS:
             for field in list(self._fields)[-1:]:
                 field.may_complete = True
@@ -107,8 +107,8 @@ class FieldChecker:
     def _submits(self, action: Action) -> bool:
         return self._request.commit or effect_of(action) is Effect.SUBMITS
 
-    def _remember(self, resolved: ResolvedAction, element: Element, misread: bool) -> None:
-        action = resolved.action
+    def _remember(self, resolved: ResolvedAction, element: Element, result: ActionResult) -> None:
+        action, misread = resolved.action, result.misread is not None
         wanted = {"check": True, "uncheck": False}.get(action.verb)
         field = SetField(
             element=element,
@@ -116,13 +116,13 @@ class FieldChecker:
             wanted=(", ".join(action.items) or action.text) if wanted is None else wanted,
             secret=self._request.secret,
             misread=misread,
-            awaits_choice=bool(action.options.get("choose")),
+            awaits_choice=result.used_list and action.verb == "fill",
         )
         if wanted is not None:
             self._excuse_related_toggles(element, checked=wanted)
         if misread and not self._request.expect and not self._request.is_one_of_fields:
             return
-        is_plain_text = action.verb == "fill" and element.editable and element.role != "combobox"
+        is_plain_text = action.verb == "fill" and element.editable and not result.used_list
         if not is_plain_text and not misread:
             state = self._state_after(field, self._context.deadline())
             # A field that goes away once it is set has done its job. Keys may mean more than text.

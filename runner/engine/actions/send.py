@@ -178,7 +178,7 @@ def _send_and_verify(
         result = replace(result, misread=None)
     if failure := _seen_failure(request, result):
         return Rejection(failure)
-    fields.note_sent(resolved, misread=result.misread is not None)
+    fields.note_sent(resolved, result)
     if request.store:
         context.scope.store(request.store, result.result, secret=request.secret)
     rejection = verifier.wait(deadline, between_looks)

@@ -6,7 +6,7 @@ const CALLS = {
   ...LOOKS,
   ...{ matchPart, describeAll, elementAt, visibleTexts, fontPrint, arrival, stateOf },
   ...{ aim, aimThrough, pointInView, release, show, scroll, twoFrames },
-  ...{ forKeys, focus, giveFocus, planFill, setWhole, misread },
+  ...{ forKeys, focus, giveFocus, planFill, planSegments, setWhole, misread },
   ...{ planSelect, selectNative, choice, chosenBesides },
   ...{ frontAgrees, beginChoice, findOption, scrollToOption, comboState, openerOf, removerOf },
   ...{ keepsText, readFields, fieldsAfterPress, withhold },

@@ -26,7 +26,10 @@ function requireUncovered(element) {
   const { point, cover } = probeScrolling(element, null);
   const area = (each) => rectOf(each).width * rectOf(each).height;
   const isOwnDecoration = cover && (area(cover) <= 2 * area(element) || area(element) <= 4);
-  if (element.closest("[inert]") || (!point && !isOwnDecoration)) throw coveredBy(cover);
+  if (element.closest("[inert]") || (!point && !isOwnDecoration)) {
+    makeWayFor(element, cover);
+    throw coveredBy(cover);
+  }
 }
 
 function forKeys(request) {
@@ -34,10 +37,14 @@ function forKeys(request) {
   if (request.number) requireUncovered(element);
 }
 
-// How `fill` must go about this field: "type", "set", "step" or "select".
+// How `fill` must go about this field: "type", "set", "step", "segments" or "select".
 function planFill(request, text, choose) {
   const element = usable(request);
-  if (frontOf(element) || (choose && !element.list && text !== "")) return "select";
+  // A read-only box with a hand for its pointer opens a list, whatever its role.
+  const onlyOpens = isComboBox(element) || styleOf(element).cursor === "pointer";
+  const hasList = takesText(element) && isReadOnly(element) ? onlyOpens : choose && suggests(element);
+  if (frontOf(element) || (hasList && !element.list && text !== "")) return "select";
+  if (segmentsOf(element).length) return "segments";
   const entry = textEntryOf(element) ?? element;
   const role = roleOf(element);
   if (!takesText(entry) && ["combobox", "listbox", "radiogroup"].includes(role)) return "select";

@@ -194,7 +194,10 @@ async function aim(request) {
     await holdStill(element);
     found = probe(element, request.at);
   }
-  if (!found.point) throw coveredBy(found.cover);
+  if (!found.point) {
+    makeWayFor(element, found.cover);
+    throw coveredBy(found.cover);
+  }
   if (!request.guard) return found.point;
   guard(element, request.fields);
   return [...found.point, ...detour(element, found.point)];

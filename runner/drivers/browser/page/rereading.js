@@ -28,9 +28,20 @@ function noteLeaving(event) {
 function noteEntering(entry) {
   entry.addEventListener("blur", noteLeaving);
   if (focusedElement() === entry) return;
-  const buttons = [...document.querySelectorAll("button, input, [role=button]")];
+  const buttons = [...document.querySelectorAll("button, input, select, textarea, [role=button], [role=combobox]")];
   const seen = buttons.filter((each) => each.checkVisibility({ visibilityProperty: true }));
   entered = { entry, buttons: new WeakSet(seen) };
+}
+
+/**
+ * A calendar or a list that opened over a control when a field was entered closes when it is left.
+ * @param {Element} element
+ * @param {Element | null} cover
+ */
+function makeWayFor(element, cover) {
+  const entry = /** @type {HTMLElement | undefined} */ (entered?.entry);
+  const isOwnPopup = cover && entry && entry !== element && belongsToEntering(cover, entry);
+  if (isOwnPopup && entry === focusedElement() && entered.buttons.has(element)) entry.blur();
 }
 
 /** @param {number} number */
@@ -48,7 +59,7 @@ function fieldState(field) {
     checked: checkedOf(field),
     mixed: isMixed(field),
     focused: isInside(focusedElement(), field),
-    placeholder: `${placeholderOf(entry)} ${nameOf(field)}`,
+    placeholder: `${segmentsOf(field).map(segmentKind).join("/")} ${placeholderOf(entry)} ${nameOf(field)}`,
     typed: isTypedInto(entry),
     unchosen: isUnchosen(entry),
   };

@@ -136,7 +136,7 @@ function valuesShown(field) {
  */
 function chosenText(element) {
   const field = element instanceof HTMLSelectElement && !element.value ? frontOf(element) : element;
-  if (!field || roleOf(field) !== "combobox" || field.localName === "select") return null;
+  if (!field || !isComboBox(field) || field.localName === "select") return null;
   const entry = textEntryOf(field);
   if (entry && isPassword(entry)) return null;
   const shown = () => valuesShown(field).map(({ text }) => text);
@@ -157,7 +157,9 @@ function popupsOf(field) {
 }
 
 /** @param {Element} element */
-const isComboBox = (element) => roleOf(element) === "combobox";
+const isComboBox = (element) =>
+  roleOf(element) === "combobox" ||
+  (takesText(element) && /^(listbox|grid|tree)$/.test(element.ariaHasPopup ?? ""));
 
 /**
  * Combo boxes whose text was typed and not chosen: what they showed before, and what the hidden
@@ -224,3 +226,42 @@ function isUnchosen(entry) {
 const isMixed = (element) =>
   element.matches("input[type=checkbox]:indeterminate") ||
   [element.ariaChecked, element.ariaPressed].includes("mixed");
+
+/**
+ * The parts of a date or time that is entered piece by piece, in front of a concealed input.
+ * @param {Element} field
+ * @returns {Element[]}
+ */
+function segmentsOf(field) {
+  if (!takesText(field) || !isConcealed(field)) return [];
+  const others = subtree(parentOf(field)).filter((each) => each !== field && isField(each));
+  return others.length > 1 && others.every((each) => roleOf(each) === "spinbutton") ? others : [];
+}
+
+/**
+ * "YYYY", "MM" or "DD", by the range that a segment takes; "?" for any other.
+ * @param {Element} segment
+ */
+function segmentKind(segment) {
+  const [least, most] = [Number(segment.ariaValueMin), Number(segment.ariaValueMax)];
+  if (most > 1000) return "YYYY";
+  if (least === 1 && most === 12) return "MM";
+  return least === 1 && most >= 28 && most <= 31 ? "DD" : "?";
+}
+
+/**
+ * Each segment's number, with the keys that it gets. An ISO date goes into any order of segments.
+ * @param {number} number
+ * @param {string} text
+ */
+function planSegments(number, text) {
+  const segments = segmentsOf(elementOf(number));
+  const kinds = segments.map(segmentKind);
+  const parts = [...(text.replace(/(?<=\d)T(?=\d)/, " ").match(/\d+|\p{L}+/gu) ?? [])];
+  const ISO_ORDER = ["YYYY", "MM", "DD"];
+  if (/^\d{4}-\d\d-\d\d/.test(text) && ISO_ORDER.every((kind) => kinds.slice(0, 3).includes(kind)))
+    parts.splice(0, 3, ...kinds.slice(0, 3).map((kind) => parts[ISO_ORDER.indexOf(kind)]));
+  if (text && parts.length !== segments.length)
+    throw unsupported(`takes ${segments.length} parts: ${segments.map(nameOf).join(", ")}`);
+  return segments.map((segment, index) => [numberOf(segment), parts[index] ?? ""]);
+}

@@ -41,7 +41,7 @@ async def choose(context: ActionContext) -> ActionResult | None:
     box = _ComboBox(context, context.deadline.within(context.deadline.remaining * 0.75))
     with box.counting_requests():
         try:
-            return await box.choose_all()
+            return await box.choose_all() or ActionResult(used_list=True)
         except ActionFailed:
             with suppress(NotReady, StaleDocument):
                 await box.close()

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
+from runner.drivers.browser.documents import ElementRef
 from runner.drivers.browser.field_reading import FieldWatch
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.verbs import select
@@ -21,6 +22,8 @@ async def _prepare_fill(context: ActionContext) -> object:
     how = await context.ask("planFill", context.action.text, context.action.options.get("choose"))
     if how == "select":
         return how, await select.prepare(_as_select(context, None))
+    if how == "segments":
+        return how, await context.ref.call("planSegments", context.action.text)
     if how == "type" and re.search("[\r\n]", context.action.text):
         # A single-line field would drop it, and takes a lone one as Enter.
         await context.ref.call("requireRoomFor", "\n")
@@ -30,11 +33,13 @@ async def _prepare_fill(context: ActionContext) -> object:
 
 
 async def _fill(context: ActionContext) -> ActionResult | None:
-    (how, select_plan), text = context.plan, context.action.text
+    (how, details), text = context.plan, context.action.text
     if how == "select":
-        return await select.select(_as_select(context, select_plan))
+        return await select.select(_as_select(context, details))
     if how == "set":
         await context.retry_until_ready(lambda: context.ref.call("setWhole", text))
+    elif how == "segments":
+        await _fill_segments(context, details)
     elif how == "step":
         await _step_to(context, Decimal(text))
     else:
@@ -53,6 +58,13 @@ async def _fill(context: ActionContext) -> ActionResult | None:
         )
     held = quote(difference["actual"])
     return ActionResult(misread=f"{context.action.element} holds {held} instead of {quote(text)}")
+
+
+async def _fill_segments(context: ActionContext, parts: list[tuple[int, str]]) -> None:
+    for number, keys in parts:
+        await context.click(ElementRef(context.ref.document, number))
+        await context.page.keyboard.press("Delete")
+        await context.page.keyboard.type(keys)
 
 
 def _as_select(context: ActionContext, plan: object) -> ActionContext:
