@@ -42,7 +42,8 @@ function planFill(request, text, choose) {
   const element = usable(request);
   // A read-only box with a hand for its pointer opens a list, whatever its role.
   const onlyOpens = isComboBox(element) || styleOf(element).cursor === "pointer";
-  const hasList = takesText(element) && isReadOnly(element) ? onlyOpens : choose && suggests(element);
+  const hasList =
+    takesText(element) && isReadOnly(element) ? onlyOpens : choose && suggests(element);
   if (frontOf(element) || (hasList && !element.list && text !== "")) return "select";
   if (segmentsOf(element).length) return "segments";
   const entry = textEntryOf(element) ?? element;

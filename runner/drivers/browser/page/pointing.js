@@ -246,7 +246,7 @@ let guarded = null;
 
 function guard(element, fields) {
   release();
-  const state = { missed: null, withheld: null, listeners: new AbortController() };
+  const state = { element, missed: null, withheld: null, listeners: new AbortController() };
   const check = (event) => {
     if (!event.isTrusted) return;
     forget();
@@ -270,7 +270,10 @@ function guard(element, fields) {
 
 // Keeps the release of a button that is already down from the page, so that it makes no click.
 function withhold() {
-  if (guarded) guarded.withheld = true;
+  if (!guarded || guarded.missed) return;
+  // On a slow page, the first guard may have run out.
+  guard(guarded.element);
+  guarded.withheld = true;
 }
 
 // Why the click was held back, "missed" or "withheld", if it was.

@@ -244,11 +244,12 @@ function comboState(number) {
     open: isExpanded(field),
     text: (entry && exactValue(entry)) || "",
     values: valuesShown(field).map(({ text }) => text),
+    // Chosen values are drawn alike, which tells them from a unit or a hint beside them.
+    looks: valuesShown(field).map(({ element }) => `${element.localName}.${element.className}`),
     // A bare caption that opens a list need not repeat the choice.
     showsChoice: isComboBox(field) && (declaresList || field.tabIndex >= 0),
     focused: isInside(focusedElement(), frame),
     editable: !!entry && !isReadOnly(entry),
-    unchosen: !!entry && isUnchosen(entry),
     awaitsButton: popupsOf(field).some((popup) =>
       subtree(parentOf(popup) ?? popup).some(
         (each) =>

@@ -28,7 +28,9 @@ function noteLeaving(event) {
 function noteEntering(entry) {
   entry.addEventListener("blur", noteLeaving);
   if (focusedElement() === entry) return;
-  const buttons = [...document.querySelectorAll("button, input, select, textarea, [role=button], [role=combobox]")];
+  const buttons = [
+    ...document.querySelectorAll("button, input, select, textarea, [role=button], [role=combobox]"),
+  ];
   const seen = buttons.filter((each) => each.checkVisibility({ visibilityProperty: true }));
   entered = { entry, buttons: new WeakSet(seen) };
 }

@@ -201,7 +201,10 @@ function carriersOf(entry) {
   while (parentOf(box) && box !== entry.form && !subtree(parentOf(box)).some(isOther))
     box = parentOf(box);
   const stem = (/** @type {string} */ name) => name.replace(/[^a-z]*(id|name|text|label)?$/i, "");
-  return [...subtree(box), box.nextElementSibling, box.previousElementSibling].filter(
+  // A hidden input that follows another combo box is that one's.
+  const earlier = box.previousElementSibling;
+  const isTaken = subtree(earlier?.previousElementSibling).some(isComboBox);
+  return [...subtree(box), box.nextElementSibling, isTaken ? null : earlier].filter(
     (each) =>
       each &&
       inputType(each) === "hidden" &&
@@ -258,6 +261,7 @@ function planSegments(number, text) {
   const segments = segmentsOf(elementOf(number));
   const kinds = segments.map(segmentKind);
   const parts = [...(text.replace(/(?<=\d)T(?=\d)/, " ").match(/\d+|\p{L}+/gu) ?? [])];
+  /** @type {ReturnType<typeof segmentKind>[]} */
   const ISO_ORDER = ["YYYY", "MM", "DD"];
   if (/^\d{4}-\d\d-\d\d/.test(text) && ISO_ORDER.every((kind) => kinds.slice(0, 3).includes(kind)))
     parts.splice(0, 3, ...kinds.slice(0, 3).map((kind) => parts[ISO_ORDER.indexOf(kind)]));

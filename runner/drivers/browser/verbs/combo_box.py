@@ -58,20 +58,26 @@ class _ComboBox:
 
     async def choose_all(self) -> ActionResult | None:
         items = [normalize(item) for item in self.context.action.items]
+        at_first = None
         for item in items:
             before = await self._ask("beginChoice")
+            at_first = before["values"] if at_first is None else at_first
             if item in before["values"] and not before["text"]:
                 continue
             offer = await self._find(item, before)
             if offer is None:
                 return None
-            if not (offer["chosen"] and offer["many"]):
+            # A click on the option that a field already has may take it away.
+            if offer["chosen"] and before["text"] == item and not before["focused"]:
+                await self._ask("noteChosen")
+                await self.close()
+            elif not (offer["chosen"] and offer["many"]):
                 await self._click_option(item, offer)
                 if complaint := await self._confirm(item, offer, before):
                     return ActionResult(misread=f"{self.context.action.element} {complaint}")
         # The choice may have led to another page, or taken the field away.
         with ignoring(logger, "finishing a choice", StaleDocument, NotReady):
-            await self._finish(items)
+            await self._finish(items, at_first or [])
         return None
 
     @contextmanager
@@ -220,25 +226,35 @@ class _ComboBox:
                 return f"shows {quote(shown)} after {quote(item)} was chosen"
             await self.context.tabs.next_change(patience.within(0.1))
 
-    async def _finish(self, items: list[str]) -> None:
+    async def _finish(self, items: list[str], at_first: list[str]) -> None:
+        """What is left to do in a combo box that may take several options."""
         context = self.context
         state = await context.ref.call("comboState")
-        self.many = self.many or len(items) > 1 or items[0] in state["values"]
-        if self.many and context.action.options.get("exactly"):
-            await self._remove_others(items, state)
-        if len(items) > 1:
-            await self._require_all(items)
-        if self.many and not state["awaitsButton"]:
+        if not (self.many or len(items) > 1 or items[0] in state["values"]):
+            return
+        if len(items) > 1 and (state["text"] or ", ".join(state["values"])) == items[-1]:
+            raise ActionFailed(f"takes one option, not {len(items)}")
+        if context.action.options.get("exactly"):
+            unwanted = _parts(at_first) - _parts(items)
+            await self._deselect_others(items)
+            await self._remove_values(unwanted, items)
+            await context.retry_until_ready(partial(self._require_gone, unwanted, items))
+        if not state["awaitsButton"]:
             await context.ref.document.call("twoFrames")
             await self.close()
 
-    async def _remove_others(self, items: list[str], state: Offer) -> None:
-        values = state["values"]
+    async def _remove_values(self, unwanted: set[str], items: list[str]) -> None:
+        values = (await self.context.ref.call("comboState"))["values"]
         for value in values if len(values) > 1 else ():
-            if value not in items and (cross := await self._ask("removerOf", value)):
+            if value in unwanted and (cross := await self._ask("removerOf", value)):
+                # Where values are shown in other words, this one may stand for a wanted option.
+                if not set(items) <= set(values):
+                    raise ActionFailed(f"also shows {quote(value)}, which may not be wanted")
                 await self.context.click(self._part(cross))
-                await self.context.retry_until_ready(partial(self._require_gone, value))
-        if not (await self._ask("comboState"))["open"]:
+                await self.context.retry_until_ready(partial(self._require_gone, {value}, items))
+
+    async def _deselect_others(self, items: list[str]) -> None:
+        if not (await self.context.ref.call("comboState"))["open"]:
             return
         offer = await self._look(items[0])
         for text in offer["selected"] if offer["many"] else ():
@@ -246,16 +262,12 @@ class _ComboBox:
             if other["chosen"] and not set(other["names"]) & set(items):
                 await self._click_option(text, other)
 
-    async def _require_gone(self, value: str) -> None:
-        if value in (await self.context.ref.call("comboState"))["values"]:
-            raise NotReady(f"still holds {quote(value)}")
-
-    async def _require_all(self, items: list[str]) -> None:
-        """A list that takes one option shows only the last."""
-        state = await self._ask("comboState")
-        shown = state["text"] or ", ".join(state["values"])
-        if shown == items[-1]:
-            raise ActionFailed(f"takes one option, not {len(items)}")
+    async def _require_gone(self, unwanted: set[str], items: list[str]) -> None:
+        state = await self.context.ref.call("comboState")
+        shown = list(zip(state["values"], state["looks"], strict=True))
+        looks = {look for value, look in shown if _parts([value]) & set(items)}
+        if left := unwanted & _parts([value for value, look in shown if look in looks]):
+            raise NotReady(f"still holds {quote(min(left))}")
 
     async def _look(self, item: str) -> Offer:
         offer: Offer = await self._ask("findOption", item)
@@ -272,9 +284,13 @@ class _ComboBox:
 
 def _shows_choice(now: Offer, before: Offer, names: list[str], others: set[str]) -> bool:
     shown = [normalize(now["text"])] if now["text"] else now["values"]
-    parts = {*shown, *(part for text in shown for part in text.split(", "))}
-    if parts & set(names):
+    # A single option "Acme, Inc" is not "Acme", but a list of several may be joined by commas.
+    if (_parts(shown) if not set(shown) & others else set(shown)) & set(names):
         return True
     # A field may show a choice in other words, such as a country's code or "2 selected".
     new = set(shown) - {normalize(before["text"]), *before["values"]}
     return bool(new) and not new & others and not now["open"]
+
+
+def _parts(values: list[str]) -> set[str]:
+    return {*values, *(part for value in values for part in value.split(", "))}
