@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from runner.base.errors import Invalid
 from runner.base.files import from_folder
 from runner.base.urls import absolute_url
 from runner.drivers.findings import Finding
+from runner.engine import network_keys
 from runner.engine.app_kind import AppKind, AppSettings
 from runner.engine.hosts import AppHost, Hosts
 from runner.guard import app_allowlist, origins
@@ -43,6 +45,8 @@ _KEYS = {
     ),
     "headed": Key("Give the browser a window.", ref("flag"), KeyForm.BOOLEAN_OR_TEMPLATE),
     "locale": Key("The browser's language, such as de-DE.", TEXT),
+    "timezone": Key("The browser's time zone, such as Europe/Berlin.", TEXT),
+    **network_keys.KEYS,
     "serve": Key(
         "A server to start first. {{ port }}, here and in url, is a free loopback port.",
         ref("arguments"),
@@ -59,11 +63,17 @@ def _configure(app: AppSettings) -> BrowserConfig:
         values["viewport"] = tuple(map(int, values["viewport"]))
     if "profile" in values:
         values["profile"] = from_folder(app.folder, values["profile"])
-    return BrowserConfig(name=app.name, headed=headed or app.watched, **values)
+    values |= network_keys.read(values, values["url"], app.folder)
+    config = BrowserConfig(name=app.name, headed=headed or app.watched, **values)
+    if (config.trust or config.headers) and not config.is_chromium:
+        raise Invalid(f"`trust` and `headers` need a Chromium-based browser, not {config.browser}")
+    return config
 
 
 def _check_allowed(app: BrowserConfig, project: Path, chosen_by: Chooser) -> None:
     if chosen_by == Chooser.CLIENT:
+        if used := [key for key in network_keys.KEYS if getattr(app, key)]:
+            raise NotAllowed(f"a client may not use `{used[0]}` (app {app.name})")
         if app.profile and not app.profile.resolve().is_relative_to(project):
             raise NotAllowed(f"a client may not use a profile outside the project (app {app.name})")
         if not origins.is_web(app.url) and not origins.belongs(app.url, [(project / "_").as_uri()]):
@@ -95,13 +105,14 @@ KINDS = [
         keys=_KEYS,
         conflicts=(
             KeyConflict(
-                "cdp", ("profile", "headed"), "cdp joins a program that is running already"
+                "cdp", ("profile", "headed", "timezone", *network_keys.KEYS), "cdp joins a program that is running already"
             ),
         ),
         capabilities=SCREEN | {WEB},
         config_type=BrowserConfig,
         configure=_configure,
         check_allowed=_check_allowed,
+        secrets=network_keys.secrets,
         make_host=_make_host,
         diagnose=_diagnose,
         how_to_show="headed: true",

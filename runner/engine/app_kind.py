@@ -44,6 +44,8 @@ class AppKind(AppSyntax):
     make_host: Callable[[Hosts], AppHost]
     # What `recipe doctor` reports.
     diagnose: Callable[[], Iterable[Finding]]
+    # Picks, from an app's keys as written or as rendered, the values that are always secrets.
+    secrets: Callable[[Mapping[str, Any]], Iterable[Any]] = lambda _: ()
     # The setting that lets a person see such an app, for a takeover.
     how_to_show: str = ""
 

@@ -37,6 +37,18 @@ class AppConfig:
         return None
 
 
+@dataclass(frozen=True, slots=True)
+class Credentials:
+    user: str
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Proxy:
+    server: str
+    credentials: Credentials | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class BrowserConfig(AppConfig):
     url: str
@@ -46,6 +58,17 @@ class BrowserConfig(AppConfig):
     viewport: tuple[int, int] = (1280, 800)
     headed: bool = False
     locale: str | None = None
+    timezone: str | None = None
+    # The scheme, host and port of `url`. Only this origin gets `auth` and `headers`.
+    origin: str | None = None
+    auth: Credentials | None = None
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    trust: Path | None = None
+    proxy: Proxy | None = None
+
+    @property
+    def is_chromium(self) -> bool:
+        return bool(self.cdp) or self.browser not in ("firefox", "webkit")
 
     @property
     def home_url(self) -> str:

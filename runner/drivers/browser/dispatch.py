@@ -1,7 +1,7 @@
 """What surrounds every verb: dialogs, downloads, and the page or tab that the action leads to."""
 
 import logging
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 
 from playwright.async_api import Error
@@ -12,7 +12,7 @@ from runner.drivers.browser import downloads
 from runner.drivers.browser.documents import Tab
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.tabs import Tabs
-from runner.drivers.browser.verbs import keyboard, menus, pointer, select, upload, windows
+from runner.drivers.browser.verbs import keyboard, menus, page, pointer, select, upload, windows
 from runner.drivers.browser.verbs.base import ActionContext, ActionFailed
 from runner.drivers.driver import NoAnswer, NotReady, Unsupported
 from runner.ui.actions import Action, ActionResult
@@ -20,7 +20,7 @@ from runner.ui.targets import Target
 
 logger = logging.getLogger(__name__)
 
-VERBS = pointer.VERBS | keyboard.VERBS | select.VERBS | menus.VERBS | upload.VERBS | windows.VERBS
+VERBS = (pointer.VERBS | keyboard.VERBS | select.VERBS | menus.VERBS | upload.VERBS | windows.VERBS | page.VERBS)
 # Their last word with the page already shows whether it is leaving.
 _SELF_CHECKING = ("click", "fill", "check", "uncheck")
 # A tab's close can reach us after the error that it caused.
@@ -49,13 +49,14 @@ async def send(context: ActionContext) -> ActionResult:
     tabs.answer = action.dialog
     tabs.downloads.clear()
     asked, opened, earlier = tab.connection.windows_asked, tabs.opened, list(tabs.open)
-    browser = tab.page.context.browser
-    async with downloads.saving_documents(browser) if action.download else nullcontext():
-        result = await _perform(context)
-        if result.rejected:
-            return result
-        if action.download:
-            return await _download(context, result, earlier)
+    if action.download:
+        browser = tab.page.context.browser
+        async with downloads.receiving(browser, action.download, shared=tabs.shared) as receiver:
+            result = await _perform(context)
+            return result if result.rejected else await _download(context, result, earlier, receiver)
+    result = await _perform(context)
+    if result.rejected:
+        return result
     await _await_navigation(context)
     if tab.connection.windows_asked > asked:
         await tabs.until(
@@ -98,9 +99,9 @@ async def _await_navigation(context: ActionContext) -> None:
 
 
 async def _download(
-    context: ActionContext, result: ActionResult, earlier: list[Tab]
+    context: ActionContext, result: ActionResult, earlier: list[Tab], receiver: downloads.DownloadReceiver
 ) -> ActionResult:
-    tabs, folder = context.tabs, context.action.download
+    tabs = context.tabs
 
     def viewers() -> list[Tab]:
         new = [tab for tab in tabs.open if tab not in earlier]
@@ -114,9 +115,9 @@ async def _download(
             await viewer.page.close()
     if not await tabs.until(lambda: tabs.downloads or tabs.stray_dialogs, context.deadline):
         raise NoAnswer(f"no download started in {context.deadline}")
-    if not tabs.downloads or folder is None:
+    if not tabs.downloads:
         return result
-    path = await downloads.save(tabs.downloads.pop(0), folder)
+    path = await receiver.save(tabs.downloads.pop(0))
     if path is None:
         raise Failed("the download broke off, and no file was kept")
     return replace(result, result=str(path))

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from playwright.async_api import Browser, Download, Error
+from playwright.async_api import Browser, CDPSession, Download, Error
 
 from runner.base.errors import Failed
 from runner.base.log import ignoring
@@ -28,13 +28,72 @@ def make_folder(folder: Path) -> None:
         raise Failed(f"the folder {folder} cannot be written to")
 
 
+class DownloadReceiver:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    async def save(self, download: Download) -> Path | None:
+        """The whole file under a name that was free; None if the download broke off."""
+        if await download.failure():
+            return None
+        draft = self._folder / f".download-{os.urandom(4).hex()}.tmp"
+        try:
+            await self._move(download, draft)
+            path = _claim(self._folder, download.suggested_filename)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        return path
+
+    async def _move(self, download: Download, draft: Path) -> None:
+        await download.save_as(draft)
+        await download.delete()
+
+
+class _SharedBrowserReceiver(DownloadReceiver):
+    """A person's browser saves into the step's folder during the step, and only then."""
+
+    def __init__(self, folder: Path, session: CDPSession) -> None:
+        super().__init__(folder)
+        self._session = session
+        # The browser names each file after its download's ID.
+        self._ids: dict[str, str] = {}
+        session.on("Browser.downloadWillBegin", lambda it: self._ids.update({it["url"]: it["guid"]}))
+
+    async def divert(self) -> None:
+        behavior = {"behavior": "allowAndName", "downloadPath": str(self._folder)}
+        await self._session.send("Browser.setDownloadBehavior", behavior | {"eventsEnabled": True})
+
+    async def restore(self) -> None:
+        await self._session.send("Browser.setDownloadBehavior", {"behavior": "default"})
+
+    async def _move(self, download: Download, draft: Path) -> None:
+        (self._folder / self._ids[download.url]).replace(draft)
+
+
 @asynccontextmanager
-async def saving_documents(browser: Browser | None) -> AsyncIterator[None]:
-    """Make Chromium download what it would otherwise show in a viewer, such as a PDF."""
+async def receiving(
+    browser: Browser | None, folder: Path, *, shared: bool
+) -> AsyncIterator[DownloadReceiver]:
     if browser is None or browser.browser_type.name != "chromium":
-        yield
+        yield DownloadReceiver(folder)
         return
     session = await browser.new_browser_cdp_session()
+    diverted = _SharedBrowserReceiver(folder, session) if shared else None
+    try:
+        await _save_documents(session)
+        if diverted:
+            await diverted.divert()
+        yield diverted or DownloadReceiver(folder)
+    finally:
+        with ignoring(logger, "ending the watch for downloads", Error):
+            if diverted:
+                await diverted.restore()
+            await session.detach()
+
+
+async def _save_documents(session: CDPSession) -> None:
+    """Make Chromium download what it would otherwise show in a viewer, such as a PDF."""
 
     async def answered(event: dict[str, Any]) -> None:
         request = {"requestId": event["requestId"]}
@@ -47,13 +106,8 @@ async def saving_documents(browser: Browser | None) -> AsyncIterator[None]:
                 await session.send("Fetch.continueRequest", request)
 
     session.on("Fetch.requestPaused", answered)
-    try:
-        pattern = {"resourceType": "Document", "requestStage": "Response"}
-        await session.send("Fetch.enable", {"patterns": [pattern]})
-        yield
-    finally:
-        with ignoring(logger, "ending the watch for downloads", Error):
-            await session.detach()
+    pattern = {"resourceType": "Document", "requestStage": "Response"}
+    await session.send("Fetch.enable", {"patterns": [pattern]})
 
 
 def _as_attachment(headers: list[dict[str, str]]) -> list[dict[str, str]] | None:
@@ -65,21 +119,6 @@ def _as_attachment(headers: list[dict[str, str]]) -> list[dict[str, str]] | None
     rest = re.sub(r"(?i)^\s*inline\s*;?", "", disposition)
     others = [header for header in headers if header["name"].lower() != "content-disposition"]
     return [*others, {"name": "Content-Disposition", "value": f"attachment; {rest}"}]
-
-
-async def save(download: Download, folder: Path) -> Path | None:
-    """The whole file under a name that was free; None if the download broke off."""
-    if await download.failure():
-        return None
-    draft = folder / f".download-{os.urandom(4).hex()}.tmp"
-    try:
-        await download.save_as(draft)
-        await download.delete()
-        path = _claim(folder, download.suggested_filename)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    return path
 
 
 def _claim(folder: Path, suggested: str) -> Path:

@@ -15,7 +15,9 @@ from runner.ui.app_configs import BrowserConfig
 
 if TYPE_CHECKING:
     from runner.drivers.browser.event_loop import BrowserThread
-    from runner.drivers.browser.pool import ContextLease, Pool, Screen
+    from runner.drivers.browser.browsers import Screen
+    from runner.drivers.browser.lease import ContextLease
+    from runner.drivers.browser.pool import Pool
     from runner.drivers.driver import Driver
 
 logger = logging.getLogger(__name__)
@@ -88,16 +90,16 @@ class BrowserHost:
         except Error as cause:
             raise Unavailable(
                 f"{app.browser} could not open a page for app {app.name}: {safe_text(cause)}",
-                "check the app's `locale` and `viewport`",
+                "check the app's `locale`, `timezone` and `viewport`",
             ) from cause
         progress.append(f"the url of app {app.name} did not answer")
         try:
-            await load(lease.tabs.current, app.url)
+            await load(lease.tabs.current, app.url, authenticating=bool(app.auth))
         except BaseException as error:
             in_background(lease.close())
             if isinstance(error, NotLoaded):
                 hint = f"check the `url` of app {app.name}, and that its server is running"
-                raise Unavailable(str(error), hint) from error
+                raise Unavailable(str(error), error.advice or hint) from error
             raise
         self._opened += 1
         # A single run would pay for a spare that it never uses.

@@ -1,43 +1,24 @@
-"""The browsers of one host, and the contexts that they hand out. Lives on the browser's thread."""
+"""Hands out browser contexts to the apps of one host. Lives on the browser's thread."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from playwright.async_api import (
-    Browser,
-    BrowserContext,
-    CDPSession,
-    Dialog,
-    Error,
-    Page,
-    Playwright,
-    async_playwright,
-)
+from playwright.async_api import Error, Page, Playwright, async_playwright
 
 from runner.base.error_text import safe_text
 from runner.base.errors import Unavailable
 from runner.base.log import ignoring, timed
-from runner.drivers.browser import launcher
+from runner.drivers.browser import launcher, profiles
+from runner.drivers.browser.browsers import BrowserNeeds, Browsers, Screen
 from runner.drivers.browser.event_loop import in_background
-from runner.drivers.browser.network import connections
-from runner.drivers.browser.network.commit_watch import NetworkWatch
-from runner.drivers.browser.tabs import Tabs
-from runner.ui.app_configs import BrowserConfig
+from runner.drivers.browser.lease import ContextLease, make_lease
+from runner.ui.app_configs import BrowserConfig, Credentials
 
 logger = logging.getLogger(__name__)
-
-Screen = Mapping[str, str] | None
-
-
-@dataclass(frozen=True, slots=True)
-class ContextLease:
-    tabs: Tabs
-    network: NetworkWatch
-    version: str
-    close: Callable[[], Coroutine[Any, Any, None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +35,8 @@ class Pool:
 
     def _start(self) -> None:
         self._playwright = in_background(_start_playwright())
-        self._browsers: dict[object, asyncio.Task[Browser]] = {}
+        self._browsers = Browsers(self._playwright)
         self._spare: _SpareContext | None = None
-        self._profiles: set[BrowserContext] = set()
 
     def prepare(self, app: BrowserConfig, screen: Screen = None) -> None:
         """Get a context ready for the next app like this one."""
@@ -87,7 +67,7 @@ class Pool:
         if app.cdp:
             return await self._attached(app, app.cdp)
         if app.profile:
-            return await self._with_profile(app, screen)
+            return await self._with_profile(app, app.profile, screen)
         spare, self._spare = self._spare, None
         if spare and spare.kind == _kind(app, screen):
             with ignoring(logger, "taking the spare browser context", Error, Unavailable):
@@ -100,53 +80,30 @@ class Pool:
         return await self._isolated(app, screen)
 
     async def close(self) -> None:
-        playwright = await self._playwright
-        # A profile is written out as its browser closes. Stopping Playwright closes the rest.
-        closing = [each.close() for each in self._profiles]
-        for failure in filter(None, await asyncio.gather(*closing, return_exceptions=True)):
-            logger.debug("a browser profile may not have been saved: %s", failure)
-        await playwright.stop()
-
-    async def _browser(self, name: str, screen: Screen) -> Browser:
-        key = name, None if screen is None else tuple(screen.items())
-        known = self._browsers.get(key)
-        if known and known.done() and (known.exception() or not known.result().is_connected()):
-            known = None
-        if known is None:
-            known = self._browsers[key] = in_background(self._launch(name, screen))
-        return await asyncio.shield(known)
-
-    async def _launch(self, name: str, screen: Screen) -> Browser:
-        playwright = await asyncio.shield(self._playwright)
-        options = launcher.launch_options(playwright, name, screen)
-        try:
-            with timed(logger, f"starting {name}"):
-                return await launcher.engine(playwright, name).launch(**options)
-        except Error as error:
-            raise launcher.why_not_started(name, error) from error
+        await self._browsers.close()
 
     async def _isolated(self, app: BrowserConfig, screen: Screen) -> ContextLease:
-        browser = await self._browser(app.browser, screen)
-        context = await browser.new_context(viewport=_size(app), locale=app.locale)
+        browser = await self._browsers.shared(BrowserNeeds.of(app, screen))
+        context = await browser.new_context(viewport=_size(app), **_context_options(app))
         try:
-            return await _lease(app, await context.new_page(), context.close)
+            return await make_lease(app, await context.new_page(), context.close)
         except BaseException:
             in_background(context.close())
             raise
 
-    async def _with_profile(self, app: BrowserConfig, screen: Screen) -> ContextLease:
-        playwright = await asyncio.shield(self._playwright)
-        options = launcher.launch_options(playwright, app.browser, screen)
-        try:
-            context = await launcher.engine(playwright, app.browser).launch_persistent_context(
-                _profile_folder(app), viewport=_size(app), locale=app.locale, **options
-            )
-        except Error as error:
-            raise launcher.why_not_started(app.browser, error) from error
-        self._profiles.add(context)
-        context.on("close", lambda _: self._profiles.discard(context))
+    async def _with_profile(
+        self, app: BrowserConfig, profile: Path, screen: Screen
+    ) -> ContextLease:
+        options = _context_options(app) | {"viewport": _size(app)}
+        context = await self._browsers.with_profile(BrowserNeeds.of(app, screen), profile, options)
+        await profiles.restore_session_cookies(context, profile)
+
+        async def close() -> None:
+            await profiles.keep_session_cookies(context, profile)
+            await context.close()
+
         page = context.pages[0] if context.pages else await context.new_page()
-        return await _lease(app, page, context.close)
+        return await make_lease(app, page, close)
 
     async def _attached(self, app: BrowserConfig, endpoint: str) -> ContextLease:
         playwright = await asyncio.shield(self._playwright)
@@ -165,58 +122,8 @@ class Pool:
             await browser.close()
 
         page = await browser.contexts[0].new_page()
-        lease = await _lease(replace(app, browser="chromium"), page, leave, shared=True)
+        lease = await make_lease(app, page, leave)
         return lease
-
-
-async def _lease(
-    app: BrowserConfig,
-    page: Page,
-    close: Callable[[], Coroutine[Any, Any, None]],
-    *,
-    shared: bool = False,
-) -> ContextLease:
-    """In a `shared` context, the tabs that the app did not open are somebody else's."""
-    context = page.context
-    devtools = app.browser not in ("firefox", "webkit")
-    tabs = Tabs(page, devtools=devtools)
-
-    async def on_dialog(dialog: Dialog) -> None:
-        if (
-            not shared
-            or tabs.includes(dialog.page)
-            or (dialog.page and tabs.includes(await dialog.page.opener()))
-        ):
-            await tabs.answer_dialog(dialog)
-
-    context.on("dialog", on_dialog)
-    if not shared:
-        context.on("page", tabs.adopt)
-    await tabs.current.connection.connect()
-    network = NetworkWatch(tabs, lambda page: not shared or tabs.includes(page))
-    assert context.browser
-    if devtools:
-        session = await context.browser.new_browser_cdp_session()
-        context.on("close", lambda _: _detach(session))
-        isolated = not (app.cdp or app.profile)
-        context_id = await _context_id(page) if isolated else None
-        await network.guard_against_resends(session, context_id, shared=shared)
-    if devtools and not shared:
-        await context.add_init_script(connections.HIDING_SCRIPT)
-    major = context.browser.version.partition(".")[0]
-    return ContextLease(tabs, network, f"{app.browser} {major}", close)
-
-
-async def _detach(session: CDPSession) -> None:
-    with ignoring(logger, "ending a DevTools session", Error):
-        await session.detach()
-
-
-async def _context_id(page: Page) -> str:
-    session = await page.context.new_cdp_session(page)
-    about = await session.send("Target.getTargetInfo")
-    await session.detach()
-    return str(about["targetInfo"]["browserContextId"])
 
 
 async def _start_playwright() -> Playwright:
@@ -239,18 +146,21 @@ async def _discard(spare: Awaitable[ContextLease]) -> None:
 
 
 def _kind(app: BrowserConfig, screen: Screen) -> object:
-    return app.browser, app.locale, screen
+    return BrowserNeeds.of(app, screen), _context_options(app)
 
 
 def _size(app: BrowserConfig) -> Any:
     return {"width": app.viewport[0], "height": app.viewport[1]}
 
 
-def _profile_folder(app: BrowserConfig) -> str:
-    assert app.profile
-    try:
-        # It will hold logins.
-        app.profile.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise Unavailable(f"the profile {app.profile} cannot be made: {error.strerror}") from error
-    return str(app.profile)
+def _context_options(app: BrowserConfig) -> dict[str, Any]:
+    options: dict[str, Any] = {"locale": app.locale, "timezone_id": app.timezone}
+    if app.auth:
+        options["http_credentials"] = {"origin": app.origin, **_login(app.auth)}
+    if app.proxy:
+        options["proxy"] = {"server": app.proxy.server, **_login(app.proxy.credentials)}
+    return options
+
+
+def _login(credentials: Credentials | None) -> dict[str, str]:
+    return {"username": credentials.user, "password": credentials.password} if credentials else {}

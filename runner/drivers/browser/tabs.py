@@ -28,7 +28,9 @@ _UNWORDED = {"beforeunload": "Leave this page?"}
 
 
 class Tabs:
-    def __init__(self, page: Page, *, devtools: bool) -> None:
+    def __init__(self, page: Page, *, devtools: bool, shared: bool = False) -> None:
+        # The browser is a person's, with tabs and downloads of their own.
+        self.shared = shared
         self.open: list[Tab] = []
         self.opened = 0
         self.answer: DialogAnswer | None = None

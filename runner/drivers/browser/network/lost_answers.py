@@ -11,7 +11,8 @@ _NO_ANSWER_STATUSES = (408, 502, 503, 504, 520, 524)
 # Failures that show that no request reached a server.
 UNREACHED = re.compile(
     r"ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_\w+|UNSAFE_PORT|CERT_\w+|SSL_\w+"
-    r"|FILE_NOT_FOUND|INTERNET_DISCONNECTED|PROXY_\w+|INVALID_URL|UNKNOWN_URL_SCHEME)"
+    r"|FILE_NOT_FOUND|INTERNET_DISCONNECTED|PROXY_\w+|TUNNEL_\w+|INVALID_URL"
+    r"|UNKNOWN_URL_SCHEME)"
     r"|CONNECTION_REFUSED|UNKNOWN_HOST"
 )
 # The page gave up on the request, or the browser kept it from the page. Both are everyday events.

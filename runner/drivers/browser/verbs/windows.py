@@ -13,28 +13,56 @@ from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbH
 from runner.drivers.driver import Unsupported
 
 _ARRIVAL_MILLISECONDS = 5000
+_WANTS_LOGIN = "ERR_INVALID_AUTH_CREDENTIALS"
+_PROXY_ADVICE = "check the server, user and password under the app's `proxy`"
+# The first pattern that the browser's error code matches decides.
+_ADVICE = {
+    _WANTS_LOGIN: (
+        "it asks for HTTP authentication: check the user and password under the app's `auth`, "
+        "or under `proxy` if it is the proxy that asks"
+    ),
+    "CERT_AUTHORITY_INVALID": (
+        "its certificate comes from an unknown authority: name that authority's "
+        "certificate under the app's `trust`"
+    ),
+    "CERT_COMMON_NAME_INVALID": "its certificate is for another host name: use that name in `url`",
+    "CERT_DATE_INVALID": "its certificate has expired, or this machine's clock is wrong",
+    "PROXY|TUNNEL|SOCKS": _PROXY_ADVICE,
+}
+_STATUS_CODES = {401: _WANTS_LOGIN, 407: "ERR_PROXY_AUTH_REQUESTED"}
 
 
 class NotLoaded(Exception):
     """Says where and why in words of its own: a URL may hold a secret, and Playwright quotes it."""
 
-    def __init__(self, url: str, error: Error) -> None:
+    def __init__(self, url: str, cause: str) -> None:
         parts = urlsplit(url)
         place = (
             f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if parts.netloc else "the page"
         )
-        code = re.search(r"\b(?:net::|NS_)(ERR\w+)", error.message)
-        self.unreached = bool(code and UNREACHED.search(code[1])) or "invalid URL" in error.message
-        super().__init__(f"{place} could not be loaded" + (f" ({code[1]})" if code else ""))
+        found = re.search(r"(?:^|\bnet::|\bNS_)(ERR\w+)", cause)
+        code = found[1] if found else ""
+        # The application has not acted on the request.
+        self.unreached = (
+            bool(UNREACHED.search(code)) or code == _WANTS_LOGIN or "invalid URL" in cause
+        )
+        self.advice = next((text for key, text in _ADVICE.items() if re.search(key, code)), "")
+        super().__init__(f"{place} could not be loaded" + (f" ({code})" if code else ""))
 
 
-async def load(tab: Tab, url: str) -> None:
+async def load(tab: Tab, url: str, *, authenticating: bool = False) -> None:
+    """Unless the app is `authenticating`, status 401 may simply come with a sign-in form."""
     try:
-        await tab.page.goto(url, wait_until="commit", timeout=0)
+        response = await tab.page.goto(url, wait_until="commit", timeout=0)
     except Error as error:
         # Neither a download nor an error status is a failure to get there.
         if not re.search("Download is starting|ERR_HTTP_RESPONSE_CODE_FAILURE", error.message):
-            raise NotLoaded(url, error) from error
+            raise NotLoaded(url, error.message) from error
+    else:
+        if response and response.status in _STATUS_CODES:
+            challenged = authenticating and "www-authenticate" in response.headers
+            if challenged or "proxy-authenticate" in response.headers:
+                raise NotLoaded(url, _STATUS_CODES[response.status])
     for _ in range(2):
         with suppress(StaleDocument):
             await (await tab.top()).call("arrival", _ARRIVAL_MILLISECONDS)
@@ -55,7 +83,7 @@ async def _open(context: ActionContext) -> None:
             page = context.page
             await context.tabs.until(lambda: "-error:" in page.url, context.deadline.within(0.5))
         if error.unreached or context.tabs.stray_dialogs:
-            raise ActionFailed(str(error)) from error
+            raise ActionFailed(f"{error}\n{error.advice}".strip()) from error
         raise
 
 

@@ -1,0 +1,62 @@
+"""Verbs of the page as a whole: print and evaluate."""
+
+import json
+import re
+from decimal import Decimal
+from pathlib import Path
+
+from playwright.async_api import Error
+
+from runner.base.error_text import safe_text
+from runner.base.files import write_atomically
+from runner.drivers.browser import downloads
+from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler
+from runner.drivers.driver import Unsupported
+from runner.ui.actions import ActionResult
+
+_PAGE_WENT_AWAY = re.compile("context was destroyed|has been closed|crashed|Cannot find context")
+
+
+async def _prepare_print(context: ActionContext) -> None:
+    browser = context.page.context.browser
+    if browser and browser.browser_type.name != "chromium":
+        raise Unsupported("only a Chromium-based browser can print to a PDF")
+    downloads.make_folder(Path(context.action.text).parent)
+
+
+async def _print(context: ActionContext) -> ActionResult:
+    await context.page.wait_for_load_state("load", timeout=0)
+    content = await context.page.pdf(format="A4", prefer_css_page_size=True, print_background=True)
+    path = Path(context.action.text)
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise ActionFailed(f"{path} cannot be written: {error.strerror}") from error
+    return ActionResult(result=str(path))
+
+
+async def _prepare_evaluate(context: ActionContext) -> None:
+    await context.ref.document.look("ping")
+
+
+async def _evaluate(context: ActionContext) -> ActionResult:
+    source = context.action.text.strip().removesuffix(";")
+    call = f"""async data => {{
+      const value = (() => ({source}\n))();
+      const result = await (typeof value === "function" ? value(JSON.parse(data)) : value);
+      return JSON.stringify(result) ?? "null";
+    }}"""
+    try:
+        result = await context.page.evaluate(call, context.action.options["with"])
+    except Error as error:
+        if _PAGE_WENT_AWAY.search(error.message):
+            raise
+        cause = safe_text(error).removeprefix("Page.evaluate: ")
+        raise ActionFailed(f"the script failed: {cause}") from error
+    return ActionResult(result=json.loads(result, parse_float=Decimal))
+
+
+VERBS = {
+    "print": VerbHandler(_prepare_print, _print),
+    "evaluate": VerbHandler(_prepare_evaluate, _evaluate),
+}
