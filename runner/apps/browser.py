@@ -105,7 +105,9 @@ KINDS = [
         keys=_KEYS,
         conflicts=(
             KeyConflict(
-                "cdp", ("profile", "headed", "timezone", *network_keys.KEYS), "cdp joins a program that is running already"
+                "cdp",
+                ("profile", "headed", "timezone", *network_keys.KEYS),
+                "cdp joins a program that is running already",
             ),
         ),
         capabilities=SCREEN | {WEB},

@@ -71,6 +71,24 @@ class WatchesCommits(Protocol):
         """Called just before a commit is sent. It prevents a second send where it can."""
 
 
+class Session(Protocol):
+    """An app's signed-in state."""
+
+    def remember(self, deadline: Deadline) -> None:
+        """Hand it on, in memory, to apps that are opened later with the same `session_key`."""
+
+    def page_to_return_to(self) -> str | None:
+        """The current page's address, unless loading it again might repeat a commit."""
+
+    def last_write(self) -> float | None:
+        """When, by `clock.now`, the app last sent its server what may have changed something."""
+
+
+@runtime_checkable
+class HasSession(Protocol):
+    session: Session
+
+
 class InputDriver(ActionExecutor, Protocol):
     """Sends pointer and keyboard input."""
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import socket
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Protocol, cast
 from urllib.parse import urlsplit
 
 from runner.base import clock
 from runner.base.clock import Deadline
 from runner.base.errors import Failed, RunnerError, Unavailable
-from runner.drivers.driver import AppConnection, Driver
+from runner.drivers.driver import AppConnection, Driver, HasSession, Session
 from runner.engine import pause_checks
 from runner.engine.app_kind import AppKind, AppSettings
 from runner.engine.programs import output_tail, start_program
@@ -24,6 +25,16 @@ from runner.guard.policy import GuardFinding
 from runner.language.plan import App
 from runner.process.supervisor import ChildProcess
 from runner.ui.app_configs import AppConfig
+
+
+class SignsIn(Protocol):
+    """Carries out an app's `sign_in`. `steps/sign_in.py` provides it."""
+
+    def session_key(self) -> str: ...
+
+    def at_start(self) -> None: ...
+
+    def resume(self, step: int, page: str | None) -> None: ...
 
 
 class AppInstance:
@@ -43,6 +54,7 @@ class AppInstance:
         # Whether the last action was a trusted one, and the address that such actions led to.
         self.led_by_author = True
         self.led_to: str | None = None
+        self.sign_in: SignsIn | None = None
         self._connection: AppConnection | None = None
         self._folder = folder
         self._run = run
@@ -57,11 +69,19 @@ class AppInstance:
         """None if the app has not started, or has no screen."""
         return self.driver() if self._connection and self.kind.has_screen else None
 
+    @property
+    def session(self) -> Session | None:
+        """None unless the app has started, and has `sign_in`."""
+        connection = self._connection if self.sign_in else None
+        return connection.session if isinstance(connection, HasSession) else None
+
     def connection(self) -> AppConnection:
         """Starts the app at first use."""
         if self._connection is None:
             try:
                 self._start()
+                if self.sign_in:
+                    self.sign_in.at_start()
             except RunnerError as error:
                 self.stop()
                 error.at = error.at or self.spec.at
@@ -102,9 +122,14 @@ class AppInstance:
             if "port" not in scope.values:
                 scope.bind("port", _free_port())
             serve = scope.texts(written.pop("serve"))
+        for password in filter(None, self.kind.secrets(scope.texts(written))):
+            self._run.learn_password(password)
         watched = self._run.hosts.display_access.watched
         settings = AppSettings(self.name, written, scope, self._folder, watched)
-        return self.kind.configure(settings), serve
+        config = self.kind.configure(settings)
+        if self.sign_in:
+            config = replace(config, session_key=self.sign_in.session_key())
+        return config, serve
 
     def _check_permissions(self, config: AppConfig, serve: list[str]) -> None:
         """Of the operator's list, of other runs on the same display, and of the person at it."""

@@ -15,9 +15,10 @@ from runner.engine.actions.verification import stray_dialog
 from runner.engine.context import StepContext
 from runner.engine.queries.conditions import ConditionEvaluator
 from runner.engine.queries.screenshots import keep_screen
+from runner.engine.signed_out import blame_signing_out, stop_if_signed_out
 from runner.engine.titles import title_of
 from runner.evidence.events import Moment, StepEnded, StepStarted
-from runner.language.plan import Block, SetVariables, Step, Use
+from runner.language.plan import Act, Block, Fail, LlmStep, Observe, SetVariables, Step, Use
 
 _log = logging.getLogger(__name__)
 # The debugger puts itself here.
@@ -144,6 +145,30 @@ def _warning_of_notes(context: StepContext) -> Iterator[None]:
 
 
 def _attempt(step: Step, context: StepContext) -> None:
+    if context.app is None or context.app.sign_in is None:
+        _perform_or_skip(step, context)
+        return
+    if _relies_on_screen(step, context):
+        stop_if_signed_out(context)
+    try:
+        _perform_or_skip(step, context)
+    except Failed as failure:
+        if not failure.recorded and not isinstance(step, Fail):
+            blame_signing_out(context, failure)
+        raise
+
+
+def _relies_on_screen(step: Step, context: StepContext) -> bool:
+    """An `expect` or an `open` may be there on purpose, after a step that signs out."""
+    if step.when and ConditionEvaluator(context, step.when).driver:
+        return True
+    if isinstance(step, Act):
+        verb = context.run.vocabulary.verbs[step.verb]
+        return bool(verb.requires and verb.requires.on_screen) and not verb.navigates
+    return isinstance(step, Observe | LlmStep)
+
+
+def _perform_or_skip(step: Step, context: StepContext) -> None:
     if step.when is None or ConditionEvaluator(context, step.when).now():
         (context.perform_marked if step.digest else perform)(step, context)
     elif isinstance(step, Block) and step.otherwise:

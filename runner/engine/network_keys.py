@@ -54,6 +54,7 @@ _MANAGED_HEADERS = re.compile(
     "|set-cookie|proxy-.*",
     re.IGNORECASE,
 )
+_SCHEME = re.compile("^(bearer|basic|token) +", re.IGNORECASE)
 _PROXY_ADDRESS = re.compile(r"((https?|socks[45])://)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?")
 _LOGIN_IN_ADDRESS = re.compile(r"(?:^|(?<=//))([^/:]*):(?!//)(.*)@")
 
@@ -83,7 +84,7 @@ def secrets(values: Mapping[str, Any]) -> Iterator[Any]:
     for value in values.get("headers", {}).values():
         if isinstance(value, str):
             # A token is also a secret without its scheme. Hiding a "1" would hide every number.
-            yield from (text for text in (value, value.rpartition(" ")[2]) if len(text) >= SHORT)
+            yield from (text for text in (value, _SCHEME.sub("", value)) if len(text) >= SHORT)
 
 
 def _origin(url: str) -> str | None:

@@ -14,6 +14,7 @@ from runner.engine.at_most_once import AtMostOnce
 from runner.engine.hosts import Hosts
 from runner.engine.options import Options
 from runner.engine.recorded_run import RecordedRun
+from runner.engine.restarts import Restarts
 from runner.evidence.events import Event, Intent, Notice, NoticeKind
 from runner.evidence.screenshots import ScreenshotStore
 from runner.evidence.stream import EventStream, redacted
@@ -43,6 +44,7 @@ class RunContext:
     failed_items: list[RunnerError] = field(default_factory=list)
     # A person has had the screen, so `finally` cannot know what it would find.
     taken_over: bool = False
+    restarts: Restarts = field(default_factory=Restarts)
     # The last action that went out.
     last_intent: Intent | None = None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -48,6 +48,17 @@ class Scope:
 
     def holds_secret(self, name: str) -> bool:
         return bool(self._secret.get(name))
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that puts every variable back as it is now."""
+        saved = [(names, dict(names)) for names in (*self.values.maps, *self._secret.maps)]
+
+        def restore() -> None:
+            for names, before in saved:
+                names.clear()
+                names.update(before)
+
+        return restore
 
     def is_secret(self, value: Value) -> bool:
         return any(self._secret_templates(value))

@@ -106,7 +106,7 @@ class _Compilation:
             name=root.literal("name") or path.stem,
             description=root.literal("description") or None,
             inputs=read_inputs(reader, root),
-            apps=read_apps(reader, root),
+            apps=read_apps(reader, steps.steps, root),
             timeout=reader.duration(root.get("timeout")),
             once=reader.text_of(root, "once"),
             once_at=root.entries["once"].place if "once" in root else None,

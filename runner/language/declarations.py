@@ -1,6 +1,6 @@
 """What a recipe declares before its steps: inputs and apps."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import MappingProxyType
 
@@ -14,6 +14,8 @@ from runner.language.value_reader import ValueReader, report_blank
 from runner.language.vocabulary import RecipeReader
 from runner.language.yaml_nodes import YamlNode
 
+ReadSteps = Callable[[YamlNode, str], tuple[plan.Step, ...]]
+
 _OPTION_TYPES = {"decimal": "number", "format": "date", **dict.fromkeys(TABLE_OPTIONS, "table")}
 
 
@@ -24,12 +26,14 @@ def read_inputs(reader: ValueReader, root: YamlNode) -> Mapping[str, plan.Input]
     )
 
 
-def read_apps(reader: RecipeReader, root: YamlNode) -> Mapping[str, plan.App]:
+def read_apps(
+    reader: RecipeReader, read_steps: ReadSteps, root: YamlNode
+) -> Mapping[str, plan.App]:
     if "apps" in root and not root.get("apps"):
         # A stand-in, so that no step is blamed for having no app.
         return {"": plan.App(at=root.at, name="", kind="", settings={})}
     declared = root.pairs("apps").items()
-    return MappingProxyType({name: _app(reader, name, node) for name, node in declared})
+    return MappingProxyType({name: _app(reader, read_steps, name, node) for name, node in declared})
 
 
 def check_arguments(
@@ -100,7 +104,7 @@ def _check_value(
             reader.problems.add(at, error.message, *error.hints)
 
 
-def _app(reader: RecipeReader, name: str, node: YamlNode) -> plan.App:
+def _app(reader: RecipeReader, read_steps: ReadSteps, name: str, node: YamlNode) -> plan.App:
     kinds = reader.vocabulary.apps.values()
     starts = {key: kind for kind in kinds for key in kind.starts}
     start = next((key for key in node.entries if key in starts), None)
@@ -125,4 +129,13 @@ def _app(reader: RecipeReader, name: str, node: YamlNode) -> plan.App:
         settings=reader.options(node, kind.keys),
         startup=reader.duration(node.get("startup")) or 30,
         dismiss=tuple(area(reader, item) for item in node.each("dismiss")),
+        sign_in=_sign_in(reader, read_steps, node),
     )
+
+
+def _sign_in(reader: RecipeReader, read_steps: ReadSteps, app: YamlNode) -> plan.SignIn | None:
+    node = app.get("sign_in")
+    when = reader.condition_of(node, "when") if node else None
+    if node is None or when is None:
+        return None
+    return plan.SignIn(node.place, when, read_steps(node, "steps"))

@@ -245,6 +245,14 @@ class Input:
     options: Mapping[str, str] = _empty()
 
 
+@dataclass(frozen=True, slots=True)
+class SignIn:
+    at: Position
+    # It holds while nobody is signed in.
+    when: Condition
+    steps: tuple[Step, ...]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class App:
     at: Position
@@ -255,6 +263,7 @@ class App:
     settings: Mapping[str, Value]
     startup: float = 30
     dismiss: tuple[TargetSpec, ...] = ()
+    sign_in: SignIn | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -276,11 +285,9 @@ class Plan:
 
     def walk(self) -> Iterator[Step]:
         """Every step written in this file, outer ones first."""
-        pending = list(reversed(self.steps + self.finally_steps))
-        while pending:
-            step = pending.pop()
-            yield step
-            pending.extend(reversed(step.children))
+        yield from walk(self.steps + self.finally_steps)
+        for app in self.apps.values():
+            yield from walk(app.sign_in.steps if app.sign_in else ())
 
     def with_used(self) -> list[Plan]:
         """This plan and all that it reaches through `use`, each file once."""
@@ -299,3 +306,12 @@ class Plan:
             plan.once or any(isinstance(step, Block) and step.once for step in plan.walk())
             for plan in self.with_used()
         )
+
+
+def walk(steps: tuple[Step, ...]) -> Iterator[Step]:
+    """These steps and all inside them, outer ones first."""
+    pending = list(reversed(steps))
+    while pending:
+        step = pending.pop()
+        yield step
+        pending.extend(reversed(step.children))

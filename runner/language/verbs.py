@@ -66,6 +66,8 @@ class ValueForm(Enum):
     TEXT_OR_LIST = "text or a list of texts"
     LIST = "a list of texts"
     DATA = "data"
+    # Text that is taken as it stands, so that data cannot become part of it.
+    CODE = "code"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,7 +12,7 @@ from runner.base import settings
 from runner.base.errors import Invalid, Problem, RunnerError, Status, Unavailable
 from runner.base.log import debug_log, ignoring, redacted_traceback
 from runner.base.project import Project, new_run_id
-from runner.base.secrets import HIDDEN, Secrets
+from runner.base.secrets import HIDDEN, TYPED, Secrets
 from runner.base.version import __version__
 from runner.data.notes import reading_notes
 from runner.engine import interrupts
@@ -34,7 +34,7 @@ from runner.guard.policy import effective_mode
 from runner.language.plan import Plan
 from runner.session.compiling import VOCABULARY
 from runner.session.marked_steps import MarkedSteps
-from runner.steps.use import run_recipe
+from runner.steps.use import run_recipe, written_passwords
 
 FRESH_LEDGER = (
     "each fresh checkout has an empty ledger, and so forgets its once keys; "
@@ -84,6 +84,8 @@ class RunSession:
     marked_steps: MarkedSteps
 
     def start(self, inputs: Mapping[str, Any]) -> None:
+        for password in written_passwords(self.plan):
+            self.run.secrets.add(password, TYPED)
         self.run.emit(self._started_event(inputs))
         if self.plan.uses_once:
             # Checked first, so that a ledger at fault stops the run before any app is started.

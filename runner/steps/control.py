@@ -22,6 +22,7 @@ from runner.engine.once_groups import under_key
 from runner.engine.queries.conditions import ConditionEvaluator
 from runner.engine.titles import shown, summarize
 from runner.language.plan import Block, Break, Fail, ForEach, Group, Repeat, Retry, SetVariables
+from runner.steps.sign_in import restartable
 
 
 @summarize.register
@@ -161,7 +162,10 @@ def _run_block(step: Block, context: StepContext, body: Callable[[StepContext], 
 
     def catching(context: StepContext) -> None:
         try:
-            body(context)
+            if step.once or isinstance(step, ForEach):
+                restartable(context, "the group" if step.once else "the item", body)
+            else:
+                body(context)
         except Failed as error:
             if step.catch is None or isinstance(error, KeyClash):
                 raise

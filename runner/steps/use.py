@@ -20,6 +20,7 @@ from runner.engine.scope import Scope
 from runner.engine.titles import summarize
 from runner.evidence.events import Moment
 from runner.language.plan import Plan, Use
+from runner.steps.sign_in import AppSignIn, restartable
 
 
 @summarize.register
@@ -58,10 +59,7 @@ def run_recipe(
 ) -> tuple[dict[str, Any], set[str]] | None:
     """The outputs and the names of the secret ones, or None if the recipe's `once` key is done."""
     run = caller.run
-    scope = Scope(run.secrets)
-    scope.bind("run", {"dir": str(run.folder), "today": run.now.date(), "now": run.now})
-    for name, value in inputs.items():
-        scope.bind(name, value, secret=plan.inputs[name].secret or name in secret)
+    scope = _scope_of(run, plan, inputs, secret)
     with apps_of(plan, scope, run, caller.apps) as apps:
         context = replace(
             caller,
@@ -71,6 +69,10 @@ def run_recipe(
             app=apps[next(iter(plan.apps))] if plan.apps else caller.app,
             timeout=caller.timeout if plan.timeout is None else plan.timeout,
         )
+        for name, spec in plan.apps.items():
+            if spec.sign_in and name not in caller.apps:
+                inputs_alone = replace(context, scope=_scope_of(run, plan, inputs, secret))
+                apps[name].sign_in = AppSignIn(inputs_alone, apps[name])
         if not under_key(context, plan.once, partial(_steps_then_finally, outside=context)):
             return None
         for name in plan.apps:
@@ -80,6 +82,24 @@ def run_recipe(
         return {}, set()
     outputs = {name: scope.render(value) for name, value in plan.outputs.items()}
     return outputs, {name for name, value in plan.outputs.items() if scope.is_secret(value)}
+
+
+def written_passwords(plan: Plan) -> Iterator[str]:
+    """Those that stand in the apps' keys as plain text, and so in the recipe's own source."""
+    for each in plan.with_used():
+        for app in each.apps.values():
+            values = APP_KINDS[app.kind].secrets(app.settings)
+            yield from (value for value in values if value and isinstance(value, str))
+
+
+def _scope_of(
+    run: RunContext, plan: Plan, inputs: Mapping[str, Any], secret: Collection[str]
+) -> Scope:
+    scope = Scope(run.secrets)
+    scope.bind("run", {"dir": str(run.folder), "today": run.now.date(), "now": run.now})
+    for name, value in inputs.items():
+        scope.bind(name, value, secret=plan.inputs[name].secret or name in secret)
+    return scope
 
 
 @contextmanager
@@ -105,7 +125,7 @@ def _steps_then_finally(context: StepContext, outside: StepContext) -> None:
             run_steps(outside, context.plan.finally_steps, "finally")
 
     try:
-        run_steps(context, context.plan.steps)
+        restartable(context, "the recipe", lambda inner: run_steps(inner, inner.plan.steps))
         refuse_unchosen(context)
     except Failed as error:
         set_missing_outputs_to_null(context, context.plan.steps)

@@ -10,6 +10,8 @@ class AppConfig:
     """The properties say how the app relates to the display. By default it has no screen."""
 
     name: str
+    # With `sign_in`: equal for the runs that may share a session.
+    session_key: str | None = None
 
     @property
     def home_url(self) -> str | None:

@@ -115,6 +115,8 @@ class Snapshot:
 class Window:
     title: str
     url: str | None = None
+    # A page opened it, and is still open behind it.
+    is_pop_up: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,15 @@ from runner.ui.targets import Target
 
 logger = logging.getLogger(__name__)
 
-VERBS = (pointer.VERBS | keyboard.VERBS | select.VERBS | menus.VERBS | upload.VERBS | windows.VERBS | page.VERBS)
+VERBS = (
+    pointer.VERBS
+    | keyboard.VERBS
+    | select.VERBS
+    | menus.VERBS
+    | upload.VERBS
+    | windows.VERBS
+    | page.VERBS
+)
 # Their last word with the page already shows whether it is leaving.
 _SELF_CHECKING = ("click", "fill", "check", "uncheck")
 # A tab's close can reach us after the error that it caused.
@@ -53,7 +61,9 @@ async def send(context: ActionContext) -> ActionResult:
         browser = tab.page.context.browser
         async with downloads.receiving(browser, action.download, shared=tabs.shared) as receiver:
             result = await _perform(context)
-            return result if result.rejected else await _download(context, result, earlier, receiver)
+            return (
+                result if result.rejected else await _download(context, result, earlier, receiver)
+            )
     result = await _perform(context)
     if result.rejected:
         return result
@@ -99,7 +109,10 @@ async def _await_navigation(context: ActionContext) -> None:
 
 
 async def _download(
-    context: ActionContext, result: ActionResult, earlier: list[Tab], receiver: downloads.DownloadReceiver
+    context: ActionContext,
+    result: ActionResult,
+    earlier: list[Tab],
+    receiver: downloads.DownloadReceiver,
 ) -> ActionResult:
     tabs = context.tabs
 

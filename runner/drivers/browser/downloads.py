@@ -58,7 +58,9 @@ class _SharedBrowserReceiver(DownloadReceiver):
         self._session = session
         # The browser names each file after its download's ID.
         self._ids: dict[str, str] = {}
-        session.on("Browser.downloadWillBegin", lambda it: self._ids.update({it["url"]: it["guid"]}))
+        session.on(
+            "Browser.downloadWillBegin", lambda it: self._ids.update({it["url"]: it["guid"]})
+        )
 
     async def divert(self) -> None:
         behavior = {"behavior": "allowAndName", "downloadPath": str(self._folder)}

@@ -12,11 +12,11 @@ from runner.base.errors import Failed
 from runner.drivers.browser import dispatch, field_reading, screenshots, search, snapshot
 from runner.drivers.browser.documents import ElementRef, FrameOffset
 from runner.drivers.browser.event_loop import BrowserThread
-from runner.drivers.browser.network.commit_watch import BrowserCommitWatch, NetworkWatch
+from runner.drivers.browser.lease import ContextLease
+from runner.drivers.browser.network.commit_watch import BrowserCommitWatch
 from runner.drivers.browser.script_contexts import StaleDocument
-from runner.drivers.browser.tabs import Tabs
 from runner.drivers.browser.verbs.base import ActionContext
-from runner.drivers.driver import AppGone, NoAnswer, NotReady, Unsupported
+from runner.drivers.driver import AppGone, NoAnswer, NotReady, Session, Unsupported
 from runner.ui.actions import Action, ActionResult, Reading
 from runner.ui.elements import Element, FieldState, Matches, Picture, Snapshot, Window
 from runner.ui.targets import Target
@@ -36,15 +36,15 @@ class BrowserDriver:
     def __init__(
         self,
         thread: BrowserThread,
-        tabs: Tabs,
-        network: NetworkWatch,
-        version: str,
+        lease: ContextLease,
+        session: Session,
         release: Callable[[], None],
     ) -> None:
+        self.session = session
         self._thread = thread
-        self._tabs = tabs
-        self._network = network
-        self._version = version
+        self._tabs = lease.tabs
+        self._network = lease.network
+        self._version = lease.version
         self._release: Callable[[], None] | None = release
         self._prepared: ActionContext | None = None
         self._found_by: deque[tuple[str, Target]] = deque(maxlen=8)
@@ -102,7 +102,7 @@ class BrowserDriver:
 
     def window(self, deadline: Deadline) -> Window:
         facts = self._look_at(None, lambda ref: ref.document.look("windowFacts"), deadline)
-        return Window(facts["title"], facts["url"])
+        return Window(facts["title"], facts["url"], is_pop_up=self._tabs.shows_pop_up)
 
     def wait(self, deadline: Deadline) -> bool:
         if deadline.passed:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from runner.base.clock import Deadline
@@ -14,8 +15,10 @@ from runner.base.log import ignoring, timed
 from runner.ui.app_configs import BrowserConfig
 
 if TYPE_CHECKING:
-    from runner.drivers.browser.event_loop import BrowserThread
+    from playwright.async_api import StorageState
+
     from runner.drivers.browser.browsers import Screen
+    from runner.drivers.browser.event_loop import BrowserThread
     from runner.drivers.browser.lease import ContextLease
     from runner.drivers.browser.pool import Pool
     from runner.drivers.driver import Driver
@@ -34,6 +37,7 @@ class BrowserHost:
         self._thread: BrowserThread | None = None
         self._pool: Pool | None = None
         self._opened = 0
+        self._sessions: dict[object, StorageState] = {}
 
     def warm_up(self, browser: str = "chromium") -> None:
         """Start a headless browser in the background, with a page ready for the first app."""
@@ -55,6 +59,7 @@ class BrowserHost:
                 f"{progress[-1]} in {deadline}", "if it needs longer, raise the app's `startup`"
             ) from error
         from runner.drivers.browser.driver import BrowserDriver
+        from runner.drivers.browser.session import BrowserSession
 
         def release() -> None:
             with ignoring(logger, "closing an app's browser context", Exception):
@@ -63,7 +68,9 @@ class BrowserHost:
                 elif thread is self._thread:
                     thread.start(lease.close())
 
-        return BrowserDriver(thread, lease.tabs, lease.network, lease.version, release)
+        key = _session_key(app)
+        keep = partial(self._sessions.__setitem__, key) if key else None
+        return BrowserDriver(thread, lease, BrowserSession(thread, lease, keep), release)
 
     def close(self) -> None:
         async def close() -> None:
@@ -94,6 +101,8 @@ class BrowserHost:
             ) from cause
         progress.append(f"the url of app {app.name} did not answer")
         try:
+            if session := self._sessions.get(_session_key(app)):
+                await _restore(lease, session)
             await load(lease.tabs.current, app.url, authenticating=bool(app.auth))
         except BaseException as error:
             in_background(lease.close())
@@ -119,3 +128,17 @@ class BrowserHost:
 
         self._pool = self._pool or Pool()
         return self._pool
+
+
+def _session_key(app: BrowserConfig) -> object:
+    """None if no session is handed on. A profile or a person's browser has its own."""
+    if app.session_key is None or app.profile or app.cdp:
+        return None
+    return app.session_key, app.origin
+
+
+async def _restore(lease: ContextLease, session: StorageState) -> None:
+    from playwright.async_api import Error
+
+    with ignoring(logger, "restoring a session", Error):
+        await lease.context.set_storage_state(session)

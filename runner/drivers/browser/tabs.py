@@ -53,6 +53,10 @@ class Tabs:
             raise AppGone("the browser's tab has crashed")
         return self._current
 
+    @property
+    def shows_pop_up(self) -> bool:
+        return self._current is not None and self._current.opener is not None
+
     def make_current(self, tab: Tab) -> None:
         self._current = tab
         self._note_change()

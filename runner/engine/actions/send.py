@@ -15,9 +15,11 @@ from runner.engine.actions.requests import ActionRequest, ResolvedAction, Target
 from runner.engine.actions.verification import OutcomeVerifier, Rejection
 from runner.engine.context import StepContext
 from runner.engine.queries.screenshots import keep_screen
+from runner.engine.signed_out import will_start_again
 from runner.evidence.events import ActionOutcome, Intent, Moment, Outcome
 from runner.evidence.stream import redacted
 from runner.guard.policy import Chooser, Mode
+from runner.language.verbs import Access
 from runner.ui.actions import Action, ActionResult
 from runner.ui.elements import Element
 
@@ -54,6 +56,8 @@ def send(context: StepContext, request: ActionRequest) -> SentAction:
             summary = run.secrets.redact(intent.summary)
             run.at_most_once.take_keys(context.claims, context.step, summary, commit=request.commit)
         run.emit(intent)
+        on_page = driver is not None and request.verb.access is not Access.AUTHOR
+        run.restarts.note(intent, request.verb, resolved.action, on_page=on_page)
     except BaseException as error:
         delivery.close()
         if not isinstance(error, RunnerError):
@@ -165,9 +169,12 @@ def _send_and_verify(
     delivery: DeliveryCheck,
     fields: FieldChecker,
 ) -> Rejection | None:
-    def between_looks() -> None:
+    def between_looks() -> Rejection | None:
         delivery.stop_if_lost()
+        if not request.commit and will_start_again(context):
+            return Rejection("the app has signed out")
         dismiss(context)
+        return None
 
     if request.commit:
         context.run.at_most_once.commit_sending(context.claims)

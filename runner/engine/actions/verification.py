@@ -65,7 +65,7 @@ class OutcomeVerifier:
         ticks = (check.tick() for check in (self._expect, self._fails_if) if check)
         return min(filter(None, ticks), default=None)
 
-    def wait(self, deadline: Deadline, between: Callable[[], object]) -> Rejection | None:
+    def wait(self, deadline: Deadline, between: Callable[[], Rejection | None]) -> Rejection | None:
         """None if the action worked. Raises if that was neither shown nor ruled out in time."""
         expect, fails_if = self._expect, self._fails_if
         screen = (expect and expect.driver) or (fails_if and fails_if.driver) or None
@@ -77,8 +77,8 @@ class OutcomeVerifier:
                 return rejection
             if result.holds:
                 break
-            if screen:
-                between()
+            if screen and (rejection := between()):
+                return rejection
         if expect is None:
             return None
         result = expect.conclude(result)

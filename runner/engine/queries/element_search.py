@@ -10,7 +10,7 @@ from runner.drivers import target_generation
 from runner.drivers.driver import Driver, NotReady
 from runner.engine.context import StepContext
 from runner.ui.elements import Element, Matches, Snapshot, SnapshotNode
-from runner.ui.targets import Target
+from runner.ui.targets import Target, quote
 
 # A look that starts just before the deadline still gets time for an answer.
 _LOOK_SECONDS = 2.0
@@ -94,6 +94,21 @@ def timed_out(context: StepContext, last: NotReady, deadline: Deadline) -> NotRe
 
 
 def explain(driver: Driver, miss: NotFound) -> list[str]:
+    return [*_pop_up_note(driver), *_seen_instead(driver, miss)]
+
+
+def _pop_up_note(driver: Driver) -> list[str]:
+    with suppress(Failed):
+        window = driver.window(Deadline.after(_EXPLAIN_SECONDS))
+        if window.is_pop_up:
+            return [
+                f"it looked in the pop-up window {quote(window.title)}, which is still current; "
+                "to get back, close it with act: close, or focus the other window"
+            ]
+    return []
+
+
+def _seen_instead(driver: Driver, miss: NotFound) -> list[str]:
     """What was on the screen instead, as targets ready to paste."""
     if miss.found.cut and miss.found.count <= 1:
         return ["narrow the search with within, or take the first match with nth: 1"]

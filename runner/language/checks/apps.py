@@ -31,6 +31,10 @@ class _AppChecker:
             self._seen.add(situation)
             for app in recipe.apps.values():
                 self._check_kind(app.dismiss, app.name, kinds)
+                if app.sign_in:
+                    needs_web = Requirement(WEB, "sign_in", app.sign_in.at, "sign in with steps")
+                    self._check_kind((needs_web, app.sign_in.when), app.name, kinds)
+                    self._steps(app.sign_in.steps, kinds, app.name)
             self._steps(recipe.steps + recipe.finally_steps, kinds, current)
 
     def _steps(
@@ -73,6 +77,8 @@ class _AppChecker:
     def _requirements(self, whole: object) -> Iterator[Requirement]:
         for part in parts_of(whole):
             match part:
+                case Requirement():
+                    yield part
                 case plan.Act():
                     yield from self._requirements_of_verb(part)
                 case plan.Condition():

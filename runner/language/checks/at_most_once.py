@@ -61,6 +61,10 @@ class _AtMostOnceChecker:
 
     def recipe(self, recipe: plan.Plan) -> _PossibleSends:
         if recipe.path not in self._recipes:
+            for app in recipe.apps.values():
+                if app.sign_in and self._steps(app.sign_in.steps).has_commit:
+                    message = "sign_in cannot hold a commit, since it may run more than once"
+                    self._problems.add(app.sign_in.at, message, "remove commit and once from it")
             body = self._steps(recipe.steps)
             if recipe.once is not None:
                 body = self._under_key(body, recipe.once_at or recipe.steps[0].at)

@@ -32,6 +32,9 @@ def check_variables(recipe: plan.Plan, known: Collection[str], problems: Problem
             has_port = key in ("serve", "url") and "serve" in app.settings
             checker.check(setting, scope | {"port"} if has_port else scope, early=True)
         checker.check(app.dismiss, scope, early=True)
+        if app.sign_in:
+            checker.check(app.sign_in.when, scope, early=True)
+            checker.steps(app.sign_in.steps, set(scope))
     checker.check(recipe.once, scope, early=True)
     checker.check_once_key(recipe.once)
     checker.steps(recipe.steps + recipe.finally_steps, scope)

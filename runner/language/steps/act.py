@@ -1,5 +1,6 @@
 """`act`."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from runner.language.yaml_nodes import YamlNode
 
 # Stands in for a misspelt verb, so that the rest of the step is still read for its own mistakes.
 _UNKNOWN_VERB = Verb(name="", access=Access.AUTHOR, value=ValueForm.DATA, repeatable=True)
+_LOOKS_LIKE_TEMPLATE = re.compile(r"\{\{ *[^\W\d][\w.]* *(\|[^{}]*)?\}\}")
 _QUOTE_IT = 'put text in quotes if it starts with [ or {, or holds ": "'
 
 
@@ -115,6 +117,11 @@ def _check_marks(reader: ValueReader, node: YamlNode, commit: bool) -> None:
 def _value(reader: ValueReader, node: YamlNode | None, verb: Verb) -> plan.Value:
     if node is None or verb.value is ValueForm.DATA:
         return reader.value(node, "booleans")
+    if verb.value is ValueForm.CODE and node.is_scalar and not node.is_blank:
+        if _LOOKS_LIKE_TEMPLATE.search(node.text):
+            message = f"the value of {verb.name} is code, and cannot hold a template"
+            reader.problems.add(node.at, message, verb.value_advice)
+        return node.text
     value = reader.value(node)
     if "value" not in verb.keys or node.is_blank:
         return value
@@ -131,7 +138,9 @@ def _value(reader: ValueReader, node: YamlNode | None, verb: Verb) -> plan.Value
 
 def _has_form(node: YamlNode, value: plan.Value, form: ValueForm) -> bool:
     if node.is_list:
-        return form is not ValueForm.TEXT and all(item.is_scalar for item in node.items)
+        return form not in (ValueForm.TEXT, ValueForm.CODE) and all(
+            item.is_scalar for item in node.items
+        )
     if form is ValueForm.LIST:
         # A template that is one expression may give a list.
         return isinstance(value, plan.Template) and templates.is_lone(value)

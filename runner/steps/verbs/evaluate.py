@@ -27,6 +27,7 @@ VERBS = [
         takes=("with", "as"),
         options={"with": _WITH},
         value=ValueForm.CODE,
+        value_advice="quote the script, and give it data by with, as in ({n}) => n.length",
         requires=WEB,
         reach=Reach.NOTHING,
         build=_build,

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from urllib.parse import urlsplit
+from itertools import takewhile
+from urllib.parse import urldefrag, urlsplit
 
 from playwright.async_api import CDPSession, Error, Page
 
@@ -29,27 +30,33 @@ class NetworkWatch:
 
     def __init__(self, tabs: Tabs, is_ours: Callable[[Page], bool]) -> None:
         self._tabs = tabs
-        self._traffic = Traffic(tabs.current.page.context, is_ours)
+        self.traffic = Traffic(tabs.current.page.context, is_ours)
         self._losses = LostAnswers((), ())
         # Only Chromium has these two.
         self._gate: ResendGate | None = None
         self._netlog: NetLog | None = None
         self._logging = False
+        self._exchanges: list[Exchange] = []
+        self._commit_links: set[str] = set()
 
     async def guard_against_resends(
         self, browser: CDPSession, context_id: str | None, *, shared: bool
     ) -> None:
         connections = Connections(browser, context_id, shared=shared)
-        self._gate = ResendGate(browser, connections, self._traffic)
+        self._gate = ResendGate(browser, connections, self.traffic)
         self._netlog = NetLog(browser)
         await self._gate.install()
 
     async def start(self) -> None:
-        exchanges = self._traffic.start_recording()
+        exchanges = self._exchanges = self.traffic.start_recording()
         hosts = {urlsplit(frame.url).hostname for frame in self._tabs.current.page.frames}
         self._losses = LostAnswers(exchanges, hosts)
         if self._gate:
             await asyncio.gather(self._gate.start(exchanges), self._start_netlog())
+
+    def may_be_a_commit(self, url: str) -> bool:
+        """A commit led there before it had written anything, so loading it may do the work."""
+        return urldefrag(url).url in self._commit_links
 
     def lost_answer(self) -> str | None:
         return self._losses.against_any_outcome()
@@ -58,14 +65,16 @@ class NetworkWatch:
         if worked:
             loss = self._losses.against_success()
         else:
-            await self._traffic.changed.until(
+            await self.traffic.changed.until(
                 lambda: not self._losses.unanswered_write(), Deadline.after(_LATE_ANSWER_SECONDS)
             )
             loss = self._losses.against_refusal()
         return await self._resend() or loss or self._error_page()
 
     async def stop(self) -> None:
-        self._traffic.stop_recording()
+        self.traffic.stop_recording()
+        leading = takewhile(lambda each: not each.writes, self._exchanges)
+        self._commit_links.update(each.url for each in leading if each.kind == "document")
         await self._stop_netlog()
         if self._gate:
             await self._gate.stop()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urldefrag, urlsplit
 
-from playwright.async_api import BrowserContext, Error, Page, Request, Response
+from playwright.async_api import BrowserContext, Error, Page, Request, Response, WebSocket
 
 from runner.base import clock
 from runner.drivers.browser.event_loop import Signal
@@ -47,6 +47,8 @@ class Exchange:
 class Traffic:
     def __init__(self, context: BrowserContext, is_ours: Callable[[Page], bool]) -> None:
         self.changed = Signal()
+        # When a page last sent something that may have changed the application.
+        self.last_write: float | None = None
         self._is_ours = is_ours
         self._open: dict[Request, Exchange] = {}
         self._recording: list[Exchange] | None = None
@@ -54,6 +56,9 @@ class Traffic:
         context.on("response", self._answered)
         context.on("requestfinished", self._ended)
         context.on("requestfailed", self._ended)
+        context.on("page", self._watch_sockets)
+        for page in context.pages:
+            self._watch_sockets(page)
 
     def in_flight(self) -> list[Exchange]:
         return list(self._open.values())
@@ -71,6 +76,8 @@ class Traffic:
             return
         exchange = Exchange(request.method, urldefrag(request.url).url, request.resource_type)
         self._open[request] = exchange
+        if exchange.writes and exchange.kind != "ping":
+            self.last_write = exchange.began
         if self._recording is not None:
             self._recording.append(exchange)
         self.changed.fire()
@@ -86,6 +93,16 @@ class Traffic:
                 code = _ERROR_CODE.search(request.failure)
                 exchange.failure = code[1] if code else "ERR_FAILED"
             self.changed.fire()
+
+    def _watch_sockets(self, page: Page) -> None:
+        def sent(_message: object) -> None:
+            self.last_write = clock.now()
+
+        def opened(socket: WebSocket) -> None:
+            if self._is_ours(page):
+                socket.on("framesent", sent)
+
+        page.on("websocket", opened)
 
     def _concerns_us(self, request: Request) -> bool:
         try:

@@ -1,0 +1,43 @@
+"""What signing in needs of a browser app: its session, and what its pages have sent."""
+
+import logging
+from collections.abc import Callable
+
+from playwright.async_api import Error, StorageState
+
+from runner.base.clock import Deadline
+from runner.base.log import ignoring
+from runner.drivers.browser.event_loop import BrowserThread
+from runner.drivers.browser.lease import ContextLease
+
+logger = logging.getLogger(__name__)
+
+
+class BrowserSession:
+    def __init__(
+        self,
+        thread: BrowserThread,
+        lease: ContextLease,
+        keep: Callable[[StorageState], None] | None,
+    ) -> None:
+        self._thread = thread
+        self._lease = lease
+        self._keep = keep
+
+    def remember(self, deadline: Deadline) -> None:
+        if self._keep:
+            # Without it, the next row only has to sign in for itself.
+            with ignoring(logger, "remembering a session", Error, TimeoutError):
+                state = self._lease.context.storage_state(indexed_db=True)
+                self._keep(self._thread.run(state, deadline.remaining))
+
+    def page_to_return_to(self) -> str | None:
+        tabs, network = self._lease.tabs, self._lease.network
+        if not tabs.open:
+            return None
+        url = tabs.current.page.url
+        is_address = url.startswith(("http:", "https:", "file:"))
+        return url if is_address and not network.may_be_a_commit(url) else None
+
+    def last_write(self) -> float | None:
+        return self._lease.network.traffic.last_write
