@@ -78,7 +78,7 @@ class Session(Protocol):
         """Hand it on, in memory, to apps that are opened later with the same `session_key`."""
 
     def page_to_return_to(self) -> str | None:
-        """The current page's address, unless loading it again might repeat a commit."""
+        """The current page's address, unless it cannot be loaded again without harm."""
 
     def last_write(self) -> float | None:
         """When, by `clock.now`, the app last sent its server what may have changed something."""

@@ -10,6 +10,8 @@ from runner.evidence.events import Intent
 from runner.language.verbs import Verb
 from runner.ui.actions import Action
 
+# Stands for an app's own url, which is known only once the app has started.
+HOME = "home"
 _MARK_IT = "if sending that action twice does no harm, give it repeatable: true"
 
 
@@ -32,7 +34,7 @@ class Attempt:
     noun: str
     # How many actions the run had sent before it.
     first_action: int
-    # For each open app with `sign_in`, the page that it began on. None if that must not be loaded.
+    # For each app with `sign_in`, the page that it began on. None if that must not be loaded.
     pages: Mapping[str, str | None]
     is_second: bool = False
 
@@ -61,6 +63,8 @@ class Restarts:
     # Those that enclose the current step, outermost first.
     attempts: list[Attempt] = field(default_factory=list)
     signing_in: bool = False
+    # By a loop's address and an app's name: whether its first item began at that app's url.
+    began_at_home: dict[tuple[str, str], bool] = field(default_factory=dict)
     _actions: list[PastAction] = field(default_factory=list)
     # The actions of finished attempts that had a commit: what they entered has been used up.
     _finished: set[int] = field(default_factory=set)
@@ -116,7 +120,8 @@ class Restarts:
     def _danger(self, attempt: Attempt, app: str, last_write: float | None) -> Obstacle | None:
         if attempt.is_second:
             return Obstacle(f"{attempt.noun} has been started again once already")
-        for each in self._actions[attempt.first_action :]:
+        actions = self._actions[attempt.first_action :]
+        for each in sorted(actions, key=lambda each: not each.intent.commit):
             sent = f"{attempt.noun} has sent {each.intent.summary}"
             if each.intent.commit:
                 return Obstacle(f"{sent}, which is a commit")
@@ -128,9 +133,9 @@ class Restarts:
 
     def _lost_start(self, attempt: Attempt, app: str) -> Obstacle | None:
         """Starting again would go on without what was entered before, and might commit that."""
-        if app not in attempt.pages or self.opens_its_own_page(attempt, app):
+        if self.opens_its_own_page(attempt, app):
             return None
-        if attempt.pages[app] and not self._has_entered_data(app, before=attempt.first_action):
+        if attempt.pages.get(app) and not self._has_entered_data(app, before=attempt.first_action):
             return None
         return Obstacle(
             f"the page on which {attempt.noun} began cannot be brought back",

@@ -1,8 +1,9 @@
 """An app's `sign_in`: at its start, and again when its session ends in the middle of the work."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from runner.base.errors import Failed
@@ -13,7 +14,7 @@ from runner.engine.app_instances import AppInstance
 from runner.engine.context import StepContext
 from runner.engine.dispatch import recorded, run_steps
 from runner.engine.queries.element_search import settle
-from runner.engine.restarts import SignedOut
+from runner.engine.restarts import HOME, SignedOut
 from runner.engine.signed_out import is_signed_out
 from runner.language.checks.traversal import parts_of
 from runner.language.plan import Template, walk
@@ -121,7 +122,7 @@ def restartable(context: StepContext, noun: str, body: Callable[[StepContext], N
     if not apps or restarts.signing_in:
         body(context)
         return
-    pages = {app.name: app.session.page_to_return_to() for app in apps if app.session}
+    pages = {app.name: _starting_page(context, app) for app in apps}
     restore_variables = context.scope.checkpoint()
     failed_before = len(context.run.failed_items)
     with restarts.attempt(noun, pages, is_second=False) as attempt:
@@ -133,7 +134,9 @@ def restartable(context: StepContext, noun: str, body: Callable[[StepContext], N
             app = context.apps[signal.app]
         else:
             return
-    page = None if restarts.opens_its_own_page(attempt, app.name) else pages.get(app.name, app.url)
+    page = None
+    if not restarts.opens_its_own_page(attempt, app.name):
+        page = app.url if pages[app.name] == HOME else pages[app.name]
     restarts.forget(attempt)
     restore_variables()
     del context.run.failed_items[failed_before:]
@@ -141,3 +144,17 @@ def restartable(context: StepContext, noun: str, body: Callable[[StepContext], N
     app.sign_in.resume(context.step, page)
     with restarts.attempt(noun, pages, is_second=True):
         body(context)
+
+
+def _starting_page(context: StepContext, app: AppInstance) -> str | None:
+    """None if it is the sign-in page, or cannot be loaded again."""
+    page = app.session.page_to_return_to() if app.session else HOME
+    if page == app.url:
+        page = HOME
+    elif page and app.session:
+        with suppress(Failed):
+            page = None if is_signed_out(context, app) else page
+    # The same steps have worked from there before.
+    place = re.sub(r"#\d+$", "", context.address), app.name
+    began_at_home = context.run.restarts.began_at_home.setdefault(place, page == HOME)
+    return page or (HOME if began_at_home else None)

@@ -37,7 +37,7 @@ class BrowserSession:
             return None
         url = tabs.current.page.url
         is_address = url.startswith(("http:", "https:", "file:"))
-        return url if is_address and not network.may_be_a_commit(url) else None
+        return url if is_address and network.can_load_again(url) else None
 
     def last_write(self) -> float | None:
         return self._lease.network.traffic.last_write

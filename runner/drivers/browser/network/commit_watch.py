@@ -54,9 +54,10 @@ class NetworkWatch:
         if self._gate:
             await asyncio.gather(self._gate.start(exchanges), self._start_netlog())
 
-    def may_be_a_commit(self, url: str) -> bool:
-        """A commit led there before it had written anything, so loading it may do the work."""
-        return urldefrag(url).url in self._commit_links
+    def can_load_again(self, url: str) -> bool:
+        """Not the mere answer to a form, nor a link that may be a commit's way to do its work."""
+        url = urldefrag(url).url
+        return self.traffic.has_been_read.get(url, True) and url not in self._commit_links
 
     def lost_answer(self) -> str | None:
         return self._losses.against_any_outcome()

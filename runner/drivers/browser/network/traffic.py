@@ -49,6 +49,8 @@ class Traffic:
         self.changed = Signal()
         # When a page last sent something that may have changed the application.
         self.last_write: float | None = None
+        # For each address of a page, whether it has ever been fetched by a plain GET.
+        self.has_been_read: dict[str, bool] = {}
         self._is_ours = is_ours
         self._open: dict[Request, Exchange] = {}
         self._recording: list[Exchange] | None = None
@@ -76,6 +78,8 @@ class Traffic:
             return
         exchange = Exchange(request.method, urldefrag(request.url).url, request.resource_type)
         self._open[request] = exchange
+        if exchange.kind == "document" and not self.has_been_read.get(exchange.url):
+            self.has_been_read[exchange.url] = not exchange.writes
         if exchange.writes and exchange.kind != "ping":
             self.last_write = exchange.began
         if self._recording is not None:
