@@ -21,6 +21,12 @@ apps:
     viewport: [1024, 768]
     headed: false
     locale: de-DE
+    timezone: Europe/Berlin
+    auth: {user: ap, password: "{{ password }}"}
+    headers: {X-Tenant: north}
+    trust: company-ca.pem
+    proxy: {server: "http://127.0.0.1:3128"}
+    sign_in: {when: Log in, steps: [{act: click, target: Log in}]}
     startup: 1m
     dismiss: [Accept cookies]
   running: {url: "http://127.0.0.1:8000/", cdp: "http://127.0.0.1:9222"}
@@ -87,6 +93,8 @@ steps:
       - {break: true, if: loop.index >= 10}
     catch:
       - fail: "{{ row.Number }}: {{ error.message }}"
+  - {act: print, file: page.pdf}
+  - {act: evaluate, value: "({n}) => n.length", with: {n: "{{ number }}"}, as: digits}
   - repeat: 5
     until: {text: Last page}
     steps: [{act: click, target: Next, once: "page-{{ loop.index }}", expect: Turned}]

@@ -157,8 +157,10 @@ def test_a_commit_is_sent_once_through_a_proxy_tls_and_authentication(
 
 
 def test_a_proxy_s_password_is_for_the_proxy_alone(visit, site, proxy):
-    site.pages["/"], site.pages["/asks"] = "<p><img src=/asks onerror=this.after('Hi')>", CHALLENGE
-    result = visit(site.url, f'proxy: {{server: "http://px:prox-7d1q8@{proxy}"}}')
+    site.pages["/"], site.pages["/asks"] = "Hi", CHALLENGE
+    keys = f'proxy: {{server: "http://px:prox-7d1q8@{proxy}"}}'
+    result = visit(site.url, keys, "[{act: open, value: /asks}]", "failed")
+    assert "`auth`" in advice(result)
     assert all("tinyproxy" in each.headers["Via"] for each in site.received)
     assert not any("Authorization" in each.headers for each in site.received)
     assert b"prox-7d1q8" not in evidence(result)
