@@ -28,7 +28,7 @@ class PastAction:
 
 
 @dataclass(eq=False)
-class Attempt:
+class RestartPoint:
     """One go at a row, a `once` group or an item of a loop."""
 
     noun: str
@@ -40,7 +40,7 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Obstacle:
+class RestartRefusal:
     why: str
     advice: str = ""
     # An attempt around this one could still start again.
@@ -52,7 +52,7 @@ class SignedOut(RunnerError):
 
     status = Status.FAILED
 
-    def __init__(self, app: str, attempt: Attempt) -> None:
+    def __init__(self, app: str, attempt: RestartPoint) -> None:
         super().__init__(f"app {app} has signed out", f"signing in, to start {attempt.noun} again")
         self.app = app
         self.attempt = attempt
@@ -61,7 +61,7 @@ class SignedOut(RunnerError):
 @dataclass
 class Restarts:
     # Those that enclose the current step, outermost first.
-    attempts: list[Attempt] = field(default_factory=list)
+    attempts: list[RestartPoint] = field(default_factory=list)
     signing_in: bool = False
     # By a loop's address and an app's name: whether its first item began at that app's url.
     began_at_home: dict[tuple[str, str], bool] = field(default_factory=dict)
@@ -87,8 +87,8 @@ class Restarts:
     @contextmanager
     def attempt(
         self, noun: str, pages: Mapping[str, str | None], *, is_second: bool
-    ) -> Iterator[Attempt]:
-        attempt = Attempt(noun, len(self._actions), pages, is_second)
+    ) -> Iterator[RestartPoint]:
+        attempt = RestartPoint(noun, len(self._actions), pages, is_second)
         self.attempts.append(attempt)
         try:
             yield attempt
@@ -97,10 +97,10 @@ class Restarts:
             if any(each.intent.commit for each in self._actions[attempt.first_action :]):
                 self._finished.update(range(attempt.first_action, len(self._actions)))
 
-    def forget(self, attempt: Attempt) -> None:
+    def forget(self, attempt: RestartPoint) -> None:
         del self._actions[attempt.first_action :]
 
-    def choose(self, app: str, last_write: float | None) -> Attempt | Obstacle:
+    def choose(self, app: str, last_write: float | None) -> RestartPoint | RestartRefusal:
         """The innermost attempt that can start again, or why none can."""
         obstacles = []
         for attempt in reversed(self.attempts):
@@ -112,32 +112,34 @@ class Restarts:
                 break
         return obstacles[0]
 
-    def opens_its_own_page(self, attempt: Attempt, app: str) -> bool:
+    def opens_its_own_page(self, attempt: RestartPoint, app: str) -> bool:
         own = (each for each in self._actions[attempt.first_action :] if each.intent.app == app)
         first = next(own, None)
         return first is not None and first.navigates
 
-    def _danger(self, attempt: Attempt, app: str, last_write: float | None) -> Obstacle | None:
+    def _danger(
+        self, attempt: RestartPoint, app: str, last_write: float | None
+    ) -> RestartRefusal | None:
         if attempt.is_second:
-            return Obstacle(f"{attempt.noun} has been started again once already")
+            return RestartRefusal(f"{attempt.noun} has been started again once already")
         actions = self._actions[attempt.first_action :]
         for each in sorted(actions, key=lambda each: not each.intent.commit):
             sent = f"{attempt.noun} has sent {each.intent.summary}"
             if each.intent.commit:
-                return Obstacle(f"{sent}, which is a commit")
+                return RestartRefusal(f"{sent}, which is a commit")
             may_have_written = last_write is not None and last_write >= each.at
             elsewhere = each.reaches_past_page or each.intent.app != app
             if not each.intent.repeatable and (elsewhere or may_have_written):
-                return Obstacle(f"{sent}, which may have changed something", _MARK_IT)
+                return RestartRefusal(f"{sent}, which may have changed something", _MARK_IT)
         return None
 
-    def _lost_start(self, attempt: Attempt, app: str) -> Obstacle | None:
+    def _lost_start(self, attempt: RestartPoint, app: str) -> RestartRefusal | None:
         """Starting again would go on without what was entered before, and might commit that."""
         if self.opens_its_own_page(attempt, app):
             return None
         if attempt.pages.get(app) and not self._has_entered_data(app, before=attempt.first_action):
             return None
-        return Obstacle(
+        return RestartRefusal(
             f"the page on which {attempt.noun} began cannot be brought back",
             "begin it with an open step",
             only_this_one=True,

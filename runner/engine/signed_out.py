@@ -7,7 +7,7 @@ from runner.base.errors import Failed
 from runner.engine.app_instances import AppInstance
 from runner.engine.context import StepContext
 from runner.engine.queries.conditions import ConditionEvaluator
-from runner.engine.restarts import Attempt, Obstacle, SignedOut
+from runner.engine.restarts import RestartPoint, RestartRefusal, SignedOut
 
 
 def is_signed_out(context: StepContext, app: AppInstance) -> bool:
@@ -19,7 +19,7 @@ def is_signed_out(context: StepContext, app: AppInstance) -> bool:
 def stop_if_signed_out(context: StepContext) -> None:
     """Before a step that would act on the sign-in page, or take it for the application's."""
     verdict = _verdict(context)
-    if isinstance(verdict, Attempt):
+    if isinstance(verdict, RestartPoint):
         raise SignedOut(context.app_instance.name, verdict)
     if verdict:
         raise Failed(*_explain(context, verdict))
@@ -28,17 +28,17 @@ def stop_if_signed_out(context: StepContext) -> None:
 def blame_signing_out(context: StepContext, failure: Failed) -> None:
     """After a step has failed. Raises SignedOut, or may add to the failure's hints."""
     verdict = _verdict(context)
-    if isinstance(verdict, Attempt):
+    if isinstance(verdict, RestartPoint):
         raise SignedOut(context.app_instance.name, verdict) from failure
     if verdict:
         failure.hints += _explain(context, verdict)
 
 
 def will_start_again(context: StepContext) -> bool:
-    return isinstance(_verdict(context), Attempt)
+    return isinstance(_verdict(context), RestartPoint)
 
 
-def _verdict(context: StepContext) -> Attempt | Obstacle | None:
+def _verdict(context: StepContext) -> RestartPoint | RestartRefusal | None:
     """None unless the step's app is seen to be signed out."""
     app, run = context.app, context.run
     if app is None or app.session is None or run.restarts.signing_in or not run.restarts.attempts:
@@ -50,7 +50,7 @@ def _verdict(context: StepContext) -> Attempt | Obstacle | None:
     return None
 
 
-def _explain(context: StepContext, obstacle: Obstacle) -> list[str]:
+def _explain(context: StepContext, obstacle: RestartRefusal) -> list[str]:
     lines = (
         f"app {context.app_instance.name} has signed out",
         f"the runner does not sign in and start again, since {obstacle.why}",
