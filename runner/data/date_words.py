@@ -27,6 +27,8 @@ def is_weekday(word: str) -> bool:
 
 
 def without_accents(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(char for char in letters if not unicodedata.combining(char))
 

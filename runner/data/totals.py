@@ -5,11 +5,13 @@ unlike theirs. No one of them is proof. A supplier may be called Total, and 300 
 200 by chance.
 """
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import takewhile
 
 from runner.base.errors import Failed
 from runner.data.notes import add_note, row_numbers
@@ -23,6 +25,7 @@ _FIGURE = re.compile(
     r"[-−(]?(\d+(?:[.,'’\s]\d{2,3})*?(?:[.,]\d+)?)(?:[.,]-+)?([-)]?)(?:\s?[^\d%]{1,7})?"
 )
 _DATE = re.compile(r"\d\d?\.\d\d\.\d\d(?:\d\d)?")
+_IDENTIFIER = re.compile(r"[^\W\d]+[-/#]?\d\S*")
 _DIGIT = re.compile(r"\d")
 # Digits of a sum, plus rows that went into it, from which chance is no longer the likely cause.
 _BEYOND_CHANCE = 6
@@ -74,20 +77,27 @@ def refuse_append_below_total(place: str, body: Sequence[SourceRow]) -> None:
 
 
 def find_totals(body: Sequence[SourceRow]) -> dict[int, RowKind]:
-    """The rows that are or may be totals, by line."""
+    """The rows that are or may be totals, by line. A remark under the last total goes with it."""
     rows = list(zip(body, _figures(body), strict=True))
-    last = next((row for row, figures in reversed(rows) if figures), None)
-    if rows and any(map(mentions_total, body[0].cells)):
+    with_figures = [row for row, figures in rows if figures]
+    # Several totals may end a table, such as one for each currency.
+    closing = list(takewhile(_has_label, reversed(with_figures)))
+    several = {row.line for row in closing} if len(closing) > 1 else set()
+    if rows and _has_label(body[0]):
         # Some reports put the total first.
         rows.append(rows.pop(0))
     records, found = _Records(), {}
     for row, figures in rows:
-        kind = records.judge(row, figures, is_last=row is last)
+        is_last = bool(figures) and row is with_figures[-1]
+        kind = records.judge(row, figures, is_last=is_last, among_labels=row.line in several)
         if kind is RowKind.RECORD:
             records.add(row, figures)
         else:
             found[row.line] = kind
             records.since_total.clear()
+    if with_figures and found.get(end := with_figures[-1].line) is RowKind.TOTAL:
+        remarks = [row.line for row in body if row.line > end and len(row.filled) == 1]
+        found |= dict.fromkeys(remarks, RowKind.TOTAL)
     return dict(sorted(found.items()))
 
 
@@ -117,6 +127,7 @@ class _Records:
         self._always_filled: set[int] | None = None
         self._always_digits: set[int] = set()
         self._texts: set[str] = set()
+        self._has_gaps = False
 
     def add(self, row: SourceRow, figures: dict[int, float]) -> None:
         if not figures:
@@ -127,13 +138,16 @@ class _Records:
                 self._overall[column].add(figure)
                 self.since_total[column].add(figure)
         filled = set(row.filled)
+        self._has_gaps |= row.after_gap
         if self._always_filled is None:
             self._always_filled, self._always_digits = filled, filled
         self._always_filled = self._always_filled & filled
         self._always_digits = {c for c in self._always_digits & filled if _has_digit(row.cells[c])}
         self._texts.update(row.cells[column] for column in filled - figures.keys())
 
-    def judge(self, row: SourceRow, figures: dict[int, float], *, is_last: bool) -> RowKind:
+    def judge(
+        self, row: SourceRow, figures: dict[int, float], *, is_last: bool, among_labels: bool
+    ) -> RowKind:
         if row.is_sum_formula:
             return RowKind.TOTAL
         # For each figure, how many rows it is the sum of.
@@ -142,26 +156,28 @@ class _Records:
             for column, n in figures.items()
             if self._overall[column].parts
         }
-        if not parts:
-            return RowKind.RECORD
-        texts = [row.cells[column] for column in row.filled if column not in figures]
-        label = next(filter(mentions_total, texts), None)
+        texts = {column: row.cells[column] for column in row.filled if column not in figures}
+        label = next(filter(mentions_total, texts.values()), None)
+        is_sum = bool(parts) and min(parts.values()) > 1
+        # Such as an invoice number or a date, and unlike a currency, which the records have too.
+        details = {
+            c: text for c, text in texts.items() if text != label and text not in self._texts
+        }
+        if any(c in self._always_digits and _IDENTIFIER.fullmatch(t) for c, t in details.items()):
+            return _possible_if(label is not None and is_sum and is_last)
         if label is None:
-            suspect = self._is_unlabelled_sum(row, figures, parts, is_last)
-            return RowKind.POSSIBLE_TOTAL if suspect else RowKind.RECORD
-
-        unlike = self._is_unlike(row, len(row.cells) + len(self._always_filled or ()))
-        # Such as an invoice number, and unlike a currency, which the records have too.
-        has_details = any(text != label and text not in self._texts for text in texts)
-        closes = is_last and says_only_total(label) and not has_details
+            return _possible_if(
+                bool(parts) and self._is_unlabelled_sum(row, figures, parts, is_last)
+            )
+        unlike = self._is_unlike(row) or (not figures and self._always_filled is not None)
         if any(parts.values()):
-            plain = closes and min(parts.values()) > 1
-            certain = all(parts.values()) and not has_details and (unlike or plain)
-            obvious = certain or (unlike and closes)
-            return RowKind.TOTAL if obvious else RowKind.POSSIBLE_TOTAL
-        # A total may be out of date, or include rows that the file does not.
-        large = all(abs(figures[c]) >= self._smallest_total(c) for c in parts)
-        return RowKind.POSSIBLE_TOTAL if unlike or (closes and large) else RowKind.RECORD
+            closes = is_last and says_only_total(label)
+            certain = (unlike and all(parts.values())) or (closes and (unlike or is_sum))
+            return RowKind.TOTAL if certain and not details else RowKind.POSSIBLE_TOTAL
+        # A total may be out of date, or cover only some of the rows.
+        large = all(abs(figures[column]) >= self._smallest_total(column) for column in parts)
+        at_end = bool(parts) and (among_labels or (is_last and large))
+        return _possible_if(unlike or (at_end and not details))
 
     def _is_unlabelled_sum(
         self, row: SourceRow, figures: dict[int, float], parts: dict[int, int], is_last: bool
@@ -169,13 +185,14 @@ class _Records:
         column = max(parts, key=lambda each: parts[each])
         if not parts[column]:
             return False
-        if self._is_unlike(row, column):
-            return parts[column] > 1 or len(row.filled) == len(figures) or is_last
+        if self._is_unlike(row, before=column) or (row.after_gap and not self._has_gaps):
+            is_copy = all(parts.values()) and (is_last or len(row.filled) == len(figures))
+            return parts[column] > 1 or is_copy
         digits = len(f"{abs(figures[column]):.2f}".replace(".", "").strip("0"))
         several = min(parts.values()) > 1
         return is_last and several and digits + parts[column] >= _BEYOND_CHANCE
 
-    def _is_unlike(self, row: SourceRow, before: int) -> bool:
+    def _is_unlike(self, row: SourceRow, before: float = math.inf) -> bool:
         """Whether, left of a column, it lacks a cell or a number that every record has."""
         cells = dict(enumerate(row.cells))
         return any(
@@ -187,6 +204,14 @@ class _Records:
 
     def _smallest_total(self, column: int) -> float:
         return min(self._overall[column].largest, abs(self._overall[column].value))
+
+
+def _possible_if(suspect: bool) -> RowKind:
+    return RowKind.POSSIBLE_TOTAL if suspect else RowKind.RECORD
+
+
+def _has_label(row: SourceRow) -> bool:
+    return any(map(mentions_total, row.cells))
 
 
 def _has_digit(text: str) -> bool:

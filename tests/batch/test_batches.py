@@ -49,6 +49,20 @@ def table(path):
         return list(csv.DictReader(file))
 
 
+def test_a_dropped_total_and_an_unused_column_are_told(batch, booked):
+    rows = "last name,amount,Currency code\nAcme,1,JPY\nBirch,2,JPY\n,3,\n"
+    done = batch("--totals", "drop", rows=rows)
+    assert booked() == ["Acme 1 EUR", "Birch 2 EUR"]
+    assert "left out row 4" in done.stderr
+    assert '"Currency code"' in done.stderr
+
+
+def test_a_file_with_no_header_is_not_quoted(batch):
+    done = batch(rows="alice,hunter2\nbob,other\n")
+    assert "no column" in done.stderr
+    assert "hunter2" not in done.stderr
+
+
 def test_what_reading_assumed_is_in_the_console_and_the_summary(cli, write, tmp_path):
     (tmp_path / "rows.csv").write_bytes("last name;amount\nMüller;1\n".encode("cp1252"))
     (tmp_path / "more.env").write_bytes("CURRENCY=£\n".encode("cp1252"))
@@ -91,6 +105,7 @@ def test_each_row_runs_and_a_second_run_resumes(batch, booked, tmp_path, jobs):
         ("last name,amount,curency\nAcme,1,USD\n", [], '"curency"'),
         ("last name,amount,Amount\nAcme,1,2\n", [], "more than one column"),
         ("last name,amount,amount\nAcme,1,2\n", [], "more than one column"),
+        ("last name,amount\nAcme,1\nBirch,2\n,3\n", [], "--totals drop"),
         ("who,what\nAcme,1\n", [], "no column"),
         (ROWS, ["-i", "amount=3"], "-i amount names the column"),
         (ROWS, ["--results", "rows.csv"], "would write over"),

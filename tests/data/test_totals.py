@@ -14,6 +14,8 @@ TOTALS = [
     "A;100 лв. / B;(20 лв.) / *Общо;80 лв.",
     "A;100円 / B;200円 / *合計;300円",
     "A;33.33 / B;33.33 / C;33.33 / *Total;100.00",
+    "A;100 / B;200 / *ΣΥΝΟΛΟ;300",
+    "A;100 / B;200 / *Rechnungssumme;300 / *Exported on Monday;",
     "R1;5 / *Total;5",
     "R1;5 / R2;-5 / *Total;0",
     "R1;100 / R2;200 / *Subtotal;300 / R3;50 / *Subtotal;50 / *Grand Total;350",
@@ -30,6 +32,10 @@ DOUBTFUL = [
     "Ash;x;100 / Elm;y;200 / *Cyfanswm;;300 / Oak;z;5",
     "Shell;R1;100 / Aral;R2;200 / *Total;R3;300",
     "Shell;100 / *Total;100",
+    "A;100 / B;200 / *Total;#REF!",
+    "A;100 / B;200 / *Total;=SUM(B2:B3)",
+    "A;100 / B;200 / *Total: 300;",
+    "A;100;EUR / B;200;USD / C;50;EUR / *Total EUR;150;EUR / *Total USD;200;USD",
 ]
 RECORDS = [
     "A;100 / B;200 / C;300",
@@ -40,7 +46,8 @@ RECORDS = [
     "Shell;R1;100 / Aral;R2;250 / Total;R3;800",
     "Shell;100 / Total;800 / Aral;250",
     "Total;800 / Shell;100 / Aral;250",
-    "Shell;100 / Total Energies;800",
+    "Shell;R1;100 / Total Energies;R2;800",
+    "R1;Shell;rent;3;300 / R2;Total;;3;200 / R3;Total;;1;300",
 ]
 
 
@@ -48,7 +55,7 @@ RECORDS = [
 def lines_read(tmp_path):
     def read(rows, **options):
         rows = rows.replace("*", "").split(" / ")
-        header = ";".join("abcd"[: rows[0].count(";") + 1])
+        header = ";".join("abcde"[: rows[0].count(";") + 1])
         (tmp_path / "a.csv").write_text("\n".join([header, *rows]), encoding="utf-8")
         return read_table(tmp_path / "a.csv", **options).lines
 
@@ -69,7 +76,7 @@ def test_a_plain_total_is_left_out_with_a_note_and_a_record_is_not(lines_read, r
 
 @pytest.mark.parametrize("rows", DOUBTFUL)
 def test_a_row_that_could_be_either_needs_the_option(lines_read, rows):
-    with pytest.raises(Failed, match=r"row \d could be a total") as caught:
+    with pytest.raises(Failed, match=r"\d could be a total") as caught:
         lines_read(rows)
     assert "totals: drop" in caught.value.hints[0]
     assert lines_read(rows, totals="drop") == unstarred(rows)

@@ -1,6 +1,8 @@
 """Workbooks as other programs write them: XlsxWriter, xlwt and LibreOffice."""
 
+import re
 import subprocess
+import zipfile
 from datetime import date
 
 import pytest
@@ -75,6 +77,15 @@ def test_merged_headers_are_joined_and_other_merged_cells_noted(saved_by_libreof
     assert [row["Customer"] for row in table.rows] == ["Ash", "", ""]
     for note, told in zip(notes, ["row 6 as totals", "A3:A5", "row 4 too"], strict=True):
         assert told in note
+
+
+def test_an_ods_formula_with_no_result_is_not_read_as_empty(saved_by_libreoffice, tmp_path):
+    source = zipfile.ZipFile(saved_by_libreoffice / "book.ods")
+    with source, zipfile.ZipFile(tmp_path / "a.ods", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, re.sub(rb'(A2\]\*2").*?</text:p>', rb"\1>", source.read(name)))
+    with pytest.raises(Failed, match="cell N2: the formula has no stored result"):
+        read_table(tmp_path / "a.ods", sheet="Cells")
 
 
 def test_the_zero_that_xlsxwriter_stores_for_a_formula_is_not_read(tmp_path):
