@@ -86,6 +86,9 @@ class BrowserDriver:
         return taken[0] if taken else None
 
     def read(self, element: Element, what: Reading, deadline: Deadline, name: str = "") -> Any:
+        if what == "table":
+            options = {"shown": name == "shown", "patience": search.scrolling_time(deadline)}
+            return self._look_at(element, lambda ref: ref.call("read", what, options), deadline)
         return self._look_at(element, lambda ref: ref.call("read", what, name), deadline)
 
     def read_fields(

@@ -4,11 +4,13 @@ import json
 from functools import cache
 from pathlib import Path
 
+from runner.base.text import INVISIBLE
 from runner.ui import roles
 
 _PARTS = (
     "tree roles text labels suspects find describe reading changes pointing forms typing painted"
     " widgets popups rereading"
+    " names cells lines sweep halves copies headers columns tables regions undrawn"
 )
 
 
@@ -23,6 +25,7 @@ def page_script(*last: str) -> str:
         "fields": sorted(roles.FIELDS),
         "toggles": sorted(roles.TOGGLES),
         "controls": sorted(roles.CONTROLS),
+        "invisible": INVISIBLE,
         "synonyms": list(roles.SYNONYMS.items()),
     }
     folder = Path(__file__).with_name("page")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from runner.base.clock import Deadline
 from runner.drivers.browser.documents import Document, ElementRef, FrameOffset, Tab
 from runner.drivers.browser.frames import LOADING, SILENT_FRAME, in_frame
 from runner.drivers.browser.script_contexts import StaleDocument
@@ -17,6 +18,7 @@ from runner.ui.elements import Box, Element, Matches
 from runner.ui.targets import Target, TextMatch
 
 _BEHIND_MODAL = 10
+_SCROLLING_BACK_SECONDS = 0.7
 
 
 async def find(tabs: Tabs, target: Target, limit: int = 10, hidden: bool = False) -> Matches:
@@ -32,6 +34,11 @@ async def find(tabs: Tabs, target: Target, limit: int = 10, hidden: bool = False
         sum(part.count for part in parts),
         next((part.cut for part in parts if part.cut), None),
     )
+
+
+def scrolling_time(deadline: Deadline) -> float:
+    """Milliseconds for scrolling through a grid, which leave enough to scroll it back."""
+    return 1000 * (deadline.remaining - _SCROLLING_BACK_SECONDS)
 
 
 async def find_in(tab: Tab, target: Target, limit: int, hidden: bool = False) -> Matches:

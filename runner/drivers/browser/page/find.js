@@ -27,7 +27,7 @@ function tester(match) {
 }
 
 // `answers` holds, for each question of the last round, the positions of the texts that match.
-function withVerdicts(answers, search) {
+function takeVerdicts(answers) {
   if (!answers) verdicts = new Map();
   [...(answers ? questions : [])].forEach(([key, { texts }], index) => {
     if (!verdicts.has(key)) verdicts.set(key, new Map());
@@ -35,9 +35,17 @@ function withVerdicts(answers, search) {
     [...texts].forEach((text, position) => verdicts.get(key).set(text, matching.has(position)));
   });
   questions = new Map();
-  const result = search();
-  if (!questions.size) return result;
+}
+
+function openQuestions() {
+  if (!questions.size) return null;
   return { questions: [...questions.values()].map(({ match, texts }) => [match, [...texts]]) };
+}
+
+function withVerdicts(answers, search) {
+  takeVerdicts(answers);
+  const result = search();
+  return openQuestions() ?? result;
 }
 
 function ancestorsOf(elements) {
@@ -102,11 +110,7 @@ function matchPlain(elements, test, nested) {
   // A cell's or a row's name is its text over again.
   const hasOwnName = (element) =>
     isControl(element) || !NAMED_BY_CONTENT.has(roleOf(element)) || declaredName(element);
-  const named = new Set(
-    narrowed(elements, test).filter(
-      (element) => hasOwnName(element) && test(nameOf(element)) && isShown(element),
-    ),
-  );
+  const named = new Set(withName(elements, test, isShown, hasOwnName));
   const all = [...new Set([...named, ...showing(elements, test)])];
   if (nested) return new Map(all.map((element) => [element, 0]));
   const isTyped = (element) => isField(element) && !named.has(element);
@@ -120,10 +124,8 @@ function matchPlain(elements, test, nested) {
 
 function inScope(containers) {
   if (!containers) return subtree(searchRoot());
-  const all = new Set(containers);
-  const outermost = containers.filter(
-    (element) => !closest(parentOf(element), (up) => all.has(up)),
-  );
+  const all = new Set(containers.flatMap(partsOfRow));
+  const outermost = [...all].filter((element) => !closest(parentOf(element), (up) => all.has(up)));
   return outermost.flatMap((container) => subtree(container).slice(1));
 }
 
@@ -154,10 +156,7 @@ function rankedMatches(target, { within, holders, nested, hidden }) {
   if (target.role) keep((element) => roleOf(element) === target.role);
   if (target.css) keep(cssTest(target.css));
   if (target.id) keepBy(target.id, (element) => idsOf(element).map(normalize));
-  if (target.name) {
-    const test = tester(target.name);
-    elements = narrowed(elements, test).filter((element) => test(nameOf(element)));
-  }
+  if (target.name) elements = withName(elements, tester(target.name), counts);
   if (target.label) keep((element) => isField(element) || (hidden && roleOf(element) === "button"));
   if (target.text && (target.role || target.id || target.css || target.label)) {
     keepBy(target.text, (element) => [textOf(element)]);
@@ -168,6 +167,22 @@ function rankedMatches(target, { within, holders, nested, hidden }) {
   if (target.plain) ranks = matchPlain(elements, tester(target.plain), nested);
   else if (target.label) ranks = matchLabel(elements, tester(bareMatch(target.label)), counts);
   else keep(counts);
+  if (target.label && !ranks.size) {
+    const test = tester(bareMatch(target.label));
+    const isLabelled = (field) => browserName(field).text && test(bare(browserName(field).text));
+    const hasLabel = (field) => labelsOf(field).length || field.hasAttribute("aria-labelledby");
+    for (const field of elements.filter(hasLabel))
+      if (isLabelled(field) && counts(field)) ranks.set(field, 0);
+  }
+  if (target.role === "row") {
+    const firsts = new Map(elements.toReversed().map((row) => [partsOfRow(row)[0], row]));
+    keep((row) => firsts.get(partsOfRow(row)[0]) === row);
+  }
+  // A header that is split from its rows is one table with them.
+  if (target.role === "table" && !nested && !target.nth && elements.length > 1) {
+    const all = new Set(elements);
+    keep((table) => !all.has(bodyUnder(table)));
+  }
   if (ranks) keep((element) => ranks.has(element));
   return elements.map((element) => [
     element,
@@ -197,6 +212,7 @@ function find({ target, limit, hidden, answers }) {
       count: found.length,
       elements: found.slice(0, limit).map(describe),
       loading: isLoading(),
+      undrawn: undrawnHint(target, found),
     };
   });
 }
@@ -207,7 +223,8 @@ function frames() {
     frameOrigin(frame),
     isBehindModal(frame),
   ]);
-  return { frames: described, loading: isLoading() };
+  const undrawn = subtree(searchRoot()).some(hintsAtUndrawn);
+  return { frames: described, loading: isLoading(), undrawn };
 }
 
 // One level of a target, for a page with frames. The result holds, in reading order, matches as

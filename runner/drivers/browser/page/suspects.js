@@ -23,7 +23,7 @@ const suspectsOf = remembered((test) => {
   const isSeed = (element) => {
     const tag = element.localName;
     if (element.hasAttributes()) {
-      if (element.hasAttribute("aria-labelledby")) return true;
+      if (element.hasAttribute("aria-labelledby") || element.hasAttribute("aria-owns")) return true;
       if (NAMING_ATTRIBUTES.some((name) => begins(element.getAttribute(name)))) return true;
     }
     if (tag === "input") return !takesText(element) || begins(element.value);
@@ -43,7 +43,27 @@ const suspectsOf = remembered((test) => {
 });
 
 function narrowed(elements, test) {
-  if (!test.whole || elements.length < WORTH_NARROWING) return elements;
+  if (!test.whole || elements.length < WORTH_NARROWING || /^\p{No}/u.test(test.whole))
+    return elements;
   const suspects = suspectsOf(test);
   return elements.filter((element) => suspects.has(element));
+}
+
+// The elements whose name passes `test`. A name that begins with what CSS or a field adds is in no
+// text of the DOM, so controls and headings are asked for theirs if nothing else has it.
+function withName(elements, test, counts, isEligible = () => true) {
+  const passes = (element) => isEligible(element) && hasName(element, test) && counts(element);
+  const likely = narrowed(elements, test);
+  const found = likely.filter(passes);
+  if (found.length || likely === elements) return found;
+  const wanted = fold(test.whole);
+  const couldFit = (element) => {
+    const runs = subtree(element).flatMap(childrenOf).filter(isText);
+    const texts = runs.map((run) => normalize(run.data)).filter(Boolean);
+    return !texts.length || texts.some((text) => wanted.includes(fold(text)));
+  };
+  return elements.filter(
+    (element) =>
+      (isControl(element) || roleOf(element) === "heading") && couldFit(element) && passes(element),
+  );
 }

@@ -2,7 +2,12 @@
 
 // The same white space as Python's str.split, so that both sides agree on what is equal.
 const SPACE = /[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
-const normalize = (text) => text.normalize("NFC").replace(SPACE, " ").trim();
+const INVISIBLE = new RegExp(VOCABULARY.invisible, "gu");
+const BEYOND_ASCII = /[^\0-\x7f]/;
+const normalize = (text) =>
+  (BEYOND_ASCII.test(text) ? text.replace(INVISIBLE, "").normalize("NFC") : text)
+    .replace(SPACE, " ")
+    .trim();
 
 const OPAQUE = words("input textarea select iframe frame canvas video audio object");
 const BUTTON_CAPTIONS = pairs("button: submit:Submit reset:Reset");
@@ -29,13 +34,44 @@ function joinChildren(element, textOfChild) {
   return text;
 }
 
+// Like joinChildren, but raised and lowered digits stay so beside a number: $19⁹⁹ is not $1999.
+function joinAsDrawn(element, textOfChild) {
+  let text = "";
+  let last = null;
+  for (const node of drawnChildren(element)) {
+    let piece = isText(node) ? node.data : textOfChild(node);
+    if (isElement(node) && !flowsInline(node)) piece = ` ${piece} `;
+    if (isDigit(piece[0]) && isDigit(text.at(-1))) {
+      const [before, after] = [digitsFor(last, -1), digitsFor(node, 0)];
+      const shift = (digits) => (run) => [...run].map((digit) => digits[digit]).join("");
+      if (after && after !== before) piece = piece.replace(/^\d+/, shift(after));
+      else if (before && !after) text = text.replace(/\d+$/, shift(before));
+    }
+    if (piece) last = node;
+    text += piece;
+  }
+  return text;
+}
+const isDigit = (char) => char >= "0" && char <= "9";
+
+// The digits that show how the start (0) or end (-1) of a node is shifted from the line, if it is.
+function digitsFor(node, end) {
+  if (isText(node)) return null;
+  const { verticalAlign, position, top } = styleOf(node);
+  const rise = position === "relative" ? -parseFloat(top) : parseFloat(verticalAlign);
+  if (["super", "top", "text-top"].includes(verticalAlign) || rise > 1) return "⁰¹²³⁴⁵⁶⁷⁸⁹";
+  if (verticalAlign === "sub" || rise < -1) return "₀₁₂₃₄₅₆₇₈₉";
+  const inner = drawnChildren(node).at(end);
+  return inner ? digitsFor(inner, end) : null;
+}
+
 function buttonCaption(element) {
   const usual = BUTTON_CAPTIONS.get(inputType(element));
   return usual === undefined ? null : (element.getAttribute("value") ?? usual);
 }
 
 // Without the values of the fields inside, so that filling one does not change its label's text.
-const rawText = remembered((element) => buttonCaption(element) ?? joinChildren(element, rawText));
+const rawText = remembered((element) => buttonCaption(element) ?? joinAsDrawn(element, rawText));
 
 const showsValue = (element) =>
   takesText(element) || ["select", "input"].includes(element.localName);
@@ -46,7 +82,7 @@ const textOf = remembered((element) =>
 const textWithValues = (element) =>
   (showsValue(element) ? valueOf(element) : null) ??
   buttonCaption(element) ??
-  joinChildren(element, textWithValues);
+  joinAsDrawn(element, textWithValues);
 
 const valueOf = (element) => (isPassword(element) ? null : exactValue(element));
 
@@ -104,7 +140,9 @@ const labelsByControl = remembered(() => {
 });
 const LABELABLE = words("button input meter output progress select textarea");
 const labelsOf = (element) =>
-  (LABELABLE.has(element.localName) && labelsByControl().get(element)) || [];
+  ((LABELABLE.has(element.localName) || element.localName.includes("-")) &&
+    labelsByControl().get(element)) ||
+  [];
 
 const referenced = (element, attribute) =>
   (element.getAttribute(attribute)?.split(/\s+/) ?? [])
@@ -155,7 +193,8 @@ const tooltipOf = (element) => normalize(element.getAttribute("title") ?? "");
 const placeholderOf = (element) =>
   normalize(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
 
-const nameOf = remembered(
+// A name without fields' values and without what CSS adds. names.js has the browser's own.
+const plainName = remembered(
   (element) =>
     declaredName(element) || contentName(element) || tooltipOf(element) || placeholderOf(element),
 );
@@ -164,7 +203,7 @@ function contentName(element) {
   const role = roleOf(element);
   if (role === "dialog") {
     const heading = subtree(element).find((each) => roleOf(each) === "heading" && isDrawn(each));
-    return heading ? nameOf(heading) : "";
+    return heading ? plainName(heading) : "";
   }
   if (!NAMED_BY_CONTENT.has(role)) return "";
   const name = normalize(joinChildren(element, spokenText));
