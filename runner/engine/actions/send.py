@@ -12,7 +12,7 @@ from runner.engine.actions.intents import intent_of
 from runner.engine.actions.not_sent import NOT_SENT_HINTS, not_sent_hint
 from runner.engine.actions.prepare import ActionPreparer, is_pictured
 from runner.engine.actions.requests import ActionRequest, ResolvedAction, TargetCandidate
-from runner.engine.actions.verification import OutcomeVerifier, Rejection
+from runner.engine.actions.verification import OutcomeVerifier, Rejection, stray_dialog
 from runner.engine.context import StepContext
 from runner.engine.queries.screenshots import keep_screen
 from runner.engine.signed_out import will_start_again
@@ -184,7 +184,9 @@ def _send_and_verify(
     if result.misread and fields.is_respelled(action, deadline):
         result = replace(result, misread=None)
     if failure := _seen_failure(request, result):
-        return Rejection(failure)
+        # A dismissed dialog, such as "Leave this page?", is the likelier cause.
+        dialog = None if request.executor else stray_dialog(context.driver)
+        return Rejection(dialog or failure)
     fields.note_sent(resolved, result)
     if request.store:
         context.scope.store(request.store, result.result, secret=request.secret)

@@ -205,3 +205,9 @@ def test_a_half_ticked_box_is_neither_checked_nor_unchecked(play, site):
     )
     assert result.outputs == {"before": "mixed", "clear": False}
     assert saved(site) == [{}]
+
+
+def test_a_page_that_asks_before_its_changes_are_lost_is_named_as_the_cause(play):
+    html = amount("") + "<script>onbeforeunload = (event) => event.preventDefault()</script>"
+    result = play(html, AMOUNT + "- {act: open, value: /other}", status="failed")
+    assert "Leave this page?" in result.error.message
