@@ -1,9 +1,11 @@
 """What stands beside, below and above a phrase."""
 
-from runner.data.pdf.page import LINE_SPACING, Page, Phrase
+from runner.data.pdf.page import Page, Phrase
 
 # A value under its caption is at most this many ems lower.
 _BELOW = 2.9
+# The widest spacing of lines that may still be one paragraph.
+_PARAGRAPH = 1.75
 
 
 def on_line(page: Page, phrase: Phrase) -> list[Phrase]:
@@ -47,12 +49,12 @@ def over(page: Page, phrase: Phrase, ems: float = _BELOW) -> Phrase | None:
 
 def next_line(page: Page, phrase: Phrase) -> Phrase | None:
     """What would continue the phrase, if the two were one paragraph."""
-    lower = under(page, phrase, LINE_SPACING)
+    lower = under(page, phrase, _PARAGRAPH)
     return lower if lower and _is_one_paragraph(page, phrase, lower) else None
 
 
 def previous_line(page: Page, phrase: Phrase) -> Phrase | None:
-    upper = over(page, phrase, LINE_SPACING)
+    upper = over(page, phrase, _PARAGRAPH)
     return upper if upper and _is_one_paragraph(page, upper, phrase) else None
 
 

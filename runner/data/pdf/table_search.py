@@ -1,5 +1,6 @@
 """Finding the tables of a document: which lines belong under each header, page after page."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -126,7 +127,7 @@ class _BodyReader:
         for index in range(start, len(lines)):
             line, above = lines[index], lines[index - 1]
             is_like = self.is_like_the_rows(line)
-            if self._starts_another_table(index) and not is_like:
+            if not is_like and (self._is_footer(index) or self._starts_another_table(index)):
                 break
             widest = _WIDEST_ROW_GAP * (1.5 if end == start else 1)
             is_near = index == 0 or gap_between(above, line) <= widest
@@ -204,6 +205,19 @@ class _BodyReader:
             return True
         is_in_other_type = line[-1].style != above[-1].style and bool(self.table.shapes)
         return other.stands_out and (is_in_other_type or self._spans(line))
+
+    def _is_footer(self, index: int) -> bool:
+        """On a full page, the footer can be as near to the last row as another row would be."""
+        lines, number = self.page.lines, self.page.number
+        if not 0 < index >= len(lines) - 3 or self._is_in_the_grid(lines[index]):
+            return False
+        page_number = rf"(?:Page|Seite|Página|Pagina) {number}\b.*|{number} ?(?:/|of) ?\d+"
+        if any(re.fullmatch(page_number, phrase.text) for phrase in lines[index]):
+            return True
+        row_size = min(phrase.size for line in self.header.lines for phrase in line)
+        is_small = all(phrase.size < 0.9 * row_size for phrase in lines[index])
+        is_apart = gap_between(lines[index - 1], lines[index]) > 2
+        return is_small and is_apart and lines[index][0].size < 0.9 * lines[index - 1][0].size
 
     def _is_in_the_grid(self, line: Line) -> bool:
         """Whether the header's vertical rules reach this line."""

@@ -125,3 +125,8 @@ def test_watermarks_white_text_and_double_printing_change_nothing(tmp_path):
         put(canvas, [(0, 0, "COPY 2")])
 
     assert read_label(draw(tmp_path / "a.pdf", page), "Total") == "11.90"
+
+
+def test_an_address_with_wide_line_spacing_is_read_whole(tmp_path):
+    runs = [(20, 700 - 17 * row, text) for row, text in enumerate(["*To", "Ash Ltd", "Leeds"])]
+    assert read_label(draw(tmp_path / "a.pdf", runs), "To") == "Ash Ltd\nLeeds"

@@ -28,6 +28,7 @@ def cells(tmp_path, *pages, **options):
         [HEADER + ASH + ELM + OAK + "Thank you\n"],
         [HEADER + ASH + "\n\n\n\n" + ELM + OAK],
         [HEADER + ASH + FOOTER, "*Open bills\n\n" + HEADER + ELM + OAK + FOOTER],
+        [HEADER + ASH + "\nAsh Bank                        1/2", HEADER + ELM + OAK],
         [HEADER + ASH + FOOTER, ELM + FOOTER, "*Open bills\n\n" + OAK + FOOTER],
         [HEADER + ASH.replace("Ash Ltd", "Ash    "), "          Ltd\n" + ELM + OAK],
         [HEADER + ASH + ELM + OAK + "Total                           48.75"],
