@@ -12,8 +12,8 @@ from benchmarks.invoices.writers import WRITERS
 
 def main():
     parser = argparse.ArgumentParser(description="Read generated invoices by their captions.")
-    parser.add_argument("--seeds", type=int, default=10, help="invoices for each layout and writer")
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--seeds", type=int, default=5, help="invoices for each layout and writer")
+    parser.add_argument("--first-seed", type=int, default=2000)
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the PDFs")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)

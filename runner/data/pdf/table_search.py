@@ -9,6 +9,7 @@ from itertools import pairwise
 from runner.data.pdf.figures import is_currency
 from runner.data.pdf.page import LINE_SPACING, Line, Page, Phrase
 from runner.data.pdf.table_headers import Header, could_be_header, gap_between, header_at
+from runner.data.total_words import mentions_total
 
 # A line more ems than this below the last belongs to the table only if it looks like its rows.
 _WIDEST_ROW_GAP = 3.2
@@ -63,7 +64,10 @@ def stray_row(
     taken = {line[0] for each in (table, *tables) for part in each.parts for line in part.lines}
     for page in pages:
         reader = _BodyReader(table, page, table.header)
-        if any(line[0] not in taken and reader.is_like_the_rows(line) for line in page.lines):
+        # What stands above the header on its own page is no part of the table.
+        top = table.header.lines[0][0].baseline if page is table.parts[0].page else 0
+        free = (line for line in page.lines if line[0] not in taken and line[0].baseline > top)
+        if any(map(reader.is_like_the_rows, free)):
             return page
     return None
 
@@ -123,7 +127,7 @@ class _BodyReader:
     def read(self, start: int) -> int:
         """Returns the index of the line after the table's last."""
         lines, end = self.page.lines, start
-        is_adjacent = True
+        is_adjacent, is_past_total = True, False
         for index in range(start, len(lines)):
             line, above = lines[index], lines[index - 1]
             is_like = self.is_like_the_rows(line)
@@ -135,9 +139,10 @@ class _BodyReader:
             if is_like or (is_adjacent and self._is_row(line)):
                 self._learn(line, lines[end - 1 : index] if end > start else [])
                 end, is_adjacent = index + 1, True
+                is_past_total = not is_like and (is_past_total or mentions_total(line[0].text))
             elif end == index > start and self._is_last_of_a_cell(above, line):
                 end = index + 1
-            elif self._is_prose(line):
+            elif is_past_total or self._is_prose(line):
                 is_adjacent = False
         return end
 
@@ -197,12 +202,14 @@ class _BodyReader:
             return False
         if len(line) > len(self.header.columns) + 1:
             return True
-        found = gap_between(above, line) > LINE_SPACING and header_at(self.page, index, index)
+        found = header_at(self.page, index, index)
         if not found:
             return False
         other = found[0]
         if other.key == self.header.key or len(other.columns) > len(self.header.columns):
             return True
+        if gap_between(above, line) <= LINE_SPACING:
+            return False
         is_in_other_type = line[-1].style != above[-1].style and bool(self.table.shapes)
         return other.stands_out and (is_in_other_type or self._spans(line))
 

@@ -112,6 +112,9 @@ def _is_set_as_a_table(table: FoundTable) -> bool:
     header = table.header
     if any(column.name.endswith(":") for column in header.columns) and not header.is_ruled:
         return False
+    if not header.is_ruled and rows_of(table)[0].count("") > 1:
+        # Its rows have other columns than its header, so that is probably none.
+        return False
     is_regular = len(table.shapes) == 1 and table.shapes.total() > 1
     return header.stands_out or is_regular or (table.has_figures and len(header.columns) > 2)
 
