@@ -28,6 +28,8 @@ def read_observe(reader: ValueReader, node: YamlNode, common: dict[str, Any]) ->
     read = _read_name(how)
     if how and how.is_mapping:
         reader.refuse(how, list(how.entries)[1:], f"cannot go with {read}", "read one in each step")
+        if not how.entries:
+            reader.problems.add(how.at, "read is empty", "give attribute, label or table")
     if "file" in subject or "files" in subject:
         return _files(reader, node, subject, read, common)
     reader.refuse(node, _ALL_OPTIONS, "is for reading a file", "write observe: {file: PATH}")
