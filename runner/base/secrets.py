@@ -44,6 +44,10 @@ class Secrets:
                     self.add(text.splitlines(), shortest=LONG)
         return len(self._markers) > known
 
+    def typed_passwords(self) -> tuple[str, ...]:
+        """Those that were learned from where they went, and were never declared."""
+        return tuple(text for text, marker in self._markers.items() if marker == TYPED)
+
     def is_one(self, value: object) -> bool:
         """Whether it is a secret whole, and too long to be so by chance."""
         return isinstance(value, str) and len(value) >= LONG and value in self._markers

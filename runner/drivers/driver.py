@@ -74,7 +74,10 @@ class WatchesCommits(Protocol):
 class Session(Protocol):
     """An app's signed-in state."""
 
-    def remember(self, deadline: Deadline) -> None:
+    # Those with which an earlier run signed in, if the app was given that run's session.
+    inherited_passwords: tuple[str, ...]
+
+    def remember(self, passwords: tuple[str, ...], deadline: Deadline) -> None:
         """Hand it on, in memory, to apps that are opened later with the same `session_key`."""
 
     def page_to_return_to(self) -> str | None:

@@ -48,6 +48,10 @@ class AppSignIn:
         return hashlib.sha256(repr(identity).encode()).hexdigest()
 
     def at_start(self) -> None:
+        assert self._app.session
+        # This run will not type them, but they may stand in its recipe or its inputs.
+        for password in self._app.session.inherited_passwords:
+            self._context.run.learn_password(password)
         if not self._comes_to_sign_in(self._context):
             return
         with self._signing_in(self._context) as context:
@@ -102,7 +106,7 @@ class AppSignIn:
                     "check the user and the password, and that `when` holds only while signed out",
                 )
         assert self._app.session
-        self._app.session.remember(context.deadline())
+        self._app.session.remember(context.run.secrets.typed_passwords(), context.deadline())
 
     def _page(self, context: StepContext) -> str | None:
         return context.driver.window(context.deadline()).url

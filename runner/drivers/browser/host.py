@@ -15,12 +15,11 @@ from runner.base.log import ignoring, timed
 from runner.ui.app_configs import BrowserConfig
 
 if TYPE_CHECKING:
-    from playwright.async_api import StorageState
-
     from runner.drivers.browser.browsers import Screen
     from runner.drivers.browser.event_loop import BrowserThread
     from runner.drivers.browser.lease import ContextLease
     from runner.drivers.browser.pool import Pool
+    from runner.drivers.browser.session import RememberedSession
     from runner.drivers.driver import Driver
 
 logger = logging.getLogger(__name__)
@@ -37,7 +36,7 @@ class BrowserHost:
         self._thread: BrowserThread | None = None
         self._pool: Pool | None = None
         self._opened = 0
-        self._sessions: dict[object, StorageState] = {}
+        self._sessions: dict[object, RememberedSession] = {}
 
     def warm_up(self, browser: str = "chromium") -> None:
         """Start a headless browser in the background, with a page ready for the first app."""
@@ -70,7 +69,8 @@ class BrowserHost:
 
         key = _session_key(app)
         keep = partial(self._sessions.__setitem__, key) if key else None
-        return BrowserDriver(thread, lease, BrowserSession(thread, lease, keep), release)
+        session = BrowserSession(thread, lease, self._sessions.get(key), keep)
+        return BrowserDriver(thread, lease, session, release)
 
     def close(self) -> None:
         async def close() -> None:
@@ -137,8 +137,8 @@ def _session_key(app: BrowserConfig) -> object:
     return app.session_key, app.origin
 
 
-async def _restore(lease: ContextLease, session: StorageState) -> None:
+async def _restore(lease: ContextLease, session: RememberedSession) -> None:
     from playwright.async_api import Error
 
     with ignoring(logger, "restoring a session", Error):
-        await lease.context.set_storage_state(session)
+        await lease.context.set_storage_state(session.state)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from playwright.async_api import Error, StorageState
 
@@ -13,23 +14,33 @@ from runner.drivers.browser.lease import ContextLease
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True, slots=True, repr=False)
+class RememberedSession:
+    state: StorageState
+    passwords: tuple[str, ...]
+
+
 class BrowserSession:
     def __init__(
         self,
         thread: BrowserThread,
         lease: ContextLease,
-        keep: Callable[[StorageState], None] | None,
+        inherited: RememberedSession | None,
+        keep: Callable[[RememberedSession], None] | None,
     ) -> None:
+        self.inherited_passwords = inherited.passwords if inherited else ()
         self._thread = thread
         self._lease = lease
         self._keep = keep
 
-    def remember(self, deadline: Deadline) -> None:
+    def remember(self, passwords: tuple[str, ...], deadline: Deadline) -> None:
         if self._keep:
             # Without it, the next row only has to sign in for itself.
             with ignoring(logger, "remembering a session", Error, TimeoutError):
                 state = self._lease.context.storage_state(indexed_db=True)
-                self._keep(self._thread.run(state, deadline.remaining))
+                self._keep(
+                    RememberedSession(self._thread.run(state, deadline.remaining), passwords)
+                )
 
     def page_to_return_to(self) -> str | None:
         tabs, network = self._lease.tabs, self._lease.network

@@ -107,6 +107,15 @@ def test_rows_share_a_session_only_if_they_sign_in_with_the_same_values(work, po
     assert "still signed out" in result.error.message
 
 
+def test_a_row_that_is_given_a_session_hides_the_password_too(run, site, portal):
+    head = HEAD.format(url=site.url).replace(", password: {secret: true}", "")
+    for _ in range(2):
+        result = run(head.replace("{{ password }}", PASSWORD) + "steps: [{expect: Invoices}]")
+        assert result.status == "passed", result.error
+        assert PASSWORD not in (result.run_dir / "trace.jsonl").read_text()
+    assert len(portal.sign_ins) == 1
+
+
 def test_a_group_starts_again_with_its_variables_as_they_were(work, portal, hosts):
     portal.expiries = {"/new": [2]}
     counting = LOOP.replace("steps:", 'steps:\n    - set: {count: "{{ count + 1 }}"}')

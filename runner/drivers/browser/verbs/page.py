@@ -1,7 +1,9 @@
 """Verbs of the page as a whole: print and evaluate."""
 
+import asyncio
 import json
 import re
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
@@ -25,7 +27,10 @@ async def _prepare_print(context: ActionContext) -> None:
 
 
 async def _print(context: ActionContext) -> ActionResult:
-    await context.page.wait_for_load_state("load", timeout=0)
+    # A picture that never arrives must not use up the time for printing.
+    with suppress(TimeoutError):
+        loaded = context.page.wait_for_load_state("load", timeout=0)
+        await asyncio.wait_for(loaded, context.deadline.remaining / 2)
     content = await context.page.pdf(format="A4", prefer_css_page_size=True, print_background=True)
     path = Path(context.action.text)
     try:
