@@ -18,7 +18,7 @@ from runner.engine.options import Options
 from runner.session.hosts import DriverHosts
 from runner.session.run_file import run_file
 
-SECONDS = 15
+SECONDS = 30
 # A task that must stop waits this long, from the time that its page is ready.
 SECONDS_TO_STOP = 3
 _DJANGO_SCREENS = {"add": "books/invoice/add/", "list": "books/invoice/"}
