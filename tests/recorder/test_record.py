@@ -342,3 +342,44 @@ def test_a_desktop_password_and_keys_for_other_programs_stay_out(
     assert result.status == "passed", result.error
     assert form.events() == by_hand * 2
     assert form.saved()[0] == {"password": PASSWORD, "urgent": True}
+
+
+def test_a_recording_starts_behind_the_login_of_another_recipe(
+    record, site, write, run, tmp_path, monkeypatch
+):
+    def desk(request):
+        if "user=ap" in request.headers.get("Cookie", ""):
+            return "<form method=post action=/approve><button>Approve</button></form>"
+        return (
+            "<form method=post action=/login>"
+            "<label>Password <input type=password name=word></label><button>Log in</button></form>"
+        )
+
+    site.pages["/"] = desk
+    site.pages["/login"] = Reply("", 303, {"Set-Cookie": "user=ap", "Location": "/"})
+    site.pages["/approve"] = "<h1>Approved</h1>"
+    monkeypatch.setenv("DESK_PASSWORD", PASSWORD)
+    source = write(f"""
+        inputs:
+          password: {{secret: true, env: DESK_PASSWORD}}
+        apps:
+          desk:
+            url: {site.url}/
+            sign_in:
+              when: {{role: button, name: Log in}}
+              steps:
+                - {{act: fill, fields: {{Password: "{{{{ password }}}}"}}}}
+                - {{act: click, target: Log in, expect: Approve}}
+        steps:
+          - fail: These steps must not run
+    """)
+    person = record("Chromium", "--recipe", source, "-i", f"password={PASSWORD}", "-o", "new.yaml")
+    person.clicks(role="button", name="Approve")
+    person.reads("Approved")
+    person.stops()
+
+    assert PASSWORD not in (tmp_path / "new.yaml").read_text()
+    result = run(tmp_path / "new.yaml")
+    assert result.status == "passed", result.error
+    sent = [(post.path, post.form) for post in site.posts]
+    assert sent == [("/login", {"word": PASSWORD}), ("/approve", {})] * 2
