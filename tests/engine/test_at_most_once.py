@@ -84,7 +84,7 @@ def test_two_processes_with_one_key_post_once(site, recipe, cli):
 def test_a_key_cannot_be_resolved_while_its_taker_lives(site, recipe, cli, run):
     site.pages["/pay"] = lambda _: site.closing.wait() and ""
     taker = cli.start("run", recipe(timeout="2m"))
-    site.wait_for_posts(1)
+    site.wait_for_posts(1, timeout=120)
     refusal = cli("resolve", "pay-Acme", "--not-done")
     assert (refusal.returncode, "still alive" in refusal.stderr) == (4, True)
     taker.kill()
