@@ -95,6 +95,8 @@ class Observe(Step):
     read: str = "text"
     attribute: Text | None = None
     all: bool = False
+    # `rows: shown`: of a grid that draws only some of its rows, those are enough.
+    shown_rows: bool = False
     screenshot: Text | None = None
     fuzzy: Text | None = None
 

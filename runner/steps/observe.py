@@ -15,7 +15,7 @@ from runner.engine.actions.requests import TargetCandidate, first_found
 from runner.engine.context import StepContext
 from runner.engine.dispatch import perform
 from runner.engine.queries import screenshots
-from runner.engine.queries.element_search import poll, timed_out
+from runner.engine.queries.element_search import poll, timed_out, with_undrawn
 from runner.engine.titles import shown, summarize
 from runner.evidence.events import Moment, Observed, ReadingSource
 from runner.evidence.trace import pack
@@ -152,10 +152,18 @@ def _read_many(
     step: Observe, context: StepContext, target: Target, deadline: Deadline
 ) -> tuple[object, Sequence[Element]]:
     counting = step.read == "count"
-    found = context.driver.find(target, deadline, limit=1 if counting else _MOST_MATCHES)
+    limit = 1 if counting else _MOST_MATCHES
+    drawn = context.driver.find(target, deadline, limit=limit)
+    found = drawn
+    if not step.shown_rows:
+        found = with_undrawn(context.driver, target, drawn, "count", deadline, limit=limit)
     if found.cut or (not counting and found.count > len(found.elements)):
         why = found.cut or f"there are more than {_MOST_MATCHES:,}"
-        raise Failed(f"not every {target} could be read: {why}", "narrow the search with within")
+        advice = "narrow the search with within"
+        if drawn.undrawn and not drawn.cut and found.count <= _MOST_MATCHES:
+            why = found.cut or f"only {len(found.elements)} of {found.count} are drawn"
+            advice += ", use read: table, or add rows: shown for the rows that are drawn"
+        raise Failed(f"not every {target} could be read: {why}", advice)
     if counting:
         return found.count, ()
     return [_read(step, context, element, deadline) for element in found.elements], found.elements
@@ -175,7 +183,9 @@ def _read(step: Observe, context: StepContext, element: Element, deadline: Deadl
                 raise Failed(f"{element} is nothing that can be checked")
             return "mixed" if element.mixed else element.checked
         case "table":
-            return rows_by_header(driver.read(element, "table", deadline))
+            return rows_by_header(
+                driver.read(element, "table", deadline, "shown" if step.shown_rows else "")
+            )
         case "tree":
             return _tree(context, element, deadline)
         case "url":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from runner.base.text import shorten
 from runner.ui.targets import quote
@@ -74,6 +74,12 @@ class FieldState:
     unchosen: bool = False
 
 
+# A search that is about the rows of a grid or list, or one that could only happen to match there.
+Undrawn = Literal["rows", "page"]
+# What a search must settle: whether there is any match, exactly one, or how many.
+Need = Literal["any", "one", "count"]
+
+
 @dataclass(frozen=True, slots=True)
 class Matches:
     """Matches in reading order. `count` may exceed the number of `elements` described."""
@@ -82,6 +88,8 @@ class Matches:
     count: int
     # Why a part that could hold further matches was not searched; None when all of it was.
     cut: str | None = None
+    # Set if a grid or list may have rows that it has not drawn. See `ScrollingDriver`.
+    undrawn: Undrawn | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,6 +63,7 @@ steps:
   - log: Unpacked at {{ run.now }}
   - {act: run, value: [date, -I], as: today}
   - {observe: {role: link}, read: {attribute: href}, all: true, as: links}
+  - {observe: {role: table}, read: table, rows: shown}
   - {observe: {}, read: url, screenshot: home, as: address}
   - {observe: null, fuzzy: the total, as: total}
   - {observe: {file: a.csv}, read: table, sheet: A, separator: ",", encoding: utf-8, header_row: 1, totals: keep}

@@ -46,7 +46,7 @@ TASKS = [
         "table",
         f"- wait_for: INV-1001\n{COUNT}",
         lambda page: page.get_by_role("gridcell", name="Acme", exact=True).count(),
-        stops="only some of the 40 cells are drawn",
+        reads=40,
     ),
     read_table("ag-grid/wide/read", reads=WIDE),
     read_page("ag-grid/paged/page", shown(5)),

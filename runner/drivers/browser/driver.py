@@ -18,7 +18,7 @@ from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.verbs.base import ActionContext
 from runner.drivers.driver import AppGone, NoAnswer, NotReady, Session, Unsupported
 from runner.ui.actions import Action, ActionResult, Reading
-from runner.ui.elements import Element, FieldState, Matches, Picture, Snapshot, Window
+from runner.ui.elements import Element, FieldState, Matches, Need, Picture, Snapshot, Window
 from runner.ui.targets import Target
 
 if TYPE_CHECKING:
@@ -53,9 +53,15 @@ class BrowserDriver:
         self, target: Target, deadline: Deadline, *, limit: int = 10, hidden: bool = False
     ) -> Matches:
         found = self._look(lambda: search.find(self._tabs, target, limit, hidden), deadline)
-        if found.count == 1 and found.elements:
-            self._found_by.append((found.elements[0].handle, target))
-        return found
+        return self._noted(target, found)
+
+    def find_undrawn(
+        self, target: Target, need: Need, deadline: Deadline, *, limit: int, hidden: bool
+    ) -> Matches:
+        found = self._look(
+            lambda: search.find_undrawn(self._tabs, target, need, deadline, limit, hidden), deadline
+        )
+        return self._noted(target, found)
 
     def prepare(self, action: Action, deadline: Deadline) -> None:
         self._prepared = None
@@ -144,6 +150,11 @@ class BrowserDriver:
         release, self._release = self._release, None
         if release:
             release()
+
+    def _noted(self, target: Target, found: Matches) -> Matches:
+        if found.count == 1 and found.elements:
+            self._found_by.append((found.elements[0].handle, target))
+        return found
 
     def _look(self, look: Callable[[], Awaitable[T]], deadline: Deadline) -> T:
         return self._run(self._tabs.retry_while_stale(look), deadline, _SHORTEST_LOOK_SECONDS)

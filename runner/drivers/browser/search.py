@@ -14,7 +14,7 @@ from runner.drivers.browser.frames import LOADING, SILENT_FRAME, in_frame
 from runner.drivers.browser.script_contexts import StaleDocument
 from runner.drivers.browser.tabs import Tabs
 from runner.drivers.driver import NotReady
-from runner.ui.elements import Box, Element, Matches
+from runner.ui.elements import Box, Element, Matches, Need, Undrawn
 from runner.ui.targets import Target, TextMatch
 
 _BEHIND_MODAL = 10
@@ -33,7 +33,32 @@ async def find(tabs: Tabs, target: Target, limit: int = 10, hidden: bool = False
         tuple(element for part in parts for element in part.elements)[:limit],
         sum(part.count for part in parts),
         next((part.cut for part in parts if part.cut), None),
+        next((part.undrawn for part in parts if part.undrawn), None),
     )
+
+
+async def find_undrawn(
+    tabs: Tabs, target: Target, need: Need, deadline: Deadline, limit: int, hidden: bool
+) -> Matches:
+    """Scroll through the grids and lists that could hold matches, then look again."""
+    inner, window = _split_window(target)
+    searched = [tab for tab, _ in await _windows(tabs, window)] if window else [tabs.current]
+    more, cut = 0, None
+    for tab in searched:
+        page = await _frame_tree(await tab.top(), FrameOffset(), False)
+        for frame in page.all():
+            if frame.undrawn:
+                answer = await _ask(
+                    frame.document,
+                    "findUndrawn",
+                    target=_as_data(inner),
+                    need=need,
+                    patience=scrolling_time(deadline),
+                    framed=frame is not page,
+                )
+                more, cut = more + answer["more"], cut or answer["cut"]
+    found = await find(tabs, target, limit, hidden)
+    return Matches(found.elements, found.count + more, cut or found.cut)
 
 
 def scrolling_time(deadline: Deadline) -> float:
@@ -47,11 +72,12 @@ async def find_in(tab: Tab, target: Target, limit: int, hidden: bool = False) ->
     if "framed" not in answer:
         elements = tuple(top.element(each, FrameOffset()) for each in answer["elements"])
         unsure = answer["loading"] and not (target.nth == 1 and answer["count"])
-        return Matches(elements, answer["count"], LOADING if unsure else None)
+        return Matches(elements, answer["count"], LOADING if unsure else None, answer["undrawn"])
     try:
         page = await _frame_tree(top, FrameOffset(), False)
         refs, cut = await _resolve(page, target, nested=False, hidden=hidden)
-        return Matches(await _describe(page, refs[:limit]), len(refs), cut)
+        undrawn = await _undrawn_in(page, target, refs)
+        return Matches(await _describe(page, refs[:limit]), len(refs), cut, undrawn)
     except NotReady as error:
         # An element left the page between two calls.
         raise StaleDocument from error
@@ -128,6 +154,8 @@ class _Frame:
     origin: FrameOffset
     behind_modal: bool
     loading: bool
+    # It may have a grid or list that draws only some of its rows.
+    undrawn: bool
     inner: dict[int, _Frame] = field(default_factory=dict)
     silent: set[int] = field(default_factory=set)
 
@@ -139,7 +167,7 @@ class _Frame:
 
 async def _frame_tree(document: Document, origin: FrameOffset, behind_modal: bool) -> _Frame:
     answer = await document.look("frames")
-    frame = _Frame(document, origin, behind_modal, answer["loading"])
+    frame = _Frame(document, origin, behind_modal, answer["loading"], answer["undrawn"])
 
     async def enter(number: int, inner_origin: list[float], behind: bool) -> None:
         look = partial(
@@ -197,6 +225,19 @@ async def _resolve(
     if not cuts or (target.nth == 1 and refs):
         return refs, None
     return refs, cuts[0]
+
+
+async def _undrawn_in(page: _Frame, target: Target, refs: list[ElementRef]) -> Undrawn | None:
+    hints = [
+        await frame.document.call(
+            "undrawnHintFor", _as_data(target), _grouped(refs[:2]).get(frame.document, [])
+        )
+        for frame in page.all()
+        if frame.undrawn
+    ]
+    if "rows" in hints:
+        return "rows"
+    return "page" if hints else None
 
 
 def _held_in(frame: _Frame, has: dict[Document, list[int]]) -> dict[str, list[int]]:

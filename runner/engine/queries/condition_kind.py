@@ -58,6 +58,8 @@ class ConditionWatcher:
     # It compares with how things stood before an action was sent.
     needs_baseline = False
     takes_pictures = False
+    # A recipe will act on a "no", so rows that a grid has not drawn must be searched for it too.
+    decides = False
     # The watchers of the conditions inside it.
     parts: Sequence[ConditionWatcher] = ()
 

@@ -71,6 +71,8 @@ class ConditionEvaluator:
 
     def now(self) -> bool:
         """For `if` and `until`: no waiting for it to hold, only for a page that is loading."""
+        for watcher in self._watchers:
+            watcher.decides = True
         for look in poll(self.driver, self._context.deadline(), self.tick):
             result = self.look(look)
             if not result.transient:

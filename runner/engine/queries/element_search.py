@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from typing import cast
 
 from runner.base import clock
 from runner.base.clock import Deadline
 from runner.base.errors import Failed
 from runner.drivers import target_generation
 from runner.drivers.driver import Driver, NotReady
+from runner.drivers.scrolling import ScrollingDriver
 from runner.engine.context import StepContext
-from runner.ui.elements import Element, Matches, Snapshot, SnapshotNode
+from runner.ui.elements import Element, Matches, Need, Snapshot, SnapshotNode
 from runner.ui.targets import Target, quote
 
 # A look that starts just before the deadline still gets time for an answer.
@@ -78,9 +80,29 @@ def find_unique(
     driver: Driver, target: Target, deadline: Deadline, *, hidden: bool = False
 ) -> Element:
     found = driver.find(target, deadline, hidden=hidden)
-    if found.count != 1 or found.cut:
+    if found.undrawn == "rows" and found.count <= 1:
+        found = with_undrawn(driver, target, found, "one", deadline, hidden=hidden)
+    if found.count != 1 or found.cut or not found.elements:
         raise NotFound(target, found)
     return found.elements[0]
+
+
+def with_undrawn(
+    driver: Driver,
+    target: Target,
+    found: Matches,
+    need: Need,
+    deadline: Deadline,
+    *,
+    limit: int = 10,
+    hidden: bool = False,
+) -> Matches:
+    """`found`, completed by the rows that a grid or list draws only when it is scrolled."""
+    if not found.undrawn or found.cut:
+        return found
+    return cast("ScrollingDriver", driver).find_undrawn(
+        target, need, deadline, limit=limit, hidden=hidden
+    )
 
 
 def timed_out(context: StepContext, last: NotReady, deadline: Deadline) -> NotReady:

@@ -18,7 +18,7 @@ _FILE_OPTIONS = {
 }
 # The keys of `read` as a mapping that are for a PDF, and the option that each one's value becomes.
 _PDF_READS = {"label": "label", "table": "with_column"}
-_SCREEN_ONLY = ("all", "screenshot", "fuzzy")
+_SCREEN_ONLY = ("all", "rows", "screenshot", "fuzzy")
 _OF_THE_WINDOW = ("url", "title")
 
 
@@ -43,12 +43,16 @@ def read_observe(reader: ValueReader, node: YamlNode, common: dict[str, Any]) ->
     if node.flag("all") or read == "count":
         why = "finds one element, so it cannot read or count all matches"
         reader.refuse(node, ["fuzzy"], why, "write a target, or read with llm_step")
+    elif read != "table":
+        why = f"has no meaning for read: {read}"
+        reader.refuse(node, ["rows"], why, "it goes with read: table, read: count or all: true")
     return plan.Observe(
         **common,
         target=_target(reader, node, subject, read),
         read=read,
         attribute=reader.text_of(how, "attribute") if how else None,
         all=node.flag("all"),
+        shown_rows="rows" in node,
         screenshot=reader.picture_name(node, "screenshot"),
         fuzzy=reader.text_of(node, "fuzzy"),
     )

@@ -17,7 +17,7 @@ from runner.engine.queries.condition_kind import (
     shown_match,
     text_match,
 )
-from runner.engine.queries.element_search import NotFound
+from runner.engine.queries.element_search import NotFound, with_undrawn
 from runner.engine.titles import shown
 from runner.language.keys import BOOLEAN, TEMPLATE_PATTERN, TEXT, Key, ref
 from runner.language.plan import Condition, Golden, TargetSpec, Template, Value
@@ -25,7 +25,7 @@ from runner.language.targets import TARGET_KEYS, area, current_window, read_matc
 from runner.language.templates import without_strings
 from runner.language.vocabulary import RecipeReader
 from runner.language.yaml_nodes import YamlNode
-from runner.ui.elements import Element, Matches
+from runner.ui.elements import Element, Matches, Need
 from runner.ui.targets import WINDOW, Target, quote
 
 if TYPE_CHECKING:
@@ -195,13 +195,15 @@ class _ElementWatcher(ConditionWatcher):
     def evaluate(self, deadline: Deadline) -> ConditionResult:
         target = self._context.scope.target(self._condition.target)
         found = self._context.driver.find(target, deadline)
+        if need := self._unsettled(found):
+            found = with_undrawn(self._context.driver, target, found, need, deadline)
         result = self._judge_matches(target, found)
         if not result.holds:
             return result
         if not self._condition.is_about_one_match:
             self._accept_as_set(target, found, deadline)
             return result
-        if found.count != 1 or found.cut:
+        if found.count != 1 or found.cut or not found.elements:
             return _undecided(target, found)
         element = found.elements[0]
         why = self._state_fault(element, deadline)
@@ -226,6 +228,19 @@ class _ElementWatcher(ConditionWatcher):
             fields.accept(element, bool(element.checked))
         elif condition.value is not None or condition.changed or by_text:
             fields.accept(element, self._context.driver.read(element, "value", deadline) or "")
+
+    def _unsettled(self, found: Matches) -> Need | None:
+        """What the rows that are drawn leave open."""
+        condition = self._condition
+        if condition.exists and condition.count is not None:
+            return "count"
+        if condition.is_about_one_match and found.undrawn == "rows" and found.count <= 1:
+            return "one"
+        # Waiting for a text to appear does not scroll the grids beside it.
+        matters = self.decides or not condition.exists or found.undrawn == "rows"
+        if found.count or not matters:
+            return None
+        return "one" if condition.is_about_one_match else "any"
 
     def _judge_matches(self, target: Target, found: Matches) -> ConditionResult:
         """By the number of matches alone."""

@@ -15,6 +15,8 @@ const CALLS = {
     (what === "value" ? chosenText(elementOf(number)) : null) ?? read(number, what, name),
   noteChosen: (number) => noteChoiceMade(comboBoxOf(number)),
   requireRoomFor,
+  findUndrawn,
+  undrawnHintFor: (target, numbers) => undrawnHint(target, numbers.map(elementOf)),
   check: (request) => void usable(request),
   reveal: (number) => reveal(elementOf(number)),
   saveBlob: (href) => Object.assign(document.createElement("a"), { href, download: "" }).click(),
