@@ -169,7 +169,8 @@ class _Records:
             return _possible_if(
                 bool(parts) and self._is_unlabelled_sum(row, figures, parts, is_last)
             )
-        unlike = self._is_unlike(row) or (not figures and self._always_filled is not None)
+        has_lost_figures = not figures and bool(self._always_filled) and says_only_total(label)
+        unlike = self._is_unlike(row) or has_lost_figures
         if any(parts.values()):
             closes = is_last and says_only_total(label)
             certain = (unlike and all(parts.values())) or (closes and (unlike or is_sum))
