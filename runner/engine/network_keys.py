@@ -29,7 +29,7 @@ KEYS = {
         },
     ),
     "headers": Key(
-        "Headers to send to this origin only. Their values are always secrets.",
+        "Headers to send to this origin only. A token or a key among them is a secret.",
         {"title": "a mapping of names to values", "type": "object", "additionalProperties": TEXT},
     ),
     "trust": Key("A file of more certificate authorities to trust. Checking stays on.", TEXT),
@@ -47,6 +47,8 @@ KEYS = {
         },
     ),
 }
+# Hiding every header's value would also hide a tenant's name wherever the application shows it.
+_CREDENTIAL_HEADER = re.compile(r"auth|cookie|credential|key|pass|secret|session|sign|token", re.I)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 # The network stack sets these itself, and would refuse or replace ours.
 _MANAGED_HEADERS = re.compile(
@@ -81,8 +83,8 @@ def secrets(values: Mapping[str, Any]) -> Iterator[Any]:
     server = values.get("proxy", {}).get("server")
     if isinstance(server, str) and (login := _LOGIN_IN_ADDRESS.search(server)):
         yield from (login[2], unquote(login[2]))
-    for value in values.get("headers", {}).values():
-        if isinstance(value, str):
+    for name, value in values.get("headers", {}).items():
+        if isinstance(value, str) and _CREDENTIAL_HEADER.search(name):
             # A token is also a secret without its scheme. Hiding a "1" would hide every number.
             yield from (text for text in (value, _SCHEME.sub("", value)) if len(text) >= SHORT)
 

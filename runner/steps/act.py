@@ -13,6 +13,7 @@ from runner.engine.context import StepContext
 from runner.engine.dispatch import SkipStep, perform
 from runner.engine.queries.element_search import NotFound
 from runner.engine.titles import shown, summarize
+from runner.language.keys import KeyForm
 from runner.language.plan import Act, Value
 from runner.steps.verb_spec import Arguments
 from runner.steps.verbs import VERBS
@@ -46,7 +47,8 @@ def _act(step: Act, context: StepContext) -> None:
 
 def request_for(step: Act, context: StepContext) -> ActionRequest:
     verb, arguments = VERBS[step.verb], _arguments(step, context)
-    request = _request(step, context, lambda _: verb.action(arguments), step.value)
+    data = [step.options.get(k) for k, key in verb.options.items() if key.form is KeyForm.DATA]
+    request = _request(step, context, lambda _: verb.action(arguments), (step.value, *data))
     # A value that cannot be rendered fails now, and not after a wait for the target.
     request.build(None)
     if verb.executor:

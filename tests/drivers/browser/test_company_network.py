@@ -220,3 +220,22 @@ def test_an_mcp_client_may_use_none_of_them(visit, site, key):
     result = visit(site.url, keys, status="needs_human", chosen_by=Chooser.CLIENT)
     assert f"`{key}`" in result.error.message
     assert not site.received
+
+
+def test_only_credentials_and_what_is_made_of_them_are_hidden(run, site):
+    site.pages["/"] = "<h1>north okapi-4711</h1>"
+    result = run(
+        f"""
+        inputs: {{pin: {{secret: true}}}}
+        apps: {{a: {{url: "{site.url}", headers: {{X-Tenant: north, X-Api-Key: okapi-4711}}}}}}
+        steps:
+          - {{observe: {{role: heading}}, as: heading}}
+          - act: evaluate
+            value: "({{p}}) => p.toUpperCase()"
+            with: {{p: "{{{{ pin }}}}"}}
+            as: got
+        outputs: {{heading: "{{{{ heading }}}}", got: "{{{{ got }}}}"}}
+        """,
+        {"pin": "zebra"},
+    )
+    assert result.outputs == {"heading": "north «secret»", "got": "«secret»"}
