@@ -238,4 +238,4 @@ def test_only_credentials_and_what_is_made_of_them_are_hidden(run, site):
         """,
         {"pin": "zebra"},
     )
-    assert result.outputs == {"heading": "north «secret»", "got": "«secret»"}
+    assert result.outputs == {"heading": "north «password»", "got": "«secret»"}
