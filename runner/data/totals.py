@@ -28,7 +28,7 @@ _DATE = re.compile(r"\d\d?\.\d\d\.\d\d(?:\d\d)?")
 _IDENTIFIER = re.compile(r"[^\W\d]+[-/#]?\d\S*")
 _DIGIT = re.compile(r"\d")
 # Digits of a sum, plus rows that went into it, from which chance is no longer the likely cause.
-_BEYOND_CHANCE = 6
+_BEYOND_CHANCE = 5
 
 
 class RowKind(Enum):
