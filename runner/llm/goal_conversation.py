@@ -12,7 +12,7 @@ from runner.language.verbs import Reach
 from runner.llm import prompts
 from runner.llm.goal_actions import GOAL_SPECS
 from runner.llm.model_calls import consult
-from runner.llm.prompts import Choice
+from runner.llm.prompts import ModelChoice
 from runner.llm.providers import base
 from runner.llm.providers.model import BadAnswer, Model
 from runner.llm.screen_context import ScreenContext, ScreenView, entry_for
@@ -26,7 +26,7 @@ _POINTING = ("click", "double_click", "hover")
 
 @dataclass(frozen=True, slots=True)
 class GoalTurn:
-    choice: Choice
+    choice: ModelChoice
     entry: OutlineEntry | None = None
     # Inside the entry's element.
     at: tuple[float, float] | None = None
@@ -73,7 +73,7 @@ class GoalConversation:
 
         return consult(self._context, self._model, question, accept)
 
-    def _turn(self, choice: Choice, shown: Outline, view: ScreenView) -> GoalTurn:
+    def _turn(self, choice: ModelChoice, shown: Outline, view: ScreenView) -> GoalTurn:
         if choice.action in ("wait", "stop"):
             return GoalTurn(choice)
         verb = GOAL_SPECS[choice.action]
@@ -92,7 +92,7 @@ class GoalConversation:
             raise BadAnswer("chose to send keys to the focus, which is not inside within")
         return GoalTurn(choice)
 
-    def _pointed(self, choice: Choice, view: ScreenView, area: Box) -> GoalTurn:
+    def _pointed(self, choice: ModelChoice, view: ScreenView, area: Box) -> GoalTurn:
         """A point on a control is that control. Any other stays a point, in what lies under it."""
         assert choice.point
         driver, deadline = self._context.driver, self._context.deadline()

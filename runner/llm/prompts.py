@@ -56,7 +56,7 @@ up: where the schema allows null, give null for what is not there."""
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class ModelChoice:
     ref: str | None
     reason: str
     action: str = ""
@@ -112,7 +112,7 @@ def reading(
     return ModelRequest(_READ, (Message("user", request, png),), schema, strict)
 
 
-def choice_in(answer: Any, question: ModelRequest) -> Choice:
+def choice_in(answer: Any, question: ModelRequest) -> ModelChoice:
     """A key that may be null may also be left out."""
     keys = question.schema["properties"].keys()
     needed = "action" if "action" in keys else "ref"
@@ -125,7 +125,9 @@ def choice_in(answer: Any, question: ModelRequest) -> Choice:
     if needed == "action" and action not in (*GOAL_VERBS, "wait", "stop"):
         raise BadAnswer(f"chose the action {quote(action)}, which a goal does not have")
     point = _point(answer.get("point"))
-    return Choice(answer.get("ref"), answer.get("reason") or "", action, answer.get("value"), point)
+    return ModelChoice(
+        answer.get("ref"), answer.get("reason") or "", action, answer.get("value"), point
+    )
 
 
 def brief(reason: str) -> str:

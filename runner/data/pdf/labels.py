@@ -27,7 +27,7 @@ _USE_LAYOUT = "See the page with read: layout, and take the value from that with
 
 
 @dataclass(frozen=True, slots=True)
-class _Finding:
+class _LabelReading:
     """What one occurrence of a caption may mean. With no `doubt`, there is exactly one value."""
 
     page: int
@@ -81,7 +81,7 @@ class _CaptionReader:
         self.phrase, self.row = self.around.phrase, self.around.row
         self.has_colon = self.around.has_colon
 
-    def read(self) -> _Finding | None:
+    def read(self) -> _LabelReading | None:
         if self.caption.inline:
             return self._read_inline()
         if self.around.heads_a_column():
@@ -98,12 +98,12 @@ class _CaptionReader:
             return None
         if doubt := self._doubt_about(value, is_beside=value is beside):
             return self._doubt(doubt, value.text)
-        return _Finding(self.page.number, (self._with_further_lines(value),))
+        return _LabelReading(self.page.number, (self._with_further_lines(value),))
 
-    def _doubt(self, why: str, *values: str) -> _Finding:
-        return _Finding(self.page.number, values, why)
+    def _doubt(self, why: str, *values: str) -> _LabelReading:
+        return _LabelReading(self.page.number, values, why)
 
-    def _read_inline(self) -> _Finding | None:
+    def _read_inline(self) -> _LabelReading | None:
         value, following = self.caption.inline, next(iter(self.row), None)
         if self.caption.is_unclear:
             return self._doubt(f"is followed by {quoted(value)} and then by another colon")
@@ -111,7 +111,7 @@ class _CaptionReader:
             return self._doubt("has two texts printed over each other", value)
         if self.caption.ends_phrase and following and following.figure:
             if is_currency(value):
-                return _Finding(self.page.number, (f"{value} {following.text}",))
+                return _LabelReading(self.page.number, (f"{value} {following.text}",))
             # "VAT 19%" may be a caption with a value, or a caption of its own.
             if not self.has_colon or neighbours.ems_between(self.phrase, following) < 2:
                 why = f"could be {quoted(value)} or {quoted(following.text)}"
@@ -124,7 +124,7 @@ class _CaptionReader:
         upper = neighbours.previous_line(self.page, self.phrase)
         if upper and self.phrase.text[0].islower() and upper.text[-1].isalpha():
             return self._doubt(f"may be the end of a text that starts {quoted(upper.text)}", value)
-        return _Finding(self.page.number, (value,))
+        return _LabelReading(self.page.number, (value,))
 
     def _runs_on(self, value: str, lower: Phrase) -> bool:
         return not has_colon(lower) and (value[-1] in "-/," or bool(lower.figure))

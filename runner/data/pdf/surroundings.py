@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from runner.data.pdf import neighbours
-from runner.data.pdf.captions import (
-    Caption,
-    has_colon,
-)
+from runner.data.pdf.captions import Caption, has_colon
 from runner.data.pdf.figures import FigureKind, is_currency, names_item_column
 from runner.data.pdf.page import Page, Phrase
 
