@@ -11,8 +11,9 @@ from runner.engine.at_most_once import ClaimState, KeyAlreadyDone, OnceClaim
 from runner.engine.context import StepContext
 from runner.engine.key_data import KeyData
 from runner.engine.key_meetings import DONE_WITH_OTHER_DATA, clash
+from runner.engine.queries.conditions import ConditionEvaluator
 from runner.engine.scope import Scope
-from runner.language.once_analysis import data_of, is_search
+from runner.language.once_analysis import commit_guards, data_of, is_search
 from runner.language.plan import Block, Plan, Template, Text
 from runner.language.templates import expressions_in
 from runner.ledger.advice import how_to_resolve
@@ -44,9 +45,10 @@ def under_key(
         if signal.claim is not claim:
             at_most_once.settle(claim, context.step, passed=False)
             raise
-        _check_same_work(context, signal, group, data)
+        if not (block and _would_not_commit(context, block)):
+            _check_same_work(context, signal, group, data)
+            at_most_once.meetings.add(key, group, data)
         at_most_once.skip(claim, context.step)
-        at_most_once.meetings.add(key, group, data)
         return False
     except BaseException as error:
         _settle_after_error(context, claim, error)
@@ -93,6 +95,15 @@ def _joins_numbers(written: Text, text: str, parts: list[str]) -> bool:
     return bool(has_point) and any(
         re.search(rf"\d[.,]{part}(?!\d)", text) for part in parts if part.isdigit()
     )
+
+
+def _would_not_commit(context: StepContext, block: Block) -> bool:
+    """As in the other rounds of a loop that picks one item with `if`. They leave no work out."""
+    guards = commit_guards(block)
+    try:
+        return bool(guards) and not any(ConditionEvaluator(context, g).now() for g in guards or ())
+    except Failed:
+        return False
 
 
 def _check_same_work(

@@ -86,6 +86,27 @@ def starves_its_loop(group: plan.Block, recipe: plan.Plan) -> bool:
     return not others and always_commits(loop.steps)
 
 
+def commit_guards(group: plan.Block) -> list[plan.Condition] | None:
+    """The `if` of each step that leads to a commit, provided that all can be judged beforehand."""
+    stored = set(names_stored_in(group.children))
+    guards = []
+    for step in group.children:
+        acts = (each for each in _walk([step]) if isinstance(each, plan.Act | plan.Use))
+        if not any(map(_may_commit, acts)):
+            continue
+        if step.when is None or (isinstance(step, plan.Block) and step.otherwise):
+            return None
+        reads_app = any(
+            isinstance(part, plan.TargetSpec)
+            or (isinstance(part, plan.Condition) and any(part.requirements()))
+            for part in parts_of(step.when)
+        )
+        if reads_app or any(path[0] in stored for path in _read_by(step.when)):
+            return None
+        guards.append(step.when)
+    return guards
+
+
 class _DataFlow:
     """A variable that is only counted up or collected with `set` is not part of the work."""
 

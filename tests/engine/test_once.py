@@ -217,3 +217,18 @@ def test_a_ledger_that_a_new_work_tree_would_hide_stops_the_run(play, app, tmp_p
     app.hide("Paid")
     result = run_file(tmp_path / "office/recipe.yaml", {}, Options(), app)
     assert (result.exit_code, app.count("Pay")) == (5, 1)
+
+
+@pytest.mark.parametrize(("picked", "status"), [("['B']", "passed"), ("['A', 'C']", "failed")])
+def test_a_fixed_key_serves_a_loop_that_picks_one_item(app, play, picked, status):
+    app.show("Pay")
+    app.on["Pay"] = lambda: app.show("Paid", "status")
+    recipe = f"""
+        steps:
+          - for_each: [A, B, C]
+            as: ref
+            once: march
+            steps: [{{act: click, target: Pay, commit: true, expect: Paid, if: "ref in {picked}"}}]
+    """
+    assert [play(recipe).status for _ in range(2)] == [status, status]
+    assert app.count("Pay") == 1
