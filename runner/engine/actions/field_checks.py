@@ -151,8 +151,11 @@ class FieldChecker:
 
     def _excuse_related_toggles(self, element: Element, *, checked: bool) -> None:
         """Radio buttons clear each other, and "Select all" and its boxes follow each other."""
+        config = self._context.app_instance.config if self._holding else None
+        # GTK 4.8 calls a radio button a checkbox.
+        radios = ("radio", "checkbox") if config and config.takes_input_devices else ("radio",)
         for field in self._holding:
-            both_radios = field.element.role == element.role == "radio"
+            both_radios = field.element.role == element.role and element.role in radios
             if both_radios or field.wanted is (not checked):
                 field.may_change = True
 
