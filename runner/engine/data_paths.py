@@ -5,10 +5,25 @@ from collections.abc import Sequence
 
 from runner.base.errors import Failed
 from runner.base.text import shorten
+from runner.language.plan import Template, Value
 from runner.language.templates import Segment
 from runner.ui.targets import quote
 
 _PARENT = re.compile(r"(?<![^/\\])\.\.(?![^/\\])")
+
+
+def with_quoted_folder(segments: Sequence[Segment], value: Value) -> Sequence[Segment]:
+    """A first folder that is quoted inside an expression, as with `join`, is the author's too."""
+    if not (isinstance(value, Template) and segments and segments[0].from_data):
+        return segments
+    # It brings in Jinja2.
+    from runner.language.expressions.segments import quoted_text
+
+    quoted = quoted_text(value.source)
+    folder, slash, rest = segments[0].text.partition("/")
+    if not (folder and slash and folder in quoted) or ".." in quoted:
+        return segments
+    return [Segment(folder + slash, from_data=False), Segment(rest, from_data=True), *segments[1:]]
 
 
 def refuse_escape(segments: Sequence[Segment]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from runner.base.errors import Failed
 from runner.base.secrets import SHORT, Secrets
-from runner.engine.data_paths import refuse_escape
+from runner.engine.data_paths import refuse_escape, with_quoted_folder
 from runner.language import templates
 from runner.language.plan import TargetSpec, Template, Value
 from runner.ui.targets import Target
@@ -18,6 +18,8 @@ from runner.ui.targets import Target
 class Scope:
     def __init__(self, secrets: Secrets, outer: Scope | None = None) -> None:
         self._secrets = secrets
+        # Stored texts that would leave their folder if they were used as paths.
+        self._escapes: dict[str, Failed] = outer._escapes if outer else {}
         self.values: ChainMap[str, Any] = outer.values.new_child() if outer else ChainMap()
         self._secret: ChainMap[str, bool] = outer._secret.new_child() if outer else ChainMap()
 
@@ -79,8 +81,23 @@ class Scope:
         """As `text`, but data in it cannot lead out of the folder that stands before it."""
         text = self.text(value)
         if ".." in text:
-            refuse_escape(self.segments(value))
+            self._refuse_escape(value)
         return text
+
+    def note_possible_path(self, value: Value, rendered: object) -> None:
+        """A text that is stored now may be used as a path later, when its parts are not known."""
+        if isinstance(rendered, str) and ".." in rendered:
+            try:
+                self._refuse_escape(value)
+            except Failed as error:
+                self._escapes[rendered] = error
+
+    def _refuse_escape(self, value: Value) -> None:
+        segments = self.segments(value)
+        for segment in segments:
+            if segment.from_data and (known := self._escapes.get(segment.text)):
+                raise Failed(known.message, *known.hints)
+        refuse_escape(with_quoted_folder(segments, value))
 
     def texts(self, value: Value) -> Any:
         with self._learning(value):

@@ -110,9 +110,9 @@ def _summarize_set(step: SetVariables, context: StepContext) -> tuple[str, str]:
 @perform.register
 def _set(step: SetVariables, context: StepContext) -> None:
     for name, value in step.values.items():
-        context.scope.store(
-            name, context.scope.render(value), secret=context.scope.is_secret(value)
-        )
+        rendered = context.scope.render(value)
+        context.scope.note_possible_path(value, rendered)
+        context.scope.store(name, rendered, secret=context.scope.is_secret(value))
 
 
 @summarize.register

@@ -66,6 +66,8 @@ def test_data_with_no_safe_place_is_refused(source, variables, why):
         ("receipts/inv-{{ ref | trim }}.txt", "1/../../notes"),
         ("{{ 'receipts/' ~ ref }}.txt", "../notes"),
         ("{{ folder }}/{{ ref }}.txt", "../notes"),
+        ("{{ ['receipts', ref] | join('/') }}.txt", "../notes"),
+        ("{{ 'receipts/%s.txt' % ref }}", "../notes"),
         ("{% if ref %}receipts/{{ ref }}{% endif %}.txt", "../notes"),
     ],
 )
@@ -76,6 +78,18 @@ def test_data_cannot_lead_a_path_out_of_its_folder(play, tmp_path, file, ref):
         f"inputs: {{ref: {{}}, folder: {{default: receipts}}}}\nsteps: [{step}]", {"ref": ref}
     )
     assert "would lead the path out of receipts/" in result.error.message
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_path_that_is_stored_first_stays_in_its_folder_too(play, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    recipe = """
+        inputs: {ref: {}}
+        steps:
+          - set: {stem: "receipts/{{ ref }}", file: "{{ stem }}.txt"}
+          - {act: write, file: "{{ file }}", value: paid}
+    """
+    assert "would lead the path out of receipts/" in play(recipe, {"ref": "../notes"}).error.message
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
