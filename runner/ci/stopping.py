@@ -20,6 +20,7 @@ from runner.evidence.console import Console
 _LOCK, _STOP = FOLDER / "running", FOLDER / "stop"
 # For the run's records and its `on_end`. GitHub gives a cancelled job five minutes in all.
 _SECONDS_TO_TIDY = 60
+_SECONDS_TO_SAY_WHY = 2
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
@@ -53,13 +54,19 @@ def _watch(seconds: float, main_thread: int) -> None:
     deadline = Deadline.after(seconds)
     while not (deadline.passed or _STOP.exists()):
         time.sleep(_SECONDS_BETWEEN_LOOKS)
+    # Before the signal, since the run may end at once.
+    _say_why(f"its timeout of {deadline} ran out" if deadline.passed else "its job is ending")
     # Sent to the process, it may come to this thread, and leave the main one waiting.
     signal.pthread_kill(main_thread, signal.SIGTERM)
-    # On a thread of its own, since writing blocks if nobody reads the abandoned step's output.
-    why = f"its timeout of {deadline} ran out" if deadline.passed else "its job is ending"
-    notice = (f"stopping the run, as {why}", "yellow")
-    threading.Thread(target=Console().say, args=[notice], daemon=True).start()
     time.sleep(_SECONDS_TO_TIDY)
     for worker in multiprocessing.active_children():
         worker.kill()
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+def _say_why(why: str) -> None:
+    """On a thread of its own, since writing blocks if nobody reads the abandoned step's output."""
+    notice = (f"stopping the run, as {why}", "yellow")
+    saying = threading.Thread(target=lambda: Console().say(notice), daemon=True)
+    saying.start()
+    saying.join(_SECONDS_TO_SAY_WHY)
