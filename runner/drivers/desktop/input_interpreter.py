@@ -12,6 +12,7 @@ from runner.drivers import input_events
 from runner.drivers.desktop.actionability import BARE
 from runner.drivers.desktop.app_observer import AppObserver
 from runner.drivers.desktop.boxes import contains
+from runner.drivers.desktop.calc.addresses import is_cell
 from runner.drivers.desktop.click_snapshot import ClickSnapshot, under
 from runner.drivers.desktop.typing_tracker import TypingTracker
 from runner.drivers.driver import AppGone, NoAnswer, NotReady
@@ -24,7 +25,10 @@ _TYPING_PAUSE_SECONDS = 0.3
 _DOUBLE_MILLISECONDS, _DOUBLE_PIXELS, DRAG_PIXELS = 400, 5, 12
 _LARGEST_ICON = 64
 # On these, a click means its place.
-_CLICKED_BY_POSITION = ("window", "dialog", "group", "table", "tablist", "paragraph", "heading")
+_CLICKED_BY_POSITION = (
+    *("window", "dialog", "group", "table", "tablist"),
+    *("document", "paragraph", "heading"),
+)
 # The wheel sets these, and scrolls anything else.
 _TURNED = ("combobox", "slider", "spinbutton")
 
@@ -208,6 +212,11 @@ class InputInterpreter:
             live = self._observer.element_at(*event.point)
             if live and (not others or live.handle in [each.handle for each in hits]):
                 return snapshot.get(live) or live
+        elif first.role == "document":
+            # While Calc changes sheets, a look finds none in its document.
+            live = self._observer.element_at(*event.point)
+            if live and is_cell(live.handle):
+                return live
         return first
 
     def _click_without_target(self, event: InputEvent) -> Iterator[input_events.Event]:
