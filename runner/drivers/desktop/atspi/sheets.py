@@ -17,6 +17,7 @@ from runner.drivers.desktop.atspi.office import SPREADSHEET, is_sheet
 from runner.drivers.desktop.atspi.properties import reference
 from runner.drivers.desktop.boxes import contains, union
 from runner.drivers.desktop.calc.addresses import CELL_MARK, Address, parse_address
+from runner.drivers.driver import NotReady
 from runner.ui.elements import Box
 from runner.ui.targets import normalize
 
@@ -173,6 +174,9 @@ class CalcSheet:
 
     def _in_view(self, pane: AccessibleNode) -> list[Address]:
         width, height = pane["on_screen"][2:]
+        if min(width, height) <= 0 and pane.box is None:
+            # Calc has replaced it during this look. To list no cells would say that it is empty.
+            raise NotReady("Calc is changing to another sheet")
         found = self._addresses_at(pane, [(0, 0), (width - 1, height - 1)])
         if len(found) < 2:
             return []
