@@ -1,6 +1,7 @@
 import re
 import shutil
-import tracemalloc
+import subprocess
+import sys
 
 import pytest
 from PIL import Image
@@ -168,21 +169,38 @@ def test_a_long_run_keeps_its_failure_and_counts_what_it_leaves_out(traced, look
     assert rounds < 400
 
 
+# A dropped round and its steps refer to each other, so they stay until the collector runs. When it
+# does depends on all else in the process, so this has one of its own, in which it runs often.
+PEAKS = """
+import gc, sys, tracemalloc
+from pathlib import Path
+
+from runner.evidence.report import timeline, write_report
+
+timeline._ROOM_FOR_ROUNDS = timeline._ROOM_FOR_STEPS = timeline._ROOM_FOR_NOTABLE = 40
+folders = list(map(Path, sys.argv[1:]))
+# The first report also loads the templates.
+write_report(folders[0])
+gc.freeze()
+gc.collect()
+gc.set_threshold(100, 1, 1)
+for folder in folders:
+    tracemalloc.start()
+    write_report(folder)
+    print(tracemalloc.get_traced_memory()[1])
+    tracemalloc.stop()
+"""
+
+
 @pytest.mark.parametrize("fails", [False, True])
-def test_memory_does_not_grow_with_the_trace(traced, monkeypatch, fails):
-    for name in ("ROUNDS", "STEPS", "NOTABLE"):
-        monkeypatch.setattr(f"runner.evidence.report.timeline._ROOM_FOR_{name}", 40)
-
-    def peak(rounds):
-        folder = traced(loop(rounds, range(1, rounds + 1) if fails else ()), str(rounds))
-        tracemalloc.start()
-        try:
-            write_report(folder)
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    assert peak(150) * 1.5 > peak(900)
+def test_memory_does_not_grow_with_the_trace(traced, fails):
+    folders = [
+        traced(loop(rounds, range(1, rounds + 1) if fails else ()), str(rounds))
+        for rounds in (150, 900)
+    ]
+    peaks = subprocess.check_output([sys.executable, "-c", PEAKS, *folders], text=True)
+    short, long = map(int, peaks.split())
+    assert short * 1.5 > long
 
 
 def test_a_summary_puts_trouble_first_and_its_links_survive_a_move(traced, look, tmp_path):
