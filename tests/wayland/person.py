@@ -79,7 +79,12 @@ def stop_sharing():
     for _ in range(2):
         (xml,) = _call(_BACK_END, path, "org.freedesktop.DBus.Introspectable", "Introspect")
         path += "/" + ElementTree.fromstring(xml).find("node").get("name")
-    _call(_BACK_END, path, "org.freedesktop.impl.portal.Session", "Close")
+    try:
+        _call(_BACK_END, path, "org.freedesktop.impl.portal.Session", "Close")
+    except GLib.Error as error:
+        # GNOME 43's back end can crash on this before it replies. The session ends all the same.
+        if not error.matches(Gio.dbus_error_quark(), Gio.DBusError.NO_REPLY):
+            raise
 
 
 def _call(name, path, interface, method, arguments=None):
