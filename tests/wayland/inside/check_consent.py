@@ -70,7 +70,8 @@ def test_consent_is_asked_once_and_its_withdrawal_leaves_an_action_unknown(
     # Nobody is there to answer a second question.
     eventually(lambda: form.received("key") or second.poll() is not None)
     gnome.do("stop_sharing")
-    said = second.communicate(timeout=120)[1]
+    # If the back end crashes on that, the run may end only at its step's timeout of two minutes.
+    said = second.communicate(timeout=180)[1]
     assert second.returncode == 3, said
     assert _ASKING not in said
     assert "the sharing of the screen, pointer and keyboard was stopped" in said
