@@ -29,6 +29,12 @@ class AppObserver:
     def expect_change(self) -> None:
         self.earlier_is_outdated = self.later_is_outdated = True
 
+    def note_value(self, field: Element) -> None:
+        """A look from halfway through the typing must not bring back the value that it saw."""
+        are_one = self.later is self.earlier
+        self.earlier = self.earlier.with_value_of(field)
+        self.later = self.earlier if are_one else self.later.with_value_of(field)
+
     def shows(self, window_id: int) -> bool:
         """Keys go to a top-level window, or to one inside it."""
         window = self._process.x.windows.get(window_id, answer_deadline())

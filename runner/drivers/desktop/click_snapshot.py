@@ -1,7 +1,7 @@
 """One look at an app, kept to tell afterwards what a click was aimed at."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runner.display.x11 import TopLevel
 from runner.drivers.desktop.boxes import contains
@@ -68,6 +68,14 @@ class ClickSnapshot:
             )
 
         return Snapshot(tuple(map(renewed, self.screen.roots)))
+
+    def with_value_of(self, field: Element) -> "ClickSnapshot":
+        """With a newer reading of one field in the place of the old."""
+        for node, _ in self.screen.walk():
+            if node.element.handle == field.handle:
+                newer = replace(node, element=replace(node.element, value=field.value))
+                return replace(self, screen=self.screen_with(Snapshot((newer,))))
+        return self
 
     def top_of(self, window: TopLevel) -> SnapshotNode | None:
         """Nothing links an X window and an accessible one but title and place."""

@@ -14,7 +14,7 @@ from runner.drivers.desktop.app_observer import AppObserver
 from runner.drivers.desktop.boxes import contains
 from runner.drivers.desktop.calc.addresses import is_cell
 from runner.drivers.desktop.click_snapshot import ClickSnapshot, under
-from runner.drivers.desktop.typing_tracker import TypingTracker
+from runner.drivers.desktop.typing_tracker import LOST_CHOICE, TypingTracker
 from runner.drivers.driver import AppGone, NoAnswer, NotReady
 from runner.ui.elements import Box, Element
 from runner.ui.keys import Chord
@@ -42,6 +42,7 @@ class InputInterpreter:
         # A window has come or gone while the person typed, as a list of suggestions does.
         self._saw_window = False
         self._click: tuple[InputEvent, input_events.Clicked] | None = None
+        self._press_in_list: InputEvent | None = None
 
     @property
     def last_clicked(self) -> Element | None:
@@ -176,7 +177,7 @@ class InputInterpreter:
             if now and now != field.value:
                 yield input_events.Edited(self._observer.earlier.screen, replace(field, value=now))
             elif now is None and is_certain and self._observer.earlier_is_outdated:
-                yield input_events.UnrecordableInput("a choice that had gone before it was read")
+                yield LOST_CHOICE
 
     def _likeliest_target(self, event: InputEvent) -> tuple[ClickSnapshot, Element | None]:
         """The earlier look, unless it is out of date and the later one shows something else."""
@@ -229,6 +230,8 @@ class InputInterpreter:
                 yield input_events.Pressed(snapshot.screen, None, Chord("Escape"))
         elif not self._was_for_list(window):
             yield input_events.UnrecordableInput("a click on something that could not be read")
+        elif not window or window.popup:
+            self._press_in_list = event
 
     def _was_for_list(self, window: TopLevel | None) -> bool:
         """In a field's own pop-up, it is the field's value that tells."""
@@ -251,6 +254,8 @@ class InputInterpreter:
             yield input_events.Scrolled(element)
 
     def _released(self, event: InputEvent) -> Iterator[input_events.Event]:
+        if self._last is self._press_in_list:
+            yield from self._typing.report_suggestion(self._observer.earlier.screen)
         if not self._click or self._last is not self._click[0]:
             return
         click, snapshot = self._click[1], self._observer.earlier

@@ -30,7 +30,7 @@ class DesktopInputRecorder:
         self._interpreter = InputInterpreter(self._observer, self._typing)
         self._inputs: deque[InputEvent] = deque()
         self._stale = True
-        self._first = list(self._step(looking=True))
+        self._first = list(self._noting_values(self._step(looking=True)))
 
     def events(self) -> Iterator[input_events.Event]:
         first, self._first = self._first, []
@@ -38,15 +38,21 @@ class DesktopInputRecorder:
         self._inputs += self._monitor.heard(
             0 if self._stale and self._interpreter.typing_pause.passed else _MOMENT_SECONDS
         )
-        yield from self._step(looking=False)
+        yield from self._noting_values(self._step(looking=False))
 
     def last_events(self) -> Iterator[input_events.Event]:
         self._inputs += self._monitor.heard()
-        yield from self._step(looking=True)
-        yield from self._last_input()
+        yield from self._noting_values(self._step(looking=True))
+        yield from self._noting_values(self._last_input())
 
     def close(self) -> None:
         self._monitor.close()
+
+    def _noting_values(self, events: Iterator[input_events.Event]) -> Iterator[input_events.Event]:
+        for event in events:
+            if isinstance(event, input_events.Edited) and not event.field.password:
+                self._observer.note_value(event.field)
+            yield event
 
     def _step(self, *, looking: bool) -> Iterator[input_events.Event]:
         typing = self._typing
@@ -103,7 +109,7 @@ class DesktopInputRecorder:
             self._observer.earlier_is_outdated = False
         # A look that input has overtaken may show half of its effect.
         if is_quiet or (is_calm and not typing.field):
-            yield input_events.ScreenChanged(snapshot.screen)
+            yield input_events.ScreenChanged(self._observer.later.screen)
         else:
             self._stale = True
 

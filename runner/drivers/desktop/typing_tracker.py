@@ -5,7 +5,7 @@ if the person has already gone on to something that may have changed the field a
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from runner.drivers import input_events
 from runner.drivers.desktop.click_snapshot import ClickSnapshot, has_own_cursor
@@ -19,6 +19,16 @@ _SELECT_ALL = Chord("a", ("Control",))
 # Such keys are never written down, since they may be a password.
 _UNPLACED_TEXT = input_events.UnrecordableInput("text that went to a place not yet read")
 _UNSEEN_TEXT = input_events.UnrecordableInput("text that its field does not show")
+LOST_CHOICE = input_events.UnrecordableInput("a choice that had gone before it was read")
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    """The keys that a field has had since the person entered it, and what it held before them."""
+
+    handle: str
+    first_value: str
+    keys: tuple[Chord, ...] = ()
 
 
 class TypingTracker:
@@ -31,6 +41,7 @@ class TypingTracker:
         # Those that no reading is known to include.
         self.keys: list[Chord] = []
         self._values: dict[str, str] = {}
+        self._entry: _Entry | None = None
         self._selected = False
         # The guess is a field that was clicked.
         self._clicked = False
@@ -72,6 +83,7 @@ class TypingTracker:
     def move(self, focus: Element | None, *, clicked: bool = False) -> None:
         focus = None if focus and has_own_cursor(focus) else focus
         self.focus, self.is_sure, self._selected, self._clicked = focus, False, False, clicked
+        self._entry = None
 
     def tab(self, snapshot: ClickSnapshot, *, back: bool) -> None:
         in_control = self.field or (self.focus and self.focus.role in _TAB_STOPS)
@@ -97,6 +109,18 @@ class TypingTracker:
     def has_changed(self, field: Element) -> bool:
         """Since its last reading."""
         return self._read(field) not in (None, self._values.get(field.handle, ""))
+
+    def report_suggestion(self, screen: Snapshot) -> Iterator[input_events.Event]:
+        """After a click in the field's list. The person may move on before the next look."""
+        field = self.field
+        if not field or field.password:
+            return
+        before, now = self._values.get(field.handle, ""), self._read(field)
+        if now is None or (before and not now):
+            yield LOST_CHOICE
+        elif now != before:
+            self._values[field.handle] = now
+            yield input_events.Edited(screen, replace(field, value=now))
 
     def settle(
         self,
@@ -143,7 +167,8 @@ class TypingTracker:
             now = self._read(field)
             if is_quiet and not is_quiet():
                 return
-            if now is not None and (is_quiet or _results_from(now, value, self.keys)):
+            entry = self._extend_entry(field, before)
+            if now is not None and (is_quiet or _results_from(now, value, entry)):
                 value = now
             elif not (self.is_sure or self._clicked):
                 self.keys = []
@@ -159,6 +184,12 @@ class TypingTracker:
             yield input_events.Edited(screen, field, value)
         elif wrote:
             yield input_events.Edited(screen, replace(field, value=value))
+
+    def _extend_entry(self, field: Element, before: str) -> _Entry:
+        if not self._entry or self._entry.handle != field.handle:
+            self._entry = _Entry(field.handle, before)
+        self._entry = replace(self._entry, keys=(*self._entry.keys, *self.keys))
+        return self._entry
 
     def _note_unseen(self, before: str, now: str) -> None:
         """A field that refuses a slip of the finger still shows the other keys."""
@@ -184,13 +215,15 @@ def _is_open_field(element: Element) -> bool:
     return element.editable and not element.password
 
 
-def _results_from(now: str, guess: str, keys: Sequence[Chord]) -> bool:
+def _results_from(now: str, guess: str, entry: _Entry) -> bool:
     """Whether a late reading is the keys' doing: completed, respelled or cut to length."""
     read, guessed, typed = (
         "".join(filter(str.isalnum, text)).casefold()
-        for text in (now, guess, _apply_keys("", keys, False))
+        for text in (now, guess, _apply_keys("", entry.keys, False))
     )
-    return bool(read) and (typed in read or guessed.startswith(read))
+    # A form that has been sent goes back to its defaults, and "1" is no "10" cut short.
+    is_cut = guessed.startswith(read) and now != entry.first_value
+    return bool(read) and (typed in read or is_cut)
 
 
 def _character(key: Chord) -> str:
