@@ -172,3 +172,19 @@ def test_files_go_into_a_hidden_input_or_through_a_chooser(play, site, tmp_path)
     for part, field, name in zip(parts, ("scans", "scans", "extra"), "abc", strict=True):
         assert f'name="{field}"; filename="{name}.txt"' in part
         assert f"content of {name}" in part
+
+
+BUSY_UPLOAD = """<form method=post action=/save><input type=hidden name=files id=count value=0>
+<button type=button onclick="extra.click()">Attach</button> <button>Save</button></form>
+<input type=file id=extra hidden onchange="count.value++; this.value = ''">
+<script>setInterval(() => { for (const t = Date.now(); Date.now() < t + 20; ); })</script>"""
+
+
+@pytest.mark.parametrize("framed", [False, True], ids=["page", "frame of another site"])
+def test_a_chooser_is_not_missed_on_a_busy_page(play, site, tmp_path, framed):
+    """Of the work that waits for a busy page, Chromium takes input first."""
+    (tmp_path / "a.txt").write_text("a scan")
+    site.pages["/busy"] = BUSY_UPLOAD
+    page = f"<iframe src={site.other_url}/busy></iframe>" if framed else BUSY_UPLOAD
+    play(page, "- {act: upload, target: Attach, value: a.txt}\n" * 10 + SAVE)
+    assert site.posts[0].body == b"files=10"

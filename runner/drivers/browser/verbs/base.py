@@ -78,7 +78,6 @@ class ActionContext:
         *,
         text: str | None = None,
         seconds: float = math.inf,
-        directly: bool = True,
     ) -> None:
         """Click the action's element as the action says, or plainly click a part of it.
 
@@ -106,7 +105,7 @@ class ActionContext:
             async with holding(self.page, keys):
                 if watch and watched and action.clicks == 1:
                     difference = await watch.click(self.page, point, button)
-                elif directly and (button, action.clicks, keys) == ("left", 1, ()):
+                elif (button, action.clicks, keys) == ("left", 1, ()):
                     await target.document.tab.connection.click(point)
                 else:
                     await self.page.mouse.click(*point, button=button, click_count=action.clicks)

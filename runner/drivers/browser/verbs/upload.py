@@ -38,8 +38,10 @@ async def _upload(context: ActionContext) -> None:
 
     context.page.on("filechooser", opened)
     try:
-        # Playwright sets its listener up in the background, and a direct click could come first.
-        await context.click(directly=False)
+        # Playwright sets its listener up in the background, and a busy page takes a click first.
+        # The page answers questions in order, so the listener is in place when this one returns.
+        await context.page.title()
+        await context.click()
         seconds = min(_CHOOSER_SECONDS, context.deadline.remaining * 0.7)
         chooser = await asyncio.wait_for(choosers.get(), seconds)
     except TimeoutError as error:
