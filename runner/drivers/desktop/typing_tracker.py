@@ -23,7 +23,7 @@ LOST_CHOICE = input_events.UnrecordableInput("a choice that had gone before it w
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class _FieldVisit:
     """The keys that a field has had since the person entered it, and what it held before them."""
 
     handle: str
@@ -41,7 +41,7 @@ class TypingTracker:
         # Those that no reading is known to include.
         self.keys: list[Chord] = []
         self._values: dict[str, str] = {}
-        self._entry: _Entry | None = None
+        self._visit: _FieldVisit | None = None
         self._selected = False
         # The guess is a field that was clicked.
         self._clicked = False
@@ -83,7 +83,7 @@ class TypingTracker:
     def move(self, focus: Element | None, *, clicked: bool = False) -> None:
         focus = None if focus and has_own_cursor(focus) else focus
         self.focus, self.is_sure, self._selected, self._clicked = focus, False, False, clicked
-        self._entry = None
+        self._visit = None
 
     def tab(self, snapshot: ClickSnapshot, *, back: bool) -> None:
         in_control = self.field or (self.focus and self.focus.role in _TAB_STOPS)
@@ -167,8 +167,8 @@ class TypingTracker:
             now = self._read(field)
             if is_quiet and not is_quiet():
                 return
-            entry = self._extend_entry(field, before)
-            if now is not None and (is_quiet or _results_from(now, value, entry)):
+            visit = self._extend_visit(field, before)
+            if now is not None and (is_quiet or _results_from(now, value, visit)):
                 value = now
             elif not (self.is_sure or self._clicked):
                 self.keys = []
@@ -185,11 +185,11 @@ class TypingTracker:
         elif wrote:
             yield input_events.Edited(screen, replace(field, value=value))
 
-    def _extend_entry(self, field: Element, before: str) -> _Entry:
-        if not self._entry or self._entry.handle != field.handle:
-            self._entry = _Entry(field.handle, before)
-        self._entry = replace(self._entry, keys=(*self._entry.keys, *self.keys))
-        return self._entry
+    def _extend_visit(self, field: Element, before: str) -> _FieldVisit:
+        if not self._visit or self._visit.handle != field.handle:
+            self._visit = _FieldVisit(field.handle, before)
+        self._visit = replace(self._visit, keys=(*self._visit.keys, *self.keys))
+        return self._visit
 
     def _note_unseen(self, before: str, now: str) -> None:
         """A field that refuses a slip of the finger still shows the other keys."""
@@ -215,14 +215,14 @@ def _is_open_field(element: Element) -> bool:
     return element.editable and not element.password
 
 
-def _results_from(now: str, guess: str, entry: _Entry) -> bool:
+def _results_from(now: str, guess: str, visit: _FieldVisit) -> bool:
     """Whether a late reading is the keys' doing: completed, respelled or cut to length."""
     read, guessed, typed = (
         "".join(filter(str.isalnum, text)).casefold()
-        for text in (now, guess, _apply_keys("", entry.keys, False))
+        for text in (now, guess, _apply_keys("", visit.keys, False))
     )
     # A form that has been sent goes back to its defaults, and "1" is no "10" cut short.
-    is_cut = guessed.startswith(read) and now != entry.first_value
+    is_cut = guessed.startswith(read) and now != visit.first_value
     return bool(read) and (typed in read or is_cut)
 
 
