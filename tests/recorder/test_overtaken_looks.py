@@ -6,7 +6,6 @@ import pytest
 
 from runner.authoring.recipe_writer import RecipeDraft
 from runner.base.bundled import bundled
-from runner.base.clock import Deadline
 from runner.display.x11 import XSession
 from runner.drivers.desktop.boxes import point_in
 from runner.recorder.step_builder import StepBuilder
@@ -15,13 +14,10 @@ from runner.ui.app_configs import DesktopConfig
 from runner.ui.elements import Box
 from runner.ui.keys import parse_chord
 from runner.ui.targets import Target
+from tests.recorder.test_record import patience
 from tests.support.waiting import eventually
 
 PAYEE = "Marigold Catering"
-
-
-def patience():
-    return Deadline.after(60)
 
 
 class Recording:
