@@ -66,10 +66,13 @@ def audited(tmp_path, event):
     return [line for line in lines if line["event"] == event]
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def press(within, name):
+    """Waits for the next page. The click alone does not, since the console sends the form later."""
+    button = within.get_by_role("button", name=name, exact=True)
+    with button.page.expect_navigation():
+        button.click()
 
 
-def confirm(page, first, then):
-    page.get_by_text(first, exact=True).click()
-    press(page, then)
+def confirm(within, first, then):
+    within.get_by_text(first, exact=True).click()
+    press(within, then)

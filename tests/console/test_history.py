@@ -39,8 +39,7 @@ def test_runs_are_filtered_and_summed_up(page, run, write, cli, tmp_path):
         for label, value in fields.items():
             field = page.get_by_label(label)
             field.select_option(value) if label == "Status" else field.fill(value)
-        with page.expect_navigation():
-            press(page, "Filter")
+        press(page, "Filter")
         return sorted(page.locator(".run .chip").all_inner_texts())
 
     assert found() == ["failed"] * 2 + ["passed"] * 4
