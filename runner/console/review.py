@@ -65,7 +65,9 @@ def accept_repair(visit: Visit) -> Response:
 def _last_runs(visit: Visit) -> list[RunSummary]:
     """Of each recipe. What an earlier run proposed is out of date."""
     last: dict[str, RunSummary] = {}
-    for run in islice(visit.index.runs(), _RUNS_LOOKED_AT):
+    recent = islice(visit.index.runs(), _RUNS_LOOKED_AT)
+    # The index goes by local time, which can go back when the clocks or the time zone change.
+    for run in sorted(recent, key=lambda each: each.started.timestamp(), reverse=True):
         if run.status != UNFINISHED:
             last.setdefault(run.recipe, run)
     return list(last.values())

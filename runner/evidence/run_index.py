@@ -2,11 +2,13 @@
 
 import json
 import logging
+import math
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import groupby
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -78,7 +80,7 @@ class RunIndex:
         try:
             version = self.folder.stat().st_mtime_ns if _is_settled(self.folder) else object()
             if version != self._listing[0]:
-                self._listing = version, sorted(os.listdir(self.folder), reverse=True)  # noqa: PTH208
+                self._listing = version, _newest_first(self.folder)
         except OSError:
             return []
         return self._listing[1]
@@ -113,6 +115,25 @@ class RunIndex:
         if path not in self._by_trace or self._by_trace[path][0] != size:
             self._by_trace[path] = size, _read(self.folder, path)
         return self._by_trace[path][1]
+
+
+def _newest_first(runs: Path) -> list[str]:
+    """A name tells the second in which a run began. The rest of it is random."""
+    names = sorted(os.listdir(runs), reverse=True)  # noqa: PTH208
+    ordered = []
+    for _, group in groupby(names, lambda name: name.rpartition("-")[0]):
+        of_one_second = list(group)
+        if len(of_one_second) > 1:
+            of_one_second.sort(key=lambda name: _end_time(runs / name), reverse=True)
+        ordered += of_one_second
+    return ordered
+
+
+def _end_time(folder: Path) -> float:
+    try:
+        return (folder / "result.json").stat().st_mtime
+    except OSError:
+        return math.inf
 
 
 def _is_settled(path: Path) -> bool:

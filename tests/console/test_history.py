@@ -3,6 +3,7 @@
 import json
 import os
 import time
+from pathlib import Path
 
 from tests.console.conftest import audited, press
 from tests.support.waiting import eventually
@@ -110,6 +111,28 @@ def test_an_accepted_golden_is_what_the_next_run_expects(page, run, site, tmp_pa
     assert audited(tmp_path, "accept")[0]["golden"] == "golden/recipe/till.png"
     site.pages["/"] = "<h1>Friday</h1>Sum 128.50"
     assert run(recipe).status == "passed"
+
+
+def test_runs_of_one_second_are_listed_as_they_happened(write, cli):
+    write("steps: [{log: hello}]")
+    names = [f"20261231-150416-{suffix}" for suffix in ("c2f1b3", "4b6327", "e00a11")]
+    for name in names:
+        assert cli("run", "recipe.yaml", f"--out=.recipe/runs/{name}").returncode == 0
+    assert [Path(each["run_dir"]).name for each in listed(cli)] == names[::-1]
+
+
+def test_review_goes_by_the_last_run_whatever_its_time_zone(console, cli, write, site, bank):
+    write(bank + "steps: [{act: click, target: Pay, expect: Received, timeout: 5s}]")
+    form = site.pages["/"]
+
+    def offers_a_repair_after(button, zone):
+        site.pages["/"] = form.replace("<button>Pay", f"<button>{button}")
+        cli("run", "recipe.yaml", env={"TZ": zone})
+        return "no longer matches</h3>" in console.request("review")[1]
+
+    assert not offers_a_repair_after("Pay", "EAST-9")
+    assert offers_a_repair_after("Pay now", "EAST-9")
+    assert not offers_a_repair_after("Pay", "WEST+5")
 
 
 def test_an_accepted_repair_mends_the_recipe(page, run, write, site, bank):
