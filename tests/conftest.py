@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import subprocess
@@ -16,6 +17,15 @@ RECIPE = [sys.executable, "-m", "runner"]
 # Most users have only Chromium itself, so that is what the tests drive unless they are told to.
 _SHELL = "RECIPE_HEADLESS_SHELL"
 os.environ.setdefault(_SHELL, "off")
+
+
+def pytest_collection_finish():
+    """The garbage collector would walk all the collected tests, and stop every thread meanwhile.
+
+    On a busy machine that takes seconds, which is the whole timeout of some steps.
+    """
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
