@@ -1,6 +1,7 @@
 """A look at an app takes time, and a person goes on working while it is taken."""
 
-from contextlib import closing
+import json
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -14,6 +15,7 @@ from runner.ui.app_configs import DesktopConfig
 from runner.ui.elements import Box
 from runner.ui.keys import parse_chord
 from runner.ui.targets import Target
+from tests.conformance.order_form import OrderForm
 from tests.recorder.test_record import patience
 from tests.support.waiting import eventually
 
@@ -21,15 +23,16 @@ PAYEE = "Marigold Catering"
 
 
 class Recording:
-    """Of HomeBank's entry form. The recorder goes on only when the test lets it."""
+    """The recorder goes on only when the test lets it."""
 
     def __init__(self, driver, x, folder):
         self.driver, self.x = driver, x
-        self.click(role="button", name="Add")
-        self.find(label="Memo")
-        self._draft = RecipeDraft(apps={"homebank": {"launch": ["homebank"]}})
+        self._draft = RecipeDraft(apps={"app": {"launch": ["app"]}})
         self._builder = StepBuilder(self._draft, folder, lambda line: None)
-        self._recorder = driver.watch()
+
+    def start(self):
+        self._recorder = self.driver.watch()
+        return closing(self._recorder)
 
     def find(self, **target):
         wanted = Target.from_data(target)
@@ -37,6 +40,10 @@ class Recording:
 
     def click(self, **target):
         self.x.pointer.click(*point_in(self.find(**target).box, (0.3, 0.5)), patience())
+
+    def enter(self, label):
+        self.click(label=label)
+        eventually(lambda: self.find(label=label).focused)
 
     def type(self, text):
         self.x.keyboard.type(text, patience())
@@ -73,27 +80,33 @@ class Recording:
         self._builder.finish()
         return self._draft.steps
 
-    def close(self):
-        self._recorder.close()
-
     def _note(self, events):
         for event in events:
             self._builder.note(event)
 
 
-@pytest.fixture
-def recording(tmp_path):
-    books = (bundled("recipes") / "data" / "empty-books.xhb").read_text()
-    payee = f'<pay key="1" name="{PAYEE}"/>'
-    (tmp_path / "books.xhb").write_text(books.replace("</homebank>", f"{payee}</homebank>"))
-    app = DesktopConfig(name="homebank", folder=tmp_path, launch=("homebank", "books.xhb"))
+@contextmanager
+def opened(launch, folder):
+    app = DesktopConfig(name="app", folder=folder, launch=tuple(launch))
     with (
         DriverHosts() as hosts,
         closing(hosts.open(app, patience())) as driver,
         XSession(hosts.desktop.desktop(patience())) as x,
-        closing(Recording(driver, x, tmp_path)) as recording,
     ):
-        yield recording
+        yield Recording(driver, x, folder)
+
+
+@pytest.fixture
+def recording(tmp_path):
+    """Of HomeBank's entry form."""
+    books = (bundled("recipes") / "data" / "empty-books.xhb").read_text()
+    payee = f'<pay key="1" name="{PAYEE}"/>'
+    (tmp_path / "books.xhb").write_text(books.replace("</homebank>", f"{payee}</homebank>"))
+    with opened(["homebank", "books.xhb"], tmp_path) as recording:
+        recording.click(role="button", name="Add")
+        recording.find(label="Memo")
+        with recording.start():
+            yield recording
 
 
 def test_a_look_from_halfway_through_the_typing_does_not_shorten_the_value(recording):
@@ -146,3 +159,37 @@ def test_a_suggestion_that_the_app_has_cleared_before_it_is_read_leaves_a_fail_s
     eventually(lambda: not recording.find(label="Payee").value)
     lost = "not recorded: a choice that had gone before it was read; write that step here"
     assert recording.steps()[1] == {"fail": lost}
+
+
+def test_text_typed_into_a_dialog_is_kept_when_it_closes_before_the_next_look(tmp_path):
+    form = OrderForm("gtk3", tmp_path)
+    with opened(json.loads(form.app)["launch"], tmp_path) as recording, recording.start():
+        recording.click(label="Customer")
+        recording.type("Acme")
+        recording.click(role="button", name="Delete...")
+        recording.find(label="Reason")
+        recording.look()
+        recording.enter("Reason")
+        recording.look()
+        recording.type("twice")
+        recording.click(role="button", name="Save", within={"role": "dialog"})
+        eventually(lambda: form.received("dialog"))
+        assert {"act": "fill", "target": "Reason", "value": "twice"} in recording.steps()
+
+
+@pytest.mark.parametrize("looks", [False, True], ids=["no look after the click", "a look"])
+def test_text_for_a_dialog_that_came_by_itself_is_not_given_to_the_clicked_field(tmp_path, looks):
+    form = OrderForm("gtk3", tmp_path)
+    with opened(json.loads(form.app)["launch"], tmp_path) as recording, recording.start():
+        recording.click(label="Code")
+        recording.type("A")
+        recording.enter("Customer")
+        if looks:
+            recording.look()
+        button = recording.find(role="button", name="Delete...")
+        recording.driver._process.ask("invoke", patience(), handle=button.handle, index=0)
+        eventually(lambda: recording.find(label="Reason").focused)
+        recording.type("not a customer")
+        recording.click(role="button", name="Save", within={"role": "dialog"})
+        assert eventually(lambda: form.received("dialog")) == ["not a customer"]
+        assert "not a customer" not in str(recording.steps())

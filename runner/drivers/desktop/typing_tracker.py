@@ -72,6 +72,11 @@ class TypingTracker:
                 self._passed_on = self._passed_on or field
         self.is_sure, self._clicked = True, False
 
+    def doubt_focus(self, *, click_too: bool) -> None:
+        """`click_too` if even a click on the field no longer tells where keys go."""
+        self.is_sure = False
+        self._clicked &= not click_too
+
     def note_outside_tree(self) -> None:
         """The waiting keys went to a widget that the tree lacks, and are steps as they stand."""
         self.focus, self.is_sure = None, True
