@@ -178,11 +178,14 @@ def test_text_typed_into_a_dialog_is_kept_when_it_closes_before_the_next_look(tm
 
 
 @pytest.mark.parametrize("looks", [False, True], ids=["no look after the click", "a look"])
-def test_text_for_a_dialog_that_came_by_itself_is_not_given_to_the_clicked_field(tmp_path, looks):
+@pytest.mark.parametrize("earlier", ["", "A"], ids=["the first keys", "later keys"])
+def test_text_for_a_dialog_that_came_by_itself_is_not_given_to_the_clicked_field(
+    tmp_path, looks, earlier
+):
     form = OrderForm("gtk3", tmp_path)
     with opened(json.loads(form.app)["launch"], tmp_path) as recording, recording.start():
         recording.click(label="Code")
-        recording.type("A")
+        recording.type(earlier)
         recording.enter("Customer")
         if looks:
             recording.look()

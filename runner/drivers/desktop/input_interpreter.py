@@ -39,8 +39,9 @@ class InputInterpreter:
         self.typing_pause = Deadline.after(0)
         self._last = InputEvent("move")
         self._keyboard_window: int | None = None
-        # A field was clicked, which brings the keyboard to its window, and nothing has come since.
-        self._chose_window = False
+        # Keys in another window are no surprise at the start, or after a click on a field,
+        # unless a window has come since.
+        self._expects_window = True
         # A window has come or gone while the person typed, as a list of suggestions does.
         self._saw_window = False
         self._click: tuple[InputEvent, input_events.Clicked] | None = None
@@ -53,18 +54,18 @@ class InputInterpreter:
     def interpret(self, event: InputEvent) -> Iterator[input_events.Event]:
         if event.kind == "move":
             self._saw_window |= self._last.kind == "key"
-            self._chose_window = False
+            self._expects_window = False
             return
         if event.kind == "wheel":
             yield from self._turned(event)
             return
         if event.kind == "key" and event.window != self._keyboard_window:
             yield from self._typing.settle(self._observer.earlier, self._observer.later)
-            if not (self._keyboard_window is None or self._chose_window):
+            if not self._expects_window:
                 # A window may have come up by itself, and taken the keyboard.
                 self._typing.doubt_focus(click_too=self._last.kind != "key")
             self._keyboard_window = event.window
-        self._chose_window &= event.kind == "release"
+        self._expects_window &= event.kind == "release"
         if self.is_typing(event):
             self._typing.keys.append(chord_of(event))
             self.typing_pause = Deadline.after(_TYPING_PAUSE_SECONDS)
@@ -165,7 +166,7 @@ class InputInterpreter:
             drawn=_is_drawn(element),
         )
         self._click = event, click
-        self._chose_window = element.role in FIELDS
+        self._expects_window = element.role in FIELDS or self._keyboard_window is None
         if element.role not in FIELDS:
             self._observer.expect_change()
         self._typing.move(element, clicked=True)
