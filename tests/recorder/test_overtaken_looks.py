@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -15,11 +16,14 @@ from runner.ui.app_configs import DesktopConfig
 from runner.ui.elements import Box
 from runner.ui.keys import parse_chord
 from runner.ui.targets import Target
-from tests.conformance.order_form import OrderForm
+from tests.conformance.order_form import OrderForm, toolkit_python
 from tests.recorder.test_record import patience
 from tests.support.waiting import eventually
 
 PAYEE = "Marigold Catering"
+LOST_CHOICE = {
+    "fail": "not recorded: a choice that had gone before it was read; write that step here"
+}
 
 
 class Recording:
@@ -62,11 +66,15 @@ class Recording:
         self.x.pointer.click(*point_in(Box(*popup.box), None), patience())
         eventually(lambda: self.find(label="Payee").value == PAYEE)
 
-    def look(self, meanwhile=lambda: None):
-        """Go on until the recorder has taken a look. `meanwhile` comes too late to be in it."""
+    def look(self, meanwhile=lambda: None, first=lambda: None):
+        """Go on until the recorder has taken a look.
+
+        Both things happen once it has begun: `first` in time to be in it, `meanwhile` too late.
+        """
         take, looks = self.driver.snapshot, []
 
         def overtaken(*arguments, **options):
+            first()
             looks.append(take(*arguments, **options))
             meanwhile()
             return looks[-1]
@@ -157,8 +165,7 @@ def test_a_suggestion_that_the_app_has_cleared_before_it_is_read_leaves_a_fail_s
     recording.choose_payee("Mari")
     recording.click(role="button", name="Add")
     eventually(lambda: not recording.find(label="Payee").value)
-    lost = "not recorded: a choice that had gone before it was read; write that step here"
-    assert recording.steps()[1] == {"fail": lost}
+    assert recording.steps()[1] == LOST_CHOICE
 
 
 def test_text_typed_into_a_dialog_is_kept_when_it_closes_before_the_next_look(tmp_path):
@@ -196,3 +203,47 @@ def test_text_for_a_dialog_that_came_by_itself_is_not_given_to_the_clicked_field
         recording.click(role="button", name="Save", within={"role": "dialog"})
         assert eventually(lambda: form.received("dialog")) == ["not a customer"]
         assert "not a customer" not in str(recording.steps())
+
+
+@pytest.fixture
+def recipients(tmp_path):
+    """Of a form whose list of speeds has just got the keyboard."""
+    app, log = Path(__file__).parents[1] / "drivers/desktop/apps/recipients.py", tmp_path / "sent"
+    with opened([toolkit_python(), str(app), str(log), "--once"], tmp_path) as recording:
+        recording.enter("To")
+        with recording.start():
+            recording.press("Tab")
+            eventually(lambda: recording.find(label="Speed").focused)
+            yield recording
+
+
+def choose_courier(recording, key):
+    recording.press(key)
+    eventually(lambda: recording.find(label="Speed").value == "Courier")
+
+
+@pytest.mark.parametrize("key", ["ArrowDown", "c"])
+@pytest.mark.parametrize("when", ["first", "meanwhile"])
+def test_a_choice_by_key_during_a_look_is_kept(recipients, key, when):
+    recipients.look(**{when: lambda: choose_courier(recipients, key)})
+    assert recipients.steps()[0] == {"act": "select", "target": "Speed", "value": "Courier"}
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+@pytest.mark.parametrize("when", ["before any look", "during a look", "after a look"])
+def test_a_choice_by_key_that_has_gone_before_it_is_read_is_not_left_out(recipients, when, by):
+    if when == "during a look":
+        recipients.look(meanwhile=lambda: choose_courier(recipients, "ArrowDown"))
+    else:
+        if when == "after a look":
+            recipients.look()
+        choose_courier(recipients, "ArrowDown")
+    if by == "key":
+        recipients.press("Enter")
+    else:
+        recipients.click(role="button", name="Send")
+    recipients.find(role="button", name="Sent")
+    steps = recipients.steps()
+    # A key is a step as it stands if the recorder never saw what had the keyboard.
+    keys = [key for step in steps if step.get("act") == "press" for key in step["value"]]
+    assert LOST_CHOICE in steps or keys[:2] == ["Tab", "ArrowDown"]

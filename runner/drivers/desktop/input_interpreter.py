@@ -31,6 +31,8 @@ _CLICKED_BY_POSITION = (
 )
 # The wheel sets these, and scrolls anything else.
 _TURNED = ("combobox", "slider", "spinbutton")
+# These edit a text, but choose nothing in a list.
+_NOT_CHOOSING = ("Space", "Backspace", "Delete", "Insert")
 
 
 class InputInterpreter:
@@ -69,6 +71,8 @@ class InputInterpreter:
         if self.is_typing(event):
             self._typing.keys.append(chord_of(event))
             self.typing_pause = Deadline.after(_TYPING_PAUSE_SECONDS)
+            if self._typing.focus and _is_choice(self._typing.focus):
+                self._observer.expect_change()
         elif event.kind == "release":
             yield from self._released(event)
         elif event.kind == "key" and self._is_for_field(event):
@@ -157,8 +161,10 @@ class InputInterpreter:
             return
         # Screens are reported in the order in which they were seen.
         self._observer.earlier = snapshot
-        by_key = self._was_edited_by_key()
-        yield from self._choice_made(self._typing.focus if by_key else self.last_clicked)
+        if self._was_edited_by_key():
+            yield from self._choice_made(self._typing.focus, is_certain=True)
+        else:
+            yield from self._choice_made(self.last_clicked)
         chooses = element.role in ("cell", "row")
         click = input_events.Clicked(
             *(snapshot.screen, element, event.point, event.name, event.modifiers),
@@ -179,11 +185,13 @@ class InputInterpreter:
         self, field: Element | None, *, is_certain: bool = False
     ) -> Iterator[input_events.Event]:
         """No look may have come between a choice in a field's list and the next input."""
-        if field and field.role in ("combobox", "slider") and not field.editable:
-            now = self._observer.read(field)
+        if field and _is_choice(field):
+            observer = self._observer
+            now = observer.read(field)
+            is_unseen = observer.earlier_is_outdated or observer.later_is_outdated
             if now and now != field.value:
-                yield input_events.Edited(self._observer.earlier.screen, replace(field, value=now))
-            elif now is None and is_certain and self._observer.earlier_is_outdated:
+                yield input_events.Edited(observer.earlier.screen, replace(field, value=now))
+            elif now is None and is_certain and is_unseen:
                 yield LOST_CHOICE
 
     def _likeliest_target(self, event: InputEvent) -> tuple[ClickSnapshot, Element | None]:
@@ -300,6 +308,22 @@ def _missed(event: InputEvent) -> Iterator[input_events.Event]:
 
 def chord_of(event: InputEvent) -> Chord:
     return Chord(event.name or input_events.UNKNOWN_KEY, event.modifiers)
+
+
+def implied_edit(press: input_events.Pressed) -> Iterator[input_events.Edited]:
+    """A key that steps through a closed list counts as a choice, even if no look shows a change.
+
+    The look that gave the list's first value may have been late enough to show the key's effect.
+    """
+    field, chord = press.focus, press.chord
+    if not field or not _is_choice(field) or not field.value or press.in_list:
+        return
+    if input_events.edits_text(chord) and not chord.modifiers and chord.key not in _NOT_CHOOSING:
+        yield input_events.Edited(press.screen, field)
+
+
+def _is_choice(field: Element) -> bool:
+    return field.role in ("combobox", "slider") and not field.editable
 
 
 def _covers(window: TopLevel, event: InputEvent) -> bool:

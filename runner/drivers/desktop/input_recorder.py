@@ -12,7 +12,7 @@ from runner.display.x11.inputs import InputEvent
 from runner.drivers import input_events
 from runner.drivers.desktop.app_observer import AppObserver, answer_deadline
 from runner.drivers.desktop.app_process import AppProcess
-from runner.drivers.desktop.input_interpreter import InputInterpreter
+from runner.drivers.desktop.input_interpreter import InputInterpreter, implied_edit
 from runner.drivers.desktop.typing_tracker import TypingTracker
 from runner.drivers.driver import AppGone, Driver, NoAnswer, NotReady
 
@@ -53,6 +53,8 @@ class DesktopInputRecorder:
             if isinstance(event, input_events.Edited) and not event.field.password:
                 self._observer.note_value(event.field)
             yield event
+            if isinstance(event, input_events.Pressed):
+                yield from implied_edit(event)
 
     def _step(self, *, looking: bool) -> Iterator[input_events.Event]:
         typing = self._typing

@@ -1,4 +1,7 @@
-"""A Qt dialog. Backspace in its empty field removes a name, and Enter anywhere sends."""
+"""A Qt dialog. Backspace in its empty field removes a name, and Enter anywhere sends.
+
+With --once, sending removes the list of speeds.
+"""
 
 import json
 import sys
@@ -17,6 +20,8 @@ class Recipients(QtWidgets.QLineEdit):
 def record():
     with Path(sys.argv[1]).open("a") as log:
         print(json.dumps([chips.text(), to.text(), speed.currentText()]), file=log)
+    if "--once" in sys.argv:
+        form.removeRow(speed)
     send.setText("Sent")
 
 
