@@ -108,9 +108,10 @@ def test_a_key_with_an_empty_part_is_an_error(play, app):
 
 def test_a_secret_in_a_key_stays_out_of_the_ledger(play, app, tmp_path):
     recipe = PAY.replace("{default: A1}", "{secret: true}")
-    play(recipe, {"number": "DE89-3704-0044"})
-    assert len(play(recipe, {"number": "DE89-3704-0044"}).skipped) == 1
-    assert b"3704" not in (tmp_path / ".recipe/ledger.sqlite").read_bytes()
+    play(recipe, {"number": "DE89-WXYZ-0044"})
+    assert len(play(recipe, {"number": "DE89-WXYZ-0044"}).skipped) == 1
+    # Digits alone could match a run's name, which holds the time of day.
+    assert b"WXYZ" not in (tmp_path / ".recipe/ledger.sqlite").read_bytes()
 
 
 def test_a_damaged_ledger_sends_nothing(play, app, tmp_path):

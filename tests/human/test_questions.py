@@ -74,13 +74,13 @@ def test_a_choice_that_shows_a_secret_is_hidden_and_still_arrives(play, app, by_
             choices: ["{{ first | upper }}", "{{ first | reverse }}", cash]
           - {act: fill, target: Card, value: "{{ card }}"}
         """,
-        {"first": "ab-4411"},
+        {"first": "ab-44zq"},
         prompter=person,
-        answers=[("card", "1144-ba")] if by_flag else [],
+        answers=[("card", "qz44-ba")] if by_flag else [],
     )
-    assert app.received == [("fill", "Card", "1144-ba")]
+    assert app.received == [("fill", "Card", "qz44-ba")]
     seen = repr(person.asked) + (result.run_dir / "trace.jsonl").read_text()
-    assert "4411" not in seen and "1144" not in seen
+    assert "44zq" not in seen.lower() and "qz44" not in seen.lower()
 
 
 def test_a_takeover_ends_at_once_when_nobody_can_see_the_screen(play, app, monkeypatch):

@@ -57,11 +57,11 @@ def request_and_clone(batch_of, tmp_path, tmp_path_factory):
 @pytest.mark.parametrize(
     ("recipe", "rows", "pairs", "cause"),
     [
-        (WITH_PIN, "name\nAcme\n", {"pin": "4711"}, "secret input pin"),
-        (WITH_PIN, "name,PIN\nAcme,4711\n", {}, "secret input pin"),
+        (WITH_PIN, "name\nAcme\n", {"pin": "Zq7x"}, "secret input pin"),
+        (WITH_PIN, "name,PIN\nAcme,Zq7x\n", {}, "secret input pin"),
         (
             NAMED + 'steps: [{use: login.yaml, with: {pin: "{{ name }}"}}]',
-            "name\n4711\n",
+            "name\nZq7x\n",
             {},
             "secret input pin",
         ),
@@ -85,7 +85,7 @@ def test_a_sender_refuses_before_sending(batch_of, write, server, recipe, rows, 
     write(LOGIN, "login.yaml")
     with pytest.raises(Invalid, match=cause) as refusal:
         temporal_executor(server.address, batch_of(recipe, rows, **pairs), Options())
-    assert "4711" not in " ".join([refusal.value.message, *refusal.value.hints])
+    assert "Zq7x" not in " ".join([refusal.value.message, *refusal.value.hints])
 
 
 def test_a_server_or_namespace_that_is_not_there_is_named(batch_of, server, monkeypatch):
