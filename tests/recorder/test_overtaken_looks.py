@@ -206,10 +206,11 @@ def test_text_for_a_dialog_that_came_by_itself_is_not_given_to_the_clicked_field
 
 
 @pytest.fixture
-def recipients(tmp_path):
+def recipients(tmp_path, request):
     """Of a form whose list of speeds has just got the keyboard."""
     app, log = Path(__file__).parents[1] / "drivers/desktop/apps/recipients.py", tmp_path / "sent"
-    with opened([toolkit_python(), str(app), str(log), "--once"], tmp_path) as recording:
+    flag = getattr(request, "param", "--once")
+    with opened([toolkit_python(), str(app), str(log), flag], tmp_path) as recording:
         recording.enter("To")
         with recording.start():
             recording.press("Tab")
@@ -220,6 +221,14 @@ def recipients(tmp_path):
 def choose_courier(recording, key):
     recording.press(key)
     eventually(lambda: recording.find(label="Speed").value == "Courier")
+
+
+def send(recording, by):
+    if by == "key":
+        recording.press("Enter")
+    else:
+        recording.click(role="button", name="Send")
+    recording.find(role="button", name="Sent")
 
 
 @pytest.mark.parametrize("key", ["ArrowDown", "c"])
@@ -238,12 +247,17 @@ def test_a_choice_by_key_that_has_gone_before_it_is_read_is_not_left_out(recipie
         if when == "after a look":
             recipients.look()
         choose_courier(recipients, "ArrowDown")
-    if by == "key":
-        recipients.press("Enter")
-    else:
-        recipients.click(role="button", name="Send")
-    recipients.find(role="button", name="Sent")
+    send(recipients, by)
     steps = recipients.steps()
     # A key is a step as it stands if the recorder never saw what had the keyboard.
     keys = [key for step in steps if step.get("act") == "press" for key in step["value"]]
     assert LOST_CHOICE in steps or keys[:2] == ["Tab", "ArrowDown"]
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+@pytest.mark.parametrize("recipients", ["--reset"], indirect=True)
+def test_a_choice_by_key_that_a_look_has_shown_outlasts_the_reset_of_its_form(recipients, by):
+    recipients.look(first=lambda: choose_courier(recipients, "ArrowDown"))
+    recipients.look()
+    send(recipients, by)
+    assert recipients.steps()[0] == {"act": "select", "target": "Speed", "value": "Courier"}

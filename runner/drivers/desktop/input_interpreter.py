@@ -136,7 +136,7 @@ class InputInterpreter:
         elif focus and typing.is_in_empty_field:
             focus = replace(focus, value="")
         if self._was_edited_by_key() and not had_list and not input_events.edits_text(chord):
-            yield from self._choice_made(focus, is_certain=True)
+            yield from self._choice_made(focus, by_key=True)
         receiver = None if snapshot.shows_menu else focus
         yield input_events.Pressed(snapshot.screen, receiver, chord, in_list=had_list)
         if chord.key == "Tab" and set(chord.modifiers) <= {"Shift"}:
@@ -162,7 +162,7 @@ class InputInterpreter:
         # Screens are reported in the order in which they were seen.
         self._observer.earlier = snapshot
         if self._was_edited_by_key():
-            yield from self._choice_made(self._typing.focus, is_certain=True)
+            yield from self._choice_made(self._typing.focus, by_key=True)
         else:
             yield from self._choice_made(self.last_clicked)
         chooses = element.role in ("cell", "row")
@@ -182,17 +182,20 @@ class InputInterpreter:
         return self._last.kind == "key" and input_events.edits_text(chord_of(self._last))
 
     def _choice_made(
-        self, field: Element | None, *, is_certain: bool = False
+        self, field: Element | None, *, by_key: bool = False
     ) -> Iterator[input_events.Event]:
         """No look may have come between a choice in a field's list and the next input."""
-        if field and _is_choice(field):
-            observer = self._observer
-            now = observer.read(field)
-            is_unseen = observer.earlier_is_outdated or observer.later_is_outdated
-            if now and now != field.value:
-                yield input_events.Edited(observer.earlier.screen, replace(field, value=now))
-            elif now is None and is_certain and is_unseen:
-                yield LOST_CHOICE
+        if not field or not _is_choice(field):
+            return
+        observer = self._observer
+        if by_key and not (observer.earlier_is_outdated or observer.later_is_outdated):
+            # A look has shown the choice, and this input may have reset the form since.
+            return
+        now = observer.read(field)
+        if now and now != field.value:
+            yield input_events.Edited(observer.earlier.screen, replace(field, value=now))
+        elif now is None and by_key:
+            yield LOST_CHOICE
 
     def _likeliest_target(self, event: InputEvent) -> tuple[ClickSnapshot, Element | None]:
         """The earlier look, unless it is out of date and the later one shows something else."""

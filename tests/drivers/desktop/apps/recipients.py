@@ -1,6 +1,6 @@
 """A Qt dialog. Backspace in its empty field removes a name, and Enter anywhere sends.
 
-With --once, sending removes the list of speeds.
+With --once, sending removes the list of speeds. With --reset, it puts the first speed back.
 """
 
 import json
@@ -22,6 +22,8 @@ def record():
         print(json.dumps([chips.text(), to.text(), speed.currentText()]), file=log)
     if "--once" in sys.argv:
         form.removeRow(speed)
+    if "--reset" in sys.argv:
+        speed.setCurrentIndex(0)
     send.setText("Sent")
 
 
