@@ -21,6 +21,7 @@ from tests.recorder.test_record import patience
 from tests.support.waiting import eventually
 
 PAYEE = "Marigold Catering"
+SPEEDS = ("Post", "Courier", "Van")
 LOST_CHOICE = {
     "fail": "not recorded: a choice that had gone before it was read; write that step here"
 }
@@ -65,6 +66,19 @@ class Recording:
         self.look()
         self.x.pointer.click(*point_in(Box(*popup.box), None), patience())
         eventually(lambda: self.find(label="Payee").value == PAYEE)
+
+    @contextmanager
+    def heard(self):
+        """Wait until the recorder has heard one key or click, which it may do after the app."""
+        recorder = self._recorder
+
+        def count():
+            recorder._inputs += recorder._monitor.heard()
+            return sum(event.kind in ("key", "release") for event in recorder._inputs)
+
+        before = count()
+        yield
+        eventually(lambda: count() > before)
 
     def look(self, meanwhile=lambda: None, first=lambda: None):
         """Go on until the recorder has taken a look.
@@ -213,21 +227,37 @@ def recipients(tmp_path, request):
     with opened([toolkit_python(), str(app), str(log), flag], tmp_path) as recording:
         recording.enter("To")
         with recording.start():
-            recording.press("Tab")
+            with recording.heard():
+                recording.press("Tab")
             eventually(lambda: recording.find(label="Speed").focused)
             yield recording
 
 
 def choose_courier(recording, key):
-    recording.press(key)
+    with recording.heard():
+        recording.press(key)
     eventually(lambda: recording.find(label="Speed").value == "Courier")
 
 
+def choose_by_mouse(recording, speed):
+    """The recorder's last look shows the open list, before the click in it."""
+    with recording.heard():
+        recording.click(label="Speed")
+    windows = recording.driver._process.windows
+    [popup] = eventually(lambda: [w for w in windows(patience(), popups=True) if w.popup])
+    recording.look()
+    row = (SPEEDS.index(speed) + 0.5) / len(SPEEDS)
+    with recording.heard():
+        recording.x.pointer.click(*point_in(Box(*popup.box), (0.6, row)), patience())
+    eventually(lambda: recording.find(label="Speed").value == speed)
+
+
 def send(recording, by):
-    if by == "key":
-        recording.press("Enter")
-    else:
-        recording.click(role="button", name="Send")
+    with recording.heard():
+        if by == "key":
+            recording.press("Enter")
+        else:
+            recording.click(role="button", name="Send")
     recording.find(role="button", name="Sent")
 
 
@@ -255,9 +285,47 @@ def test_a_choice_by_key_that_has_gone_before_it_is_read_is_not_left_out(recipie
 
 
 @pytest.mark.parametrize("by", ["key", "click"])
+def test_a_choice_during_one_look_that_has_gone_by_the_next_leaves_a_fail_step(recipients, by):
+    recipients.look(meanwhile=lambda: choose_courier(recipients, "ArrowDown"))
+    recipients.look(first=lambda: send(recipients, by))
+    assert LOST_CHOICE in recipients.steps()
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
 @pytest.mark.parametrize("recipients", ["--reset"], indirect=True)
 def test_a_choice_by_key_that_a_look_has_shown_outlasts_the_reset_of_its_form(recipients, by):
     recipients.look(first=lambda: choose_courier(recipients, "ArrowDown"))
     recipients.look()
     send(recipients, by)
     assert recipients.steps()[0] == {"act": "select", "target": "Speed", "value": "Courier"}
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+@pytest.mark.parametrize("chosen_by", ["key", "mouse"])
+@pytest.mark.parametrize("recipients", ["--reset"], indirect=True)
+def test_a_choice_that_was_reset_before_it_was_read_leaves_a_fail_step(recipients, chosen_by, by):
+    recipients.look()
+    if chosen_by == "key":
+        choose_courier(recipients, "ArrowDown")
+    else:
+        choose_by_mouse(recipients, "Courier")
+    send(recipients, by)
+    assert LOST_CHOICE in recipients.steps()
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+@pytest.mark.parametrize(
+    ("recipients", "looks"),
+    [("--reset", True), ("--keep", True), ("--keep", False)],
+    indirect=["recipients"],
+)
+def test_a_second_choice_by_mouse_is_kept_and_so_is_the_sending(recipients, looks, by):
+    recipients.look(first=lambda: choose_courier(recipients, "ArrowDown"))
+    recipients.look()
+    choose_by_mouse(recipients, "Van")
+    if looks:
+        recipients.look()
+    send(recipients, by)
+    choice, sending = recipients.steps()
+    assert choice == {"act": "select", "target": "Speed", "value": "Van"}
+    assert sending["act"] == ("press" if by == "key" else "click")

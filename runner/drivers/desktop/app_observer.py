@@ -9,6 +9,7 @@ from runner.drivers.desktop.app_process import AppProcess
 from runner.drivers.desktop.click_snapshot import ClickSnapshot
 from runner.drivers.driver import AppGone, Driver, NoAnswer, NotReady
 from runner.ui.elements import Element, Snapshot
+from runner.ui.roles import FIELDS
 
 _MOST_NODES = 1500
 _ANSWER_SECONDS = 10
@@ -21,10 +22,15 @@ class AppObserver:
         self.earlier = self.later = ClickSnapshot(Snapshot(()), {})
         # Since that snapshot, something was done that may have changed what is where.
         self.earlier_is_outdated = self.later_is_outdated = False
+        self._first_values: dict[str, str | None] = {}
 
     @property
     def has_tree(self) -> bool:
         return bool(self._process.bus)
+
+    def first_value(self, field: Element) -> str | None:
+        """As the first look that had the field showed it: most likely its default."""
+        return self._first_values.get(field.handle)
 
     def expect_change(self) -> None:
         self.earlier_is_outdated = self.later_is_outdated = True
@@ -60,6 +66,9 @@ class AppObserver:
         # One may have been mapped while the tree was read.
         windows |= {each.id: each for each in self._process.windows(deadline, popups=True)}
         self.later, self.later_is_outdated = ClickSnapshot(screen, windows), False
+        for element in self.later.elements():
+            if element.role in FIELDS:
+                self._first_values.setdefault(element.handle, element.value)
         return self.later
 
     def _catch_up(self) -> None:

@@ -14,7 +14,8 @@ from runner.drivers.desktop.app_observer import AppObserver
 from runner.drivers.desktop.boxes import contains
 from runner.drivers.desktop.calc.addresses import is_cell
 from runner.drivers.desktop.click_snapshot import ClickSnapshot, under
-from runner.drivers.desktop.typing_tracker import LOST_CHOICE, TypingTracker
+from runner.drivers.desktop.recorded_choices import is_choice, report_choice
+from runner.drivers.desktop.typing_tracker import TypingTracker
 from runner.drivers.driver import AppGone, NoAnswer, NotReady
 from runner.ui.elements import Box, Element
 from runner.ui.keys import Chord
@@ -31,8 +32,6 @@ _CLICKED_BY_POSITION = (
 )
 # The wheel sets these, and scrolls anything else.
 _TURNED = ("combobox", "slider", "spinbutton")
-# These edit a text, but choose nothing in a list.
-_NOT_CHOOSING = ("Space", "Backspace", "Delete", "Insert")
 
 
 class InputInterpreter:
@@ -48,6 +47,8 @@ class InputInterpreter:
         self._saw_window = False
         self._click: tuple[InputEvent, input_events.Clicked] | None = None
         self._press_in_list: InputEvent | None = None
+        # The last release of a button that may have chosen something, and the field.
+        self._mouse_choice: tuple[InputEvent, Element] | None = None
 
     @property
     def last_clicked(self) -> Element | None:
@@ -71,7 +72,7 @@ class InputInterpreter:
         if self.is_typing(event):
             self._typing.keys.append(chord_of(event))
             self.typing_pause = Deadline.after(_TYPING_PAUSE_SECONDS)
-            if self._typing.focus and _is_choice(self._typing.focus):
+            if self._typing.focus and is_choice(self._typing.focus):
                 self._observer.expect_change()
         elif event.kind == "release":
             yield from self._released(event)
@@ -135,8 +136,12 @@ class InputInterpreter:
             focus = self._click[1].element
         elif focus and typing.is_in_empty_field:
             focus = replace(focus, value="")
-        if self._was_edited_by_key() and not had_list and not input_events.edits_text(chord):
-            yield from self._choice_made(focus, by_key=True)
+        if chosen := self._unseen_mouse_choice():
+            # The look still shows the list, which the choice has closed.
+            had_list = False
+            yield from report_choice(self._observer, chosen, is_unseen=True)
+        elif self._was_edited_by_key() and not had_list and not input_events.edits_text(chord):
+            yield from self._choice_by_key(focus)
         receiver = None if snapshot.shows_menu else focus
         yield input_events.Pressed(snapshot.screen, receiver, chord, in_list=had_list)
         if chord.key == "Tab" and set(chord.modifiers) <= {"Shift"}:
@@ -162,9 +167,11 @@ class InputInterpreter:
         # Screens are reported in the order in which they were seen.
         self._observer.earlier = snapshot
         if self._was_edited_by_key():
-            yield from self._choice_made(self._typing.focus, by_key=True)
+            yield from self._choice_by_key(self._typing.focus)
+        elif chosen := self._unseen_mouse_choice():
+            yield from report_choice(self._observer, chosen, is_unseen=True)
         else:
-            yield from self._choice_made(self.last_clicked)
+            yield from report_choice(self._observer, self.last_clicked, is_unseen=False)
         chooses = element.role in ("cell", "row")
         click = input_events.Clicked(
             *(snapshot.screen, element, event.point, event.name, event.modifiers),
@@ -181,21 +188,15 @@ class InputInterpreter:
     def _was_edited_by_key(self) -> bool:
         return self._last.kind == "key" and input_events.edits_text(chord_of(self._last))
 
-    def _choice_made(
-        self, field: Element | None, *, by_key: bool = False
-    ) -> Iterator[input_events.Event]:
-        """No look may have come between a choice in a field's list and the next input."""
-        if not field or not _is_choice(field):
-            return
-        observer = self._observer
-        if by_key and not (observer.earlier_is_outdated or observer.later_is_outdated):
-            # A look has shown the choice, and this input may have reset the form since.
-            return
-        now = observer.read(field)
-        if now and now != field.value:
-            yield input_events.Edited(observer.earlier.screen, replace(field, value=now))
-        elif now is None and by_key:
-            yield LOST_CHOICE
+    def _unseen_mouse_choice(self) -> Element | None:
+        """The field in which the last input chose, if no look has shown the result."""
+        release, field = self._mouse_choice or (None, None)
+        return field if release is self._last and self._observer.earlier_is_outdated else None
+
+    def _choice_by_key(self, field: Element | None) -> Iterator[input_events.Event]:
+        # Once a look has shown the choice, a later reading could only show a reset of the form.
+        if self._observer.earlier_is_outdated:
+            yield from report_choice(self._observer, field, is_unseen=True)
 
     def _likeliest_target(self, event: InputEvent) -> tuple[ClickSnapshot, Element | None]:
         """The earlier look, unless it is out of date and the later one shows something else."""
@@ -273,6 +274,7 @@ class InputInterpreter:
 
     def _released(self, event: InputEvent) -> Iterator[input_events.Event]:
         if self._last is self._press_in_list:
+            self._note_mouse_choice(event, self._typing.focus)
             yield from self._typing.report_suggestion(self._observer.earlier.screen)
         if not self._click or self._last is not self._click[0]:
             return
@@ -285,12 +287,17 @@ class InputInterpreter:
             if goal and is_elsewhere:
                 yield input_events.Clicked(snapshot.screen, goal, event.point)
         elif click.element.role in FIELDS:
-            # It selects text or moves a slider, and the field's value tells.
-            return
+            # It selects text, moves a slider or picks from a list, and the field's value tells.
+            self._note_mouse_choice(event, click.element)
         elif goal is None:
             yield input_events.UnrecordableInput("a drag that ended outside the app")
         elif is_elsewhere or click.drawn or click.element.role not in CONTROLS:
             yield input_events.Dragged(goal, event.point, not is_elsewhere or _is_drawn(goal))
+
+    def _note_mouse_choice(self, release: InputEvent, field: Element | None) -> None:
+        if field and is_choice(field):
+            self._mouse_choice = release, field
+            self._observer.expect_change()
 
     def _closed(self, event: InputEvent) -> Iterator[input_events.Event]:
         for snapshot in (self._observer.earlier, self._observer.later):
@@ -311,22 +318,6 @@ def _missed(event: InputEvent) -> Iterator[input_events.Event]:
 
 def chord_of(event: InputEvent) -> Chord:
     return Chord(event.name or input_events.UNKNOWN_KEY, event.modifiers)
-
-
-def implied_edit(press: input_events.Pressed) -> Iterator[input_events.Edited]:
-    """A key that steps through a closed list counts as a choice, even if no look shows a change.
-
-    The look that gave the list's first value may have been late enough to show the key's effect.
-    """
-    field, chord = press.focus, press.chord
-    if not field or not _is_choice(field) or not field.value or press.in_list:
-        return
-    if input_events.edits_text(chord) and not chord.modifiers and chord.key not in _NOT_CHOOSING:
-        yield input_events.Edited(press.screen, field)
-
-
-def _is_choice(field: Element) -> bool:
-    return field.role in ("combobox", "slider") and not field.editable
 
 
 def _covers(window: TopLevel, event: InputEvent) -> bool:

@@ -12,7 +12,8 @@ from runner.display.x11.inputs import InputEvent
 from runner.drivers import input_events
 from runner.drivers.desktop.app_observer import AppObserver, answer_deadline
 from runner.drivers.desktop.app_process import AppProcess
-from runner.drivers.desktop.input_interpreter import InputInterpreter, implied_edit
+from runner.drivers.desktop.input_interpreter import InputInterpreter
+from runner.drivers.desktop.recorded_choices import implied_edit
 from runner.drivers.desktop.typing_tracker import TypingTracker
 from runner.drivers.driver import AppGone, Driver, NoAnswer, NotReady
 
@@ -108,7 +109,8 @@ class DesktopInputRecorder:
             typing.remember(snapshot)
         self._observer.earlier = self._observer.later
         if is_calm:
-            self._observer.earlier_is_outdated = False
+            # What passed for typing during the look may have been a choice in a list.
+            self._observer.earlier_is_outdated = self._observer.later_is_outdated
         # A look that input has overtaken may show half of its effect.
         if is_quiet or (is_calm and not typing.field):
             yield input_events.ScreenChanged(self._observer.later.screen)

@@ -30,7 +30,7 @@ def record():
 app = QtWidgets.QApplication(["recipients"])
 dialog = QtWidgets.QDialog()
 chips, to, speed = QtWidgets.QLabel("Ann Bo"), Recipients(), QtWidgets.QComboBox()
-speed.addItems(["Post", "Courier"])
+speed.addItems(["Post", "Courier", "Van"])
 send = QtWidgets.QPushButton("Send", default=True, clicked=record)
 form = QtWidgets.QFormLayout(dialog)
 for row in ([chips], ["To", to], ["Speed", speed], [send]):
