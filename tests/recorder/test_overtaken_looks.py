@@ -329,3 +329,30 @@ def test_a_second_choice_by_mouse_is_kept_and_so_is_the_sending(recipients, look
     choice, sending = recipients.steps()
     assert choice == {"act": "select", "target": "Speed", "value": "Van"}
     assert sending["act"] == ("press" if by == "key" else "click")
+
+
+def test_a_click_that_cannot_be_placed_is_not_taken_for_one_in_a_closed_list(tmp_path):
+    form = OrderForm("swing", tmp_path)
+    with opened(json.loads(form.app)["launch"], tmp_path) as recording:
+        recording.enter("Currency")
+        recording.press("Escape")
+        with recording.start():
+            with recording.heard():
+                recording.click(role="button", name="Save")
+            assert "a click on something that could not be read" in str(recording.steps())
+
+
+def test_a_click_in_a_dialog_that_came_and_went_is_not_taken_for_a_choice(tmp_path):
+    form = OrderForm("gtk3", tmp_path)
+    with opened(json.loads(form.app)["launch"], tmp_path) as recording:
+        slider = recording.find(role="slider")
+        recording.driver._process.ask("grab_focus", patience(), handle=slider.handle)
+        eventually(lambda: recording.find(role="slider").focused)
+        with recording.start():
+            button = recording.find(role="button", name="Delete...")
+            recording.driver._process.ask("invoke", patience(), handle=button.handle, index=0)
+            recording.find(label="Reason")
+            with recording.heard():
+                recording.click(role="button", name="Save", within={"role": "dialog"})
+            eventually(lambda: form.received("dialog"))
+            assert "a click on something that could not be read" in str(recording.steps())

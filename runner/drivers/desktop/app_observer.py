@@ -42,7 +42,7 @@ class AppObserver:
         self.later = self.earlier if are_one else self.later.with_value_of(field)
 
     def shows(self, window_id: int) -> bool:
-        """Keys go to a top-level window, or to one inside it."""
+        """Input goes to a top-level window, or to one inside it."""
         window = self._process.x.windows.get(window_id, answer_deadline())
         return bool(window and window.viewable)
 

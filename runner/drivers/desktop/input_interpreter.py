@@ -247,12 +247,12 @@ class InputInterpreter:
         if snapshot.shows_menu and not self._observer.earlier_is_outdated:
             if not in_popup:
                 yield input_events.Pressed(snapshot.screen, None, Chord("Escape"))
-        elif not self._was_for_list(window):
+        elif not self._was_for_list(event, window):
             yield input_events.UnrecordableInput("a click on something that could not be read")
         elif not window or window.popup:
             self._press_in_list = event
 
-    def _was_for_list(self, window: TopLevel | None) -> bool:
+    def _was_for_list(self, event: InputEvent, window: TopLevel | None) -> bool:
         """In a field's own pop-up, it is the field's value that tells."""
         focus, shows_list = self._typing.focus, self._observer.earlier.shows_list
         if window and not window.popup:
@@ -260,7 +260,10 @@ class InputInterpreter:
             return shows_list
         if not focus or focus.role not in FIELDS:
             return False
-        return bool(window) or shows_list or self._typing.has_changed(focus)
+        if window or shows_list:
+            return True
+        # A list that no look has shown closes with the choice.
+        return not self._observer.shows(event.window) and self._typing.has_changed(focus)
 
     def _turned(self, event: InputEvent) -> Iterator[input_events.Event]:
         snapshot = self._observer.earlier

@@ -113,7 +113,8 @@ class TypingTracker:
 
     def has_changed(self, field: Element) -> bool:
         """Since its last reading."""
-        return self._read(field) not in (None, self._values.get(field.handle, ""))
+        before = self._values.get(field.handle, "") if field.editable else field.value or ""
+        return self._read(field) not in (None, before)
 
     def report_suggestion(self, screen: Snapshot) -> Iterator[input_events.Event]:
         """After a click in the field's list. The person may move on before the next look."""
