@@ -23,6 +23,8 @@ from runner.ui.keys import Chord
 BARE = "x11:"
 _MOST_SCROLLS = 12
 _ACTIVATION_SECONDS = 2.0
+# A little more than GTK 3's MENU_SHELL_TIMEOUT.
+_MENU_OPENING_SECONDS = 0.52
 # Toolkits scroll three lines for each notch of the wheel.
 _LINES_A_NOTCH, _LINE = 3, 20
 # Two clicks on one of these are two clicks, however quick.
@@ -48,7 +50,7 @@ class InputPreparer:
         self.process = process
         # The handle of the element that the pointer was last aimed at, and the point.
         self.aimed: tuple[str, tuple[int, int]] | None = None
-        self._input_read = 0.0
+        self._input_read = self._last_click = 0.0
         self._clicked: dict[str, float] = {}
         # Where each X window was when the pointer first confirmed a place in it.
         self._pointed_into: dict[int, object] = {}
@@ -198,7 +200,12 @@ class InputPreparer:
             # GTK 4.8 opens a submenu under the pointer, and the compositor closes it again. If the
             # click arrives together with that news, the submenu that it opens is never drawn.
             self.await_paint(located.window, deadline)
+        if located.in_popup and self.x.is_wayland and self.process.toolkit == "gtk3":
+            # The release of the click that opened a menu can get lost as the menu takes the
+            # pointer. GTK 3 then mistakes an early release for that one, and chooses nothing.
+            clock.sleep(max(0, self._last_click + _MENU_OPENING_SECONDS - clock.now()))
         self.x.pointer.click(*located.point, deadline, apart=apart, **how)
+        self._last_click = clock.now()
         self.settle(located.window, deadline)
         if is_row:
             self._clicked[view] = clock.now()

@@ -5,6 +5,8 @@ import signal
 from pathlib import Path
 
 from runner.base.project import state_folder
+from runner.display.wayland.seat import SeatReader
+from runner.engine.options import Screens
 from tests.conformance.order_form import OrderForm, toolkit_python
 from tests.guard import test_shared_display
 from tests.human.person import Person
@@ -101,6 +103,27 @@ def test_caps_lock_changes_nothing_that_is_typed(run, gnome, tmp_path):
     gnome.do("press_caps_lock")
     assert result.status == "passed", str(result.error)
     assert form.saved() == [{"city": text}]
+
+
+def test_a_menu_item_is_chosen_when_the_release_that_opened_its_menu_is_lost(
+    run, tmp_path, monkeypatch
+):
+    read, releases = SeatReader.read, []
+
+    def lose_first_release(seat, name, passing):
+        is_withheld = read(seat, name, passing)
+        if name == "wl_pointer.button" and not passing.read("uuuu")[3]:
+            releases.append(seat.serial)
+            return seat.serial == releases[0]
+        return is_withheld
+
+    monkeypatch.setattr(SeatReader, "read", lose_first_release)
+    form = OrderForm("gtk3", tmp_path)
+    steps = "[{act: menu, value: [View, Zoom in]}, {act: click, target: Save}]"
+    result = run(f"apps: {{form: {form.app}}}\nsteps: {steps}", screens=Screens.NONE)
+    assert result.status == "passed", result.error
+    assert releases
+    assert form.received("menu") == ["Zoom in"]
 
 
 def test_a_pause_holds_the_next_action(run, tmp_path):
