@@ -43,6 +43,7 @@ def test_a_click_in_a_document_keeps_its_cell_or_its_place(there_now, clicked, b
         element_at=lambda x, y: there_now,
         expect_change=lambda: None,
     )
-    interpreter = InputInterpreter(observer, TypingTracker(lambda field: None, lambda: True))
+    typing = TypingTracker(lambda field: None, lambda: True)
+    interpreter = InputInterpreter(observer, typing, is_quiet=lambda: True)
     [click] = interpreter.interpret(InputEvent("press", 1, "left", point=(40, 50)))
     assert (click.element, click.drawn, click.point) == (clicked, by_position, (40, 50))

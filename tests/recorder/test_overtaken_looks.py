@@ -69,12 +69,12 @@ class Recording:
 
     @contextmanager
     def heard(self):
-        """Wait until the recorder has heard one key or click, which it may do after the app."""
+        """Wait until the recorder has heard one more input, which it may do after the app."""
         recorder = self._recorder
 
         def count():
             recorder._inputs += recorder._monitor.heard()
-            return sum(event.kind in ("key", "release") for event in recorder._inputs)
+            return sum(event.kind in ("key", "release", "wheel") for event in recorder._inputs)
 
         before = count()
         yield
@@ -252,6 +252,13 @@ def choose_by_mouse(recording, speed):
     eventually(lambda: recording.find(label="Speed").value == speed)
 
 
+def turn_wheel(recording, direction, speed):
+    middle = point_in(recording.find(label="Speed").box, None)
+    with recording.heard():
+        recording.x.pointer.wheel(*middle, direction, 1, patience())
+    eventually(lambda: recording.find(label="Speed").value == speed)
+
+
 def send(recording, by):
     with recording.heard():
         if by == "key":
@@ -329,6 +336,43 @@ def test_a_second_choice_by_mouse_is_kept_and_so_is_the_sending(recipients, look
     choice, sending = recipients.steps()
     assert choice == {"act": "select", "target": "Speed", "value": "Van"}
     assert sending["act"] == ("press" if by == "key" else "click")
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+@pytest.mark.parametrize("turns", [["Courier"], ["Courier", "Van"]], ids=["first", "second"])
+@pytest.mark.parametrize("recipients", ["--reset", "--once"], indirect=True)
+def test_a_choice_by_wheel_that_has_gone_before_it_is_read_leaves_a_fail_step(
+    recipients, turns, by
+):
+    for speed in turns:
+        recipients.look()
+        turn_wheel(recipients, "down", speed)
+    send(recipients, by)
+    steps = recipients.steps()
+    assert steps.count(LOST_CHOICE) == 1
+    assert "Post" not in str(steps)
+
+
+@pytest.mark.parametrize(
+    ("recipients", "looks"), [("--reset", True), ("--keep", False)], indirect=["recipients"]
+)
+def test_a_choice_by_wheel_is_kept_if_it_can_be_read(recipients, looks):
+    recipients.look()
+    turn_wheel(recipients, "down", "Courier")
+    if looks:
+        recipients.look()
+    send(recipients, "click")
+    choice, sending = recipients.steps()
+    assert choice == {"act": "select", "target": "Speed", "value": "Courier"}
+    assert sending["act"] == "click"
+
+
+def test_a_turn_of_the_wheel_that_is_seen_to_change_nothing_is_no_step(recipients):
+    recipients.look()
+    turn_wheel(recipients, "up", "Post")
+    recipients.look()
+    send(recipients, "click")
+    assert [step.get("act") for step in recipients.steps()] == ["click"]
 
 
 def test_a_click_that_cannot_be_placed_is_not_taken_for_one_in_a_closed_list(tmp_path):

@@ -1,7 +1,7 @@
 """Turns each key and click into what it meant in the app, going by the snapshots around it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from runner.drivers.desktop.app_observer import AppObserver
 from runner.drivers.desktop.boxes import contains
 from runner.drivers.desktop.calc.addresses import is_cell
 from runner.drivers.desktop.click_snapshot import ClickSnapshot, under
-from runner.drivers.desktop.recorded_choices import is_choice, report_choice
+from runner.drivers.desktop.recorded_choices import is_choice, report_choice, report_turn
 from runner.drivers.desktop.typing_tracker import TypingTracker
 from runner.drivers.driver import AppGone, NoAnswer, NotReady
 from runner.ui.elements import Box, Element
@@ -35,8 +35,11 @@ _TURNED = ("combobox", "slider", "spinbutton")
 
 
 class InputInterpreter:
-    def __init__(self, observer: AppObserver, typing: TypingTracker) -> None:
-        self._observer, self._typing = observer, typing
+    def __init__(
+        self, observer: AppObserver, typing: TypingTracker, is_quiet: Callable[[], bool]
+    ) -> None:
+        """`is_quiet` tells that no key or click is waiting to be interpreted."""
+        self._observer, self._typing, self._is_quiet = observer, typing, is_quiet
         self.typing_pause = Deadline.after(0)
         self._last = InputEvent("move")
         self._keyboard_window: int | None = None
@@ -270,8 +273,7 @@ class InputInterpreter:
         element = self._target_in(snapshot, event)
         if element and element.role in _TURNED:
             yield from self._typing.settle(snapshot, self._observer.later)
-            if (now := self._observer.read(element)) and now != element.value:
-                yield input_events.Edited(snapshot.screen, replace(element, value=now))
+            yield from report_turn(self._observer, element, self._is_quiet)
         elif element:
             yield input_events.Scrolled(element)
 

@@ -28,7 +28,7 @@ class DesktopInputRecorder:
         )
         self._observer = AppObserver(driver, process, self._monitor)
         self._typing = TypingTracker(self._observer.read, lambda: self._observer.has_tree)
-        self._interpreter = InputInterpreter(self._observer, self._typing)
+        self._interpreter = InputInterpreter(self._observer, self._typing, self._is_quiet)
         self._inputs: deque[InputEvent] = deque()
         self._stale = True
         self._first = list(self._noting_values(self._step(looking=True)))

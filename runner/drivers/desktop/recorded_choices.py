@@ -1,6 +1,6 @@
 """What a person chose in a list or with a slider, when the next input follows closely."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from runner.drivers import input_events
@@ -27,6 +27,21 @@ def report_choice(
         if is_unseen:
             yield LOST_CHOICE
     elif now != field.value:
+        yield input_events.Edited(observer.earlier.screen, replace(field, value=now))
+
+
+def report_turn(
+    observer: AppObserver, field: Element, is_quiet: Callable[[], bool]
+) -> Iterator[input_events.Event]:
+    """Read a field over which the wheel was turned, which may or may not have set it.
+
+    Its first value is to be believed only if no key or click came before the reading.
+    """
+    now = observer.read(field)
+    may_be_reset = now in ("", observer.first_value(field)) and not is_quiet()
+    if now is None or may_be_reset:
+        yield LOST_CHOICE
+    elif now and now != field.value:
         yield input_events.Edited(observer.earlier.screen, replace(field, value=now))
 
 
