@@ -252,11 +252,11 @@ def choose_by_mouse(recording, speed):
     eventually(lambda: recording.find(label="Speed").value == speed)
 
 
-def turn_wheel(recording, direction, speed):
-    middle = point_in(recording.find(label="Speed").box, None)
+def turn_wheel(recording, direction, value, label="Speed"):
+    middle = point_in(recording.find(label=label).box, None)
     with recording.heard():
         recording.x.pointer.wheel(*middle, direction, 1, patience())
-    eventually(lambda: recording.find(label="Speed").value == speed)
+    eventually(lambda: recording.find(label=label).value == value)
 
 
 def send(recording, by):
@@ -365,6 +365,15 @@ def test_a_choice_by_wheel_is_kept_if_it_can_be_read(recipients, looks):
     choice, sending = recipients.steps()
     assert choice == {"act": "select", "target": "Speed", "value": "Courier"}
     assert sending["act"] == "click"
+
+
+@pytest.mark.parametrize("recipients", ["--more"], indirect=True)
+def test_a_choice_by_wheel_in_a_list_that_no_look_has_shown_leaves_a_fail_step(recipients):
+    recipients.look()
+    send(recipients, "click")
+    turn_wheel(recipients, "down", "Box", label="Wrapping")
+    recipients.look()
+    assert recipients.steps()[1:] == [LOST_CHOICE]
 
 
 def test_a_turn_of_the_wheel_that_is_seen_to_change_nothing_is_no_step(recipients):

@@ -15,7 +15,7 @@ from runner.drivers.desktop.boxes import contains
 from runner.drivers.desktop.calc.addresses import is_cell
 from runner.drivers.desktop.click_snapshot import ClickSnapshot, under
 from runner.drivers.desktop.recorded_choices import is_choice, report_choice, report_turn
-from runner.drivers.desktop.typing_tracker import TypingTracker
+from runner.drivers.desktop.typing_tracker import LOST_CHOICE, TypingTracker
 from runner.drivers.driver import AppGone, NoAnswer, NotReady
 from runner.ui.elements import Box, Element
 from runner.ui.keys import Chord
@@ -271,11 +271,24 @@ class InputInterpreter:
     def _turned(self, event: InputEvent) -> Iterator[input_events.Event]:
         snapshot = self._observer.earlier
         element = self._target_in(snapshot, event)
+        if not (element and element.role in _TURNED) and (live := self._turnable_at(event)):
+            # It has come or moved there since the look.
+            element = snapshot.get(live)
+            if element is None:
+                yield LOST_CHOICE
         if element and element.role in _TURNED:
             yield from self._typing.settle(snapshot, self._observer.later)
             yield from report_turn(self._observer, element, self._is_quiet)
         elif element:
             yield input_events.Scrolled(element)
+
+    def _turnable_at(self, event: InputEvent) -> Element | None:
+        observer = self._observer
+        # In an open list or menu, the wheel only scrolls.
+        if not observer.has_tree or observer.earlier.shows_list or observer.earlier.shows_menu:
+            return None
+        live = observer.element_at(*event.point)
+        return live if live and live.role in _TURNED else None
 
     def _released(self, event: InputEvent) -> Iterator[input_events.Event]:
         if self._last is self._press_in_list:

@@ -1,6 +1,7 @@
 """A Qt dialog. Backspace in its empty field removes a name, and Enter anywhere sends.
 
 With --once, sending removes the list of speeds. With --reset, it puts the first speed back.
+With --more, it puts a second list where the names were.
 """
 
 import json
@@ -24,6 +25,13 @@ def record():
         form.removeRow(speed)
     if "--reset" in sys.argv:
         speed.setCurrentIndex(0)
+    if "--more" in sys.argv:
+        wrapping = QtWidgets.QComboBox(dialog)
+        wrapping.addItems(["Paper", "Box"])
+        wrapping.setGeometry(chips.geometry())
+        chips.setText("Wrapping")
+        chips.setBuddy(wrapping)
+        wrapping.show()
     send.setText("Sent")
 
 
