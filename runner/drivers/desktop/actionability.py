@@ -240,6 +240,10 @@ class InputPreparer:
         if self.process.toolkit == "qt":
             # Qt answers a ping before it acts on the input that it read in the same batch.
             self.x.windows.ping(window.id, fair(deadline))
+        if self.process.pid and self.process.is_libreoffice:
+            # It only queues a shortcut's command, and carries it out when nothing else asks for
+            # it. The next step would get ahead, and Delete would clear that step's cell.
+            self.x.windows.await_rest(self.process.pid, fair(deadline))
         self._input_read = clock.now()
 
     def await_paint(self, window: TopLevel, deadline: Deadline) -> None:

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from runner.base.clock import Deadline
@@ -37,6 +38,10 @@ class AppProcess:
         self.pid: int | None = None
         self.toolkit = ""
         self._owned: dict[int, bool] = {}
+
+    @cached_property
+    def is_libreoffice(self) -> bool:
+        return bool(self.pid and activity.has_loaded(self.pid, ("libvclplug_",)))
 
     def ask(self, request: str, deadline: Deadline, **arguments: Any) -> Any:
         try:
