@@ -2,6 +2,7 @@
 
 import json
 from datetime import date, datetime
+from itertools import count
 
 import pytest
 from openpyxl import Workbook, load_workbook
@@ -10,6 +11,7 @@ from openpyxl.styles import PatternFill, Protection
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from runner.display import office_settings
+from runner.display.x11.clipboard import Clipboard
 from runner.drivers.desktop.app_process import AppProcess
 from runner.engine.options import Options
 from runner.session.run_file import run_file
@@ -223,3 +225,61 @@ def test_an_undo_in_the_middle_of_a_look_does_not_cost_the_entry_before(run, tmp
     assert result.status == "passed", str(result.error)
     assert len(torn) == 1
     assert list(load_workbook(tmp_path / "book.xlsx").active.values) == [("kept",), ("1e5",)]
+
+
+def test_a_selection_that_calc_offers_late_is_waited_for(run, tmp_path, monkeypatch):
+    """A busy Calc answers first, and takes the primary selection only when it is idle."""
+    selected, asked = Clipboard.selected, count(1)
+    monkeypatch.setattr(
+        Clipboard, "selected", lambda *arguments: None if next(asked) % 3 else selected(*arguments)
+    )
+    _save_sum(tmp_path / "book.xlsx", "North", 11)
+    result = run("""
+        apps: {calc: {launch: [soffice, book.xlsx], startup: 2m}}
+        outputs: {read: "{{ [rows, cell] }}"}
+        steps:
+          - {observe: {role: table}, read: table, as: rows, timeout: 1m}
+          - {observe: {role: cell, name: B2}, as: cell, timeout: 1m}
+    """)
+    assert result.status == "passed", str(result.error)
+    assert result.outputs["read"] == [[{"Region": "North", "Sum": "11"}], "11"]
+
+
+def test_a_workbook_behind_another_is_read_and_filled_as_itself(run, tmp_path):
+    """What is selected in the one in front is all that Calc offers, until the other is raised."""
+    _save_sum(tmp_path / "north.xlsx", "North", 11)
+    _save_sum(tmp_path / "south.xlsx", "South", 22)
+    north, south = (f"{{role: table, name: Sheet {name}}}" for name in ("North", "South"))
+    result = run(f"""
+        apps: {{calc: {{launch: [soffice, north.xlsx, south.xlsx], startup: 2m}}}}
+        outputs: {{read: "{{{{ [rows, cell, title, filled, other] }}}}"}}
+        steps:
+          - timeout: 1m
+            steps:
+              - wait_for: {south}
+              - {{act: click, target: {{role: cell, name: A1, within: {north}}}}}
+              - {{act: click, target: {{role: cell, name: A1, within: {south}}}}}
+              - act: click
+                target: {{role: cell, name: B2, within: {south}}}
+                modifiers: [Shift]
+              - {{observe: {north}, read: table, as: rows}}
+              - {{observe: {{role: cell, name: B2, within: {north}}}, as: cell}}
+              - {{observe: {{role: window}}, read: title, as: title}}
+              - {{act: fill, target: {{role: cell, name: B2, within: {north}}}, value: "33"}}
+              - {{observe: {north}, read: table, as: filled}}
+              - {{observe: {south}, read: table, as: other}}
+    """)
+    assert result.status == "passed", str(result.error)
+    rows, cell, title, filled, other = result.outputs["read"]
+    assert (rows, cell) == ([{"Region": "North", "Sum": "11"}], "11")
+    assert title.startswith("south.xlsx")
+    assert filled == [{"Region": "North", "Sum": "33"}]
+    assert other == [{"Region": "South", "Sum": "22"}]
+
+
+def _save_sum(path, region, amount):
+    book = Workbook()
+    book.active.title = region
+    book.active.append(["Region", "Sum"])
+    book.active.append([region, amount])
+    book.save(path)

@@ -59,10 +59,10 @@ def _confirmed(app: Application, nodes: list[AccessibleNode]) -> bool:
 
 def windows(app: Application) -> Reply:
     tree = Tree(app)
-    return {"toolkit": tree.toolkit, "current": tree.current and _frame(tree.current)}
+    return {"toolkit": tree.toolkit, "current": tree.current and describe_window(tree.current)}
 
 
-def _frame(window: AccessibleNode) -> Reply:
+def describe_window(window: AccessibleNode) -> Reply:
     load([window], "name", "box")
     return {"handle": window.handle, "title": window["name"], "box": window.box}
 
@@ -94,7 +94,7 @@ def locate(app: Application, handle: str, at: Any, pointer: bool, reveal: bool) 
     window = node.window if node.window in tree.windows else tree.current
     reply: Reply = {
         "element": serialize.describe(tree, [node], brief=True)[0],
-        "window": window and _frame(window),
+        "window": window and describe_window(window),
         "popup": geometry.in_popup(node),
         "point": None,
     }

@@ -6,8 +6,9 @@ from runner.drivers.desktop.atspi import name_box
 from runner.drivers.desktop.atspi.application import Application
 from runner.drivers.desktop.atspi.bus import method
 from runner.drivers.desktop.atspi.constants import EDITABLE, FOCUSED, kinds
-from runner.drivers.desktop.atspi.nodes import load, parts
+from runner.drivers.desktop.atspi.nodes import AccessibleNode, load, parts
 from runner.drivers.desktop.atspi.office import is_office, is_sheet
+from runner.drivers.desktop.atspi.queries import describe_window
 from runner.drivers.desktop.atspi.sheets import CalcSheet, CellNode
 from runner.drivers.desktop.atspi.tree import Tree
 from runner.drivers.desktop.atspi.writer import is_out_of_view, is_text_document
@@ -25,6 +26,16 @@ def sheet_in(app: Application, handle: str) -> str | None:
     tree = Tree(app)
     node = tree.resolve(handle)
     return next((part.handle for part in (node, *tree.below([node])) if is_sheet(part)), None)
+
+
+def sheet_window(app: Application, handle: str) -> dict[str, Any]:
+    tree = Tree(app)
+    sheet = _sheet_of(tree.resolve(handle))
+    return {
+        "window": describe_window(sheet.node.window),
+        "is_only_document": sum(window.role == "window" for window in tree.windows) == 1,
+        "has_keyboard": sheet.has_keyboard,
+    }
 
 
 def cell_state(app: Application, handle: str) -> dict[str, Any]:
@@ -72,7 +83,7 @@ def put_in_editor(app: Application, handle: str, text: str) -> bool:
 def select_cells(app: Application, handle: str, area: str) -> dict[str, Any]:
     """Select a cell, a range of a sheet or all of it. `before` is for `restore_selection`."""
     node = Tree(app).resolve(handle)
-    sheet = node.sheet if isinstance(node, CellNode) else CalcSheet(node)
+    sheet = _sheet_of(node)
     corners = parse_range(area)
     if corners and (corners[1].row > sheet.last.row or corners[1].column > sheet.last.column):
         raise Unsupported(f"{area} reaches past the sheet's last cell, {sheet.last}")
@@ -121,6 +132,10 @@ def office_texts(app: Application) -> list[tuple[str | None, Box | None]]:
     return places
 
 
+def _sheet_of(node: AccessibleNode) -> CalcSheet:
+    return node.sheet if isinstance(node, CellNode) else CalcSheet(node)
+
+
 def _cell(app: Application, handle: str) -> CellNode:
     node = Tree(app).resolve(handle)
     if not isinstance(node, CellNode):
@@ -130,6 +145,7 @@ def _cell(app: Application, handle: str) -> CellNode:
 
 REQUESTS = (
     sheet_in,
+    sheet_window,
     cell_state,
     is_covered,
     office_texts,

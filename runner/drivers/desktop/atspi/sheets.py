@@ -65,7 +65,7 @@ class CellNode(AccessibleNode):
     @property
     def is_current(self) -> bool:
         """Whether typed keys would go to it."""
-        return self.has(FOCUSED) and any(pane.has(FOCUSED) for pane in self.sheet.panes)
+        return self.has(FOCUSED) and self.sheet.has_keyboard
 
 
 class CalcSheet:
@@ -82,6 +82,10 @@ class CalcSheet:
         panes = [part for document in documents for part in parts(document, 1) if is_sheet(part)]
         self.app.forget((pane.reference for pane in panes), "states")
         return panes
+
+    @property
+    def has_keyboard(self) -> bool:
+        return any(pane.has(FOCUSED) for pane in self.panes)
 
     @property
     def box(self) -> Box | None:

@@ -15,6 +15,7 @@ from runner.drivers.desktop.actionability import InputPreparer
 from runner.drivers.desktop.app_process import fair
 from runner.drivers.desktop.calc.addresses import parse_range
 from runner.drivers.desktop.calc.html_table import SelectedCell, first_cell, selected_cells
+from runner.drivers.desktop.calc.sheet_window import in_front
 from runner.drivers.driver import NotReady, Unsupported
 from runner.ui.elements import Element
 from runner.ui.targets import quote
@@ -81,11 +82,12 @@ def _without_margins(table: list[list[str]]) -> list[list[str]]:
 def _selected(preparer: InputPreparer, handle: str, area: str, deadline: Deadline) -> Iterator[int]:
     """Gives the number of selected cells, and puts the cursor and the selection back."""
     process = preparer.process
-    reply = process.ask("select_cells", deadline, handle=handle, area=area)
-    try:
-        yield reply["count"]
-    finally:
-        is_restored = process.ask("restore_selection", deadline, **reply["before"])
+    with in_front(preparer, handle, deadline):
+        reply = process.ask("select_cells", deadline, handle=handle, area=area)
+        try:
+            yield reply["count"]
+        finally:
+            is_restored = process.ask("restore_selection", deadline, **reply["before"])
     if not is_restored:
         raise Failed(
             "reading the sheet has ended its selection of several ranges",
@@ -95,9 +97,10 @@ def _selected(preparer: InputPreparer, handle: str, area: str, deadline: Deadlin
 
 def _html(preparer: InputPreparer, deadline: Deadline) -> str:
     window = preparer.current(deadline)
-    # Once Calc has answered, the X server knows that it holds the selection.
     preparer.settle(window, deadline)
-    data = preparer.x.clipboard.selected("text/html", window.id, fair(deadline))
-    if data is None:
-        raise Unsupported(_NOT_SELECTABLE, _UNPROTECT)
-    return data.decode()
+    # Calc offers a selection only once it is idle, which may be after it has answered.
+    for _ in preparer.process.looks(deadline, math.inf):
+        data = preparer.x.clipboard.selected("text/html", window.id, fair(deadline))
+        if data is not None:
+            return data.decode()
+    raise Unsupported(_NOT_SELECTABLE, _UNPROTECT)

@@ -17,6 +17,7 @@ from runner.drivers.desktop.calc.entries import (
     holds,
 )
 from runner.drivers.desktop.calc.reading import describe_cell
+from runner.drivers.desktop.calc.sheet_window import raise_sheet
 from runner.drivers.desktop.verbs.base import PATIENCE, Send, find_all
 from runner.drivers.driver import NotReady, Unsupported
 from runner.ui.actions import Action, ActionResult
@@ -64,7 +65,7 @@ class _CellFiller:
         self._preparer, self._process = preparer, preparer.process
         self._cell, self._value, self.deadline = cell, value, deadline
         self._before: _State = self._ask("cell_state")
-        self._window = preparer.raised(preparer.current(deadline), deadline)
+        self._window = raise_sheet(preparer, cell.handle, deadline)
 
     def check(self) -> None:
         if self._before["is_being_edited"]:
