@@ -7,7 +7,7 @@ import subprocess
 from runner.base.clock import Deadline
 from runner.ui.actions import Action
 from runner.ui.targets import Target
-from tests.conformance.order_form import OrderForm
+from tests.conformance.order_form import OrderForm, toolkit_python
 
 
 def test_keys_follow_the_app_and_not_the_focus(run, ledger, other_ledger):
@@ -160,3 +160,37 @@ def test_chromium_is_driven_as_a_native_app(run, tmp_path):
     typed = {"customer": "Zoë 東京", "password": "pass", "city": "Lyon"}
     chosen = {"urgent": True, "currency": "Yen", "scrolled": True, "invoice": "INV-057"}
     assert form.saved() == [typed | chosen]
+
+
+TWO_ALIKE = """
+import gi
+
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+
+def pay(button):
+    with open("paid.txt", "a") as file:
+        print(button.get_label(), file=file)
+
+for label in ("Pay North", "Pay South"):
+    window, button = Gtk.Window(title="Invoice"), Gtk.Button(label=label)
+    button.connect("clicked", pay)
+    window.add(button)
+    window.set_default_size(300, 200)
+    window.move(100, 100)
+    window.show_all()
+Gtk.main()
+"""
+
+
+def test_a_click_is_not_sent_to_a_window_that_only_looks_like_the_targets(run, tmp_path):
+    (tmp_path / "app.py").write_text(TWO_ALIKE)
+    result = run(f"""
+        apps: {{app: {{launch: {json.dumps([str(toolkit_python()), "app.py"])}}}}}
+        steps:
+          - {{act: click, target: Pay South, expect: {{file: paid.txt}}}}
+          - {{act: click, target: Pay North, timeout: 2s}}
+    """)
+    assert (tmp_path / "paid.txt").read_text() == "Pay South\n"
+    assert result.status == "failed"
+    assert "cannot be told from one of the same title" in str(result.error)
