@@ -1,6 +1,6 @@
 """Whether a program is at work or waits for input, as Linux shows it in /proc."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,8 @@ _BACKGROUND_THREADS = ("C1 Compiler", "C2 Compiler", "G1 ", "VM Periodic", "Swee
 _TICK = 0.0002
 _WORKING, _STOPPED = "RD", "Tt"
 _SHARE_OF_WORK = 0.15
+# A program that has worked or made us wait for this many seconds is taken to have other work.
+_MOST_WORK, MOST_WAIT = 0.5, 5.0
 
 
 class _Thread(NamedTuple):
@@ -21,12 +23,10 @@ class _Thread(NamedTuple):
     cpu_seconds: float
 
 
-def wait_until_idle(
-    pid: int, deadline: Deadline, *, most_work: float, between: Callable[[], object]
-) -> bool:
+def wait_until_idle(pid: int, deadline: Deadline, *, between: Callable[[], object]) -> bool:
     """Wait until the program and its children sleep, and have not worked across `between`.
 
-    False at the deadline, or once they have used `most_work` seconds of processor time. Counting
+    False at the deadline, or once they have used `_MOST_WORK` seconds of processor time. Counting
     that, and not the clock, tells a program that never rests from one on a busy machine.
     """
     first = before = _threads(pid)
@@ -36,7 +36,7 @@ def wait_until_idle(
         is_working = any(thread.state in _WORKING for thread in (*before.values(), *now.values()))
         if not is_working and _work_between(before, now) < _TICK and not is_stopped(pid):
             return True
-        if deadline.passed or _work_between(first, now) > most_work:
+        if deadline.passed or _work_between(first, now) > _MOST_WORK:
             return False
         clock.sleep(0.001)
         before = now
@@ -55,13 +55,18 @@ def works_for(pids: Iterable[int], seconds: float) -> bool:
     return kept_waiting or _work_between(before, now) > seconds * _SHARE_OF_WORK
 
 
-def has_loaded(pid: int, libraries: Iterable[str]) -> bool:
-    """Whether the program or a child uses one of these. True also if that cannot be told."""
-    try:
-        maps = [Path(f"/proc/{member}/maps").read_bytes() for member in family_of(pid)]
-    except OSError:
-        return True
-    return any(library.encode() in loaded for loaded in maps for library in libraries)
+def has_loaded(pid: int, libraries: Sequence[str]) -> bool | None:
+    """Whether the program or a child uses one of these. None if that cannot be told."""
+    all_read = True
+    for member in family_of(pid):
+        try:
+            loaded = Path(f"/proc/{member}/maps").read_bytes()
+        except OSError:
+            all_read = False
+            continue
+        if any(library.encode() in loaded for library in libraries):
+            return True
+    return False if all_read else None
 
 
 def is_stopped(pid: int) -> bool:

@@ -13,7 +13,6 @@ from runner.display.wayland.relay import WaylandClient, WaylandRelay
 from runner.display.wayland.surfaces import WaylandSurface
 from runner.process import activity
 
-_MOST_WORK, _MOST_WAIT = 0.5, 5.0
 # A window that is covered may never be asked for its next frame.
 _FRAME_SECONDS = 0.3
 _MAXIMIZED = 1
@@ -105,10 +104,11 @@ class WaylandWindows:
         found = self._relay.find(window_id)
         return found[0].link.pid if found else None
 
-    def await_rest(self, pid: int, deadline: Deadline) -> bool:
+    def await_rest(
+        self, pid: int, deadline: Deadline, most_wait: float = activity.MOST_WAIT
+    ) -> bool:
         """Wait until a program has nothing left to do. False if it keeps working."""
-        patience = deadline.within(_MOST_WAIT)
-        return activity.wait_until_idle(pid, patience, most_work=_MOST_WORK, between=lambda: None)
+        return activity.wait_until_idle(pid, deadline.within(most_wait), between=lambda: None)
 
     def _is_answered(self, client: WaylandClient, deadline: Deadline) -> bool:
         with self._relay.changed:

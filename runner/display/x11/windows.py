@@ -19,8 +19,6 @@ T = TypeVar("T")
 _TO_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
 # Toolkits differ in the mask with which they send their answer to a ping.
 _PING_ANSWERS = X.StructureNotifyMask | X.SubstructureNotifyMask
-# A program that has worked or made us wait for this many seconds is taken to have other work.
-_MOST_WORK, _MOST_WAIT = 0.5, 5.0
 
 
 class Windows:
@@ -201,7 +199,9 @@ class Windows:
     def pid_of(self, window_id: int, deadline: Deadline) -> int | None:
         return self._x.call(lambda: _unless_gone(self._pid, window_id), deadline)
 
-    def await_rest(self, pid: int, deadline: Deadline) -> bool:
+    def await_rest(
+        self, pid: int, deadline: Deadline, most_wait: float = activity.MOST_WAIT
+    ) -> bool:
         """Wait until a program has nothing left to do. False if it keeps working."""
 
         def serve_others() -> None:
@@ -210,10 +210,7 @@ class Windows:
             self._x.display.sync()
 
         return activity.wait_until_idle(
-            pid,
-            deadline.within(_MOST_WAIT),
-            most_work=_MOST_WORK,
-            between=lambda: self._x.call(serve_others, deadline),
+            pid, deadline.within(most_wait), between=lambda: self._x.call(serve_others, deadline)
         )
 
     def _pid(self, window_id: int) -> int | None:

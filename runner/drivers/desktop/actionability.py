@@ -243,7 +243,9 @@ class InputPreparer:
         if self.process.pid and self.process.is_libreoffice:
             # It only queues a shortcut's command, and carries it out when nothing else asks for
             # it. The next step would get ahead, and Delete would clear that step's cell.
-            self.x.windows.await_rest(self.process.pid, fair(deadline))
+            end = fair(deadline)
+            if not self.x.windows.await_rest(self.process.pid, end, end.seconds) and end.passed:
+                raise self.process.frozen(deadline)
         self._input_read = clock.now()
 
     def await_paint(self, window: TopLevel, deadline: Deadline) -> None:

@@ -88,7 +88,7 @@ class _Startup:
         if self._process.pid:
             return False
         self._joining = self._joining or Deadline.after(_ACCESSIBLE_SECONDS)
-        may_join = not window.pid or activity.has_loaded(window.pid, _BUS_LIBRARIES)
+        may_join = not window.pid or activity.has_loaded(window.pid, _BUS_LIBRARIES) is not False
         return self._joining.passed or not may_join
 
     def _await_loading(self, window: TopLevel) -> None:

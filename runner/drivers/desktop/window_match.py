@@ -32,20 +32,11 @@ def window_like(process: AppProcess, frame: dict[str, Any] | None, deadline: Dea
         )
 
     best = min(reversed(windows), key=lambda w: (w.title != frame["title"], offset(w)))
-    if process.x.is_wayland:
-        # There, all windows have the same place.
-        twins = [w for w in windows if w.title == best.title and offset(w) - offset(best) < _ALIKE]
-        if twins[1:]:
-            best = _twin_in_front(process, frame, twins, deadline)
-    else:
-        # Of twins, `best` is the upper one, and input for the other would land in it.
-        twins = [w for w in windows if w.title == best.title and offset(w) == offset(best)]
-        if twins[1:] and not _is_current(process, frame, deadline):
-            raise NotReady(
-                f'the window "{frame["title"]}" cannot be told from one of the same title, place '
-                "and size unless it is in front",
-                "close the other one first, or give their documents different names",
-            )
+    # On Wayland, all windows have the same place.
+    margin = _ALIKE if process.x.is_wayland else 1
+    twins = [w for w in windows if w.title == best.title and offset(w) - offset(best) < margin]
+    if twins[1:]:
+        best = _twin_in_front(process, frame, twins, deadline)
     if offset(best) > _MOST_DECORATION and best.viewable:
         raise NotReady(
             f'the window "{frame["title"]}" is not on the screen where the app says it is',
@@ -56,15 +47,15 @@ def window_like(process: AppProcess, frame: dict[str, Any] | None, deadline: Dea
 def _twin_in_front(
     process: AppProcess, frame: dict[str, Any], twins: list[TopLevel], deadline: Deadline
 ) -> TopLevel:
-    is_current = _is_current(process, frame, deadline)
-    if is_current and process.x.windows.active(deadline) == twins[-1].id:
-        return twins[-1]
-    raise NotReady(
-        f'on Wayland, the window "{frame["title"]}" cannot be told from one of the same '
-        "title and size unless it is in front"
-    )
-
-
-def _is_current(process: AppProcess, frame: dict[str, Any], deadline: Deadline) -> bool:
+    """Input goes to the upper one of look-alikes, so that must be the one that is meant."""
     current = process.ask("windows", deadline)["current"]
-    return bool(current and current["handle"] == frame["handle"])
+    is_current = current and current["handle"] == frame["handle"]
+    is_wayland = process.x.is_wayland
+    if is_current and (not is_wayland or process.x.windows.active(deadline) == twins[-1].id):
+        return twins[-1]
+    alike = "title and size" if is_wayland else "title, place and size"
+    raise NotReady(
+        f'the window "{frame["title"]}" cannot be told from one of the same {alike} '
+        "unless it is in front",
+        "close the other one first, or give their documents different names",
+    )
