@@ -172,7 +172,13 @@ class Windows:
         """
         if not self.can_ping(window_id, deadline):
             pid = self.pid_of(window_id, deadline)
-            return not pid or self.await_rest(pid, deadline) or not activity.is_stopped(pid)
+            if not pid:
+                return True
+            if self.await_rest(pid, deadline):
+                # Java can sleep on input that another of its threads has taken off the socket.
+                self._x.call(lambda: self._wake(window_id), deadline)
+                self.await_rest(pid, deadline)
+            return not activity.is_stopped(pid)
         x, token = self._x, int.from_bytes(os.urandom(3))
 
         def ask() -> None:
@@ -213,6 +219,10 @@ class Windows:
             pid, deadline.within(most_wait), between=lambda: self._x.call(serve_others, deadline)
         )
 
+    def _wake(self, window_id: int) -> None:
+        """Send the window's program a message that means nothing to it."""
+        self._x.window(window_id).send_event(self._message(window_id, "_RECIPE_RUNNER_WAKE"))
+
     def _pid(self, window_id: int) -> int | None:
         """Tk and other old toolkits do not name their process, but the server knows it."""
         x = self._x
@@ -252,7 +262,7 @@ class Windows:
         self._x.window(window_id).send_event(message)
 
     def _message(self, window_id: int, kind: str, *numbers: int) -> ClientMessage:
-        data = (32, [*numbers, 0, 0, 0, 0][:5])
+        data = (32, [*numbers, 0, 0, 0, 0, 0][:5])
         return ClientMessage(window=window_id, client_type=self._x.atom(kind), data=data)
 
 
