@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 now = time.monotonic
 sleep = time.sleep
+# How often a toolkit draws.
+FRAME_SECONDS = 1 / 60
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from Xlib import X
 
 from runner.base import clock
-from runner.base.clock import Deadline
+from runner.base.clock import FRAME_SECONDS, Deadline
 from runner.base.errors import Failed
 from runner.display.pointer import BasePointer
 from runner.display.x11.connection import Connection
@@ -66,8 +66,23 @@ class Pointer(BasePointer):
         self._send(None, [(X.ButtonRelease, self._physical(_BUTTONS["left"], deadline))], deadline)
 
     def _follow(self, point: Point, window_id: int | None, deadline: Deadline) -> bool:
+        return self._drag_to(point, [window_id] if window_id else [], deadline)
+
+    def _drag_to(self, point: Point, readers: Sequence[int], deadline: Deadline) -> bool:
+        """Move, and let each of these windows act on it in turn. False if one has not in time."""
+        windows = self._windows
         self.move(*point, deadline)
-        return not window_id or self._windows.ping(window_id, deadline)
+        if readers and not windows.ping(readers[0], deadline):
+            return False
+        # GTK answers a ping at once, but keeps a move until its next frame, and lets a later move
+        # replace it. It passes the move on to the place of the drop only when it is idle.
+        clock.sleep(2 * FRAME_SECONDS)
+        for reader in readers:
+            if not windows.ping(reader, deadline):
+                return False
+            if pid := windows.pid_of(reader, deadline):
+                windows.await_rest(pid, deadline.within(_DRAG_REST_SECONDS))
+        return True
 
     def _holding(
         self, modifiers: Sequence[str], events: list[tuple[int, int]], deadline: Deadline
@@ -86,17 +101,13 @@ class Pointer(BasePointer):
         """Into another program's window, which is raised once the drag has begun."""
         self._check(end)
         windows, source = self._windows, self._windows.at(*start, deadline)
+        # The two tell each other where the pointer is, and whether a drop is welcome.
+        readers = (source.id, window_id, source.id) if source else (window_id,)
 
         def follow(*points: tuple[float, float]) -> None:
             for point in points:
-                self.move(*point, deadline)
-                # The two tell each other where the pointer is, and whether a drop is welcome.
-                for each in (source.id, window_id, source.id) if source else (window_id,):
-                    if not windows.ping(each, deadline):
-                        raise Failed(f"an application did not follow the drag in {deadline}")
-                    # GTK answers a ping at once, but passes a move on only when it is idle.
-                    if pid := windows.pid_of(each, deadline):
-                        windows.await_rest(pid, deadline.within(_DRAG_REST_SECONDS))
+                if not self._drag_to(point, readers, deadline):
+                    raise Failed(f"an application did not follow the drag in {deadline}")
 
         self._press(start, deadline)
         try:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from runner.base import clock
-from runner.base.clock import Deadline
+from runner.base.clock import FRAME_SECONDS, Deadline
 from runner.display.pointer import DOUBLE_SECONDS
 from runner.display.session import DisplaySession
 from runner.display.top_level import TopLevel
 from runner.drivers.desktop.app_process import AppProcess, content_box, fair
 from runner.drivers.desktop.boxes import intersection, point_in
-from runner.drivers.desktop.bridge_protocol import FRAME_SECONDS, element_from_wire
+from runner.drivers.desktop.bridge_protocol import element_from_wire
 from runner.drivers.desktop.swing_scrolling import scroll_by_wheel
 from runner.drivers.desktop.window_match import window_like
 from runner.drivers.driver import AppGone, NotReady

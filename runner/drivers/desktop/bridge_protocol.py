@@ -7,8 +7,6 @@ from runner.base.errors import Failed
 from runner.ui.elements import Box, Element
 from runner.ui.targets import Target, TextMatch
 
-FRAME_SECONDS = 1 / 60
-
 
 class NeedsWindows(Failed):
     """The request has done nothing yet, and is to be made again with the app's X windows."""

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from runner.base.clock import FRAME_SECONDS
 from runner.drivers.desktop.atspi.bus import Bus, connect_to_peer, first, getter, method
 from runner.drivers.desktop.atspi.link import Call, Link
 from runner.drivers.desktop.atspi.properties import PROPERTIES, CacheLifetime
 from runner.drivers.desktop.atspi.wayland_menus import OpenMenu
-from runner.drivers.desktop.bridge_protocol import FRAME_SECONDS, NeedsWindows
+from runner.drivers.desktop.bridge_protocol import NeedsWindows
 from runner.ui.elements import Box
 
 ROOT = "/org/a11y/atspi/accessible/root"

@@ -6,10 +6,10 @@ GTK3 says that a new widget is showing only once it has been laid out, and sends
 import time
 from collections.abc import Sequence
 
+from runner.base.clock import FRAME_SECONDS
 from runner.drivers.desktop.atspi.application import Application
 from runner.drivers.desktop.atspi.constants import MENUS, SHOWING, VISIBLE
 from runner.drivers.desktop.atspi.nodes import AccessibleNode
-from runner.drivers.desktop.bridge_protocol import FRAME_SECONDS
 
 # One that is added out of sight is never laid out, and costs this wait once.
 _LONGEST_WAIT_SECONDS = 1.0
