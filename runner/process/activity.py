@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +15,16 @@ _BACKGROUND_THREADS = ("C1 Compiler", "C2 Compiler", "G1 ", "VM Periodic", "Swee
 _TICK = 0.0002
 _WORKING, _STOPPED = "RD", "Tt"
 _SHARE_OF_WORK = 0.15
-# A program that has worked or made us wait for this many seconds is taken to have other work.
-_MOST_WORK, MOST_WAIT = 0.5, 5.0
+# A program that has used this many seconds of processor time is taken to have other work.
+_MOST_WORK = 0.5
+# How many seconds to wait for a rest that would help, but is not needed.
+MOST_WAIT = 5.0
+
+
+class WaitResult(Enum):
+    IDLE = auto()
+    KEEPS_WORKING = auto()
+    TIMED_OUT = auto()
 
 
 class _Thread(NamedTuple):
@@ -23,21 +32,24 @@ class _Thread(NamedTuple):
     cpu_seconds: float
 
 
-def wait_until_idle(pid: int, deadline: Deadline, *, between: Callable[[], object]) -> bool:
+def wait_until_idle(pid: int, deadline: Deadline, *, between: Callable[[], object]) -> WaitResult:
     """Wait until the program and its children sleep, and have not worked across `between`.
 
-    False at the deadline, or once they have used `_MOST_WORK` seconds of processor time. Counting
-    that, and not the clock, tells a program that never rests from one on a busy machine.
+    The wait also ends once they have used `_MOST_WORK` seconds of processor time. Counting that,
+    and not the clock, tells a program that never rests from one on a busy machine.
     """
     first = before = _threads(pid)
     while True:
         between()
         now = _threads(pid)
         is_working = any(thread.state in _WORKING for thread in (*before.values(), *now.values()))
-        if not is_working and _work_between(before, now) < _TICK and not is_stopped(pid):
-            return True
-        if deadline.passed or _work_between(first, now) > _MOST_WORK:
-            return False
+        if not is_stopped(pid):
+            if not is_working and _work_between(before, now) < _TICK:
+                return WaitResult.IDLE
+            if _work_between(first, now) > _MOST_WORK:
+                return WaitResult.KEEPS_WORKING
+        if deadline.passed:
+            return WaitResult.TIMED_OUT
         clock.sleep(0.001)
         before = now
 

@@ -11,7 +11,7 @@ from runner.display.wayland.aiming import PointerAim
 from runner.display.wayland.portal import PortalClient
 from runner.display.wayland.relay import WaylandClient, WaylandRelay
 from runner.display.wayland.surfaces import WaylandSurface
-from runner.process import activity
+from runner.process.activity import WaitResult, wait_until_idle
 
 # A window that is covered may never be asked for its next frame.
 _FRAME_SECONDS = 0.3
@@ -104,11 +104,9 @@ class WaylandWindows:
         found = self._relay.find(window_id)
         return found[0].link.pid if found else None
 
-    def await_rest(
-        self, pid: int, deadline: Deadline, most_wait: float = activity.MOST_WAIT
-    ) -> bool:
-        """Wait until a program has nothing left to do. False if it keeps working."""
-        return activity.wait_until_idle(pid, deadline.within(most_wait), between=lambda: None)
+    def await_rest(self, pid: int, deadline: Deadline) -> WaitResult:
+        """Wait until a program has nothing left to do."""
+        return wait_until_idle(pid, deadline, between=lambda: None)
 
     def _is_answered(self, client: WaylandClient, deadline: Deadline) -> bool:
         with self._relay.changed:

@@ -23,6 +23,7 @@ from runner.display.x11.keymap import Keymap
 from runner.display.x11.keysyms import NUM_LOCKED, keysym
 from runner.display.x11.windows import Windows
 from runner.display.x11.xkb import KeyboardLocks, State
+from runner.process.activity import MOST_WAIT, WaitResult
 
 logger = logging.getLogger(__name__)
 
@@ -112,7 +113,7 @@ class Keyboard:
                     ahead = symbols[done : done + _BURST]
                     mapped += len(self._map_next(keymap, ahead, done > 0, deadline))
                     if watched and self._has_borrowed:
-                        self._windows.await_rest(watched, deadline)
+                        self._comes_to_rest(watched, deadline)
                 burst = _up_to_a_move(symbols[done : min(done + most, mapped)])
                 clock.sleep(
                     min(max(0, self._last_key_at + delay - clock.now()), deadline.remaining)
@@ -127,9 +128,12 @@ class Keyboard:
                 done += len(burst)
                 if done < len(symbols) and burst[-1] in _MOVING_KEYS:
                     self._catch_up(deadline)
-                elif watched and not self._windows.await_rest(watched, deadline):
+                elif watched and not self._comes_to_rest(watched, deadline):
                     # It has other work all the time, so its rest is no sign to wait for.
                     watched = None
+
+    def _comes_to_rest(self, pid: int, deadline: Deadline) -> bool:
+        return self._windows.await_rest(pid, deadline.within(MOST_WAIT)) is WaitResult.IDLE
 
     def _pid_to_watch(self, window: int | None, deadline: Deadline) -> int | None:
         """The program that will get the keys, if it answers no ping."""

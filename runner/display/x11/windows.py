@@ -12,7 +12,7 @@ from runner.base.clock import Deadline
 from runner.display.top_level import TopLevel, WindowTraits
 from runner.display.x11.connection import Connection
 from runner.display.x11.window_traits import read_traits
-from runner.process import activity
+from runner.process.activity import WaitResult, wait_until_idle
 
 T = TypeVar("T")
 
@@ -168,17 +168,18 @@ class Windows:
         """Wait until the application has read all input sent so far; False if it has not in time.
 
         True at once for a window that has closed. Where a window does not offer to answer pings,
-        the sign is that its program has come to rest.
+        the sign is that its program has come to rest, or has done a good deal of work since.
         """
         if not self.can_ping(window_id, deadline):
             pid = self.pid_of(window_id, deadline)
             if not pid:
                 return True
-            if self.await_rest(pid, deadline):
+            result = self.await_rest(pid, deadline)
+            if result is WaitResult.IDLE:
                 # Java can sleep on input that another of its threads has taken off the socket.
                 self._x.call(lambda: self._wake(window_id), deadline)
-                self.await_rest(pid, deadline)
-            return not activity.is_stopped(pid)
+                result = self.await_rest(pid, deadline)
+            return result is not WaitResult.TIMED_OUT
         x, token = self._x, int.from_bytes(os.urandom(3))
 
         def ask() -> None:
@@ -205,19 +206,15 @@ class Windows:
     def pid_of(self, window_id: int, deadline: Deadline) -> int | None:
         return self._x.call(lambda: _unless_gone(self._pid, window_id), deadline)
 
-    def await_rest(
-        self, pid: int, deadline: Deadline, most_wait: float = activity.MOST_WAIT
-    ) -> bool:
-        """Wait until a program has nothing left to do. False if it keeps working."""
+    def await_rest(self, pid: int, deadline: Deadline) -> WaitResult:
+        """Wait until a program has nothing left to do."""
 
         def serve_others() -> None:
             # It may sleep only because it waits for the server, which answers in turns.
             self._x.display.sync()
             self._x.display.sync()
 
-        return activity.wait_until_idle(
-            pid, deadline.within(most_wait), between=lambda: self._x.call(serve_others, deadline)
-        )
+        return wait_until_idle(pid, deadline, between=lambda: self._x.call(serve_others, deadline))
 
     def _wake(self, window_id: int) -> None:
         """Send the window's program a message that means nothing to it."""

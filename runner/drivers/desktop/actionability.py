@@ -15,6 +15,7 @@ from runner.drivers.desktop.bridge_protocol import element_from_wire
 from runner.drivers.desktop.swing_scrolling import scroll_by_wheel
 from runner.drivers.desktop.window_match import window_like
 from runner.drivers.driver import AppGone, NotReady
+from runner.process.activity import WaitResult
 from runner.ui.actions import FieldCheck
 from runner.ui.elements import Box, Element
 from runner.ui.keys import Chord
@@ -243,8 +244,8 @@ class InputPreparer:
         if self.process.pid and self.process.is_libreoffice:
             # It only queues a shortcut's command, and carries it out when nothing else asks for
             # it. The next step would get ahead, and Delete would clear that step's cell.
-            end = fair(deadline)
-            if not self.x.windows.await_rest(self.process.pid, end, end.seconds) and end.passed:
+            result = self.x.windows.await_rest(self.process.pid, fair(deadline))
+            if result is WaitResult.TIMED_OUT:
                 raise self.process.frozen(deadline)
         self._input_read = clock.now()
 

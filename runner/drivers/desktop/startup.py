@@ -10,6 +10,7 @@ from runner.drivers.desktop.app_process import AppProcess, ending
 from runner.drivers.desktop.wayland_limits import USE_X11
 from runner.drivers.driver import NoAnswer
 from runner.process import activity
+from runner.process.activity import WaitResult
 from runner.process.child import ChildProcess
 
 # An app with a window that has not joined the bus by then is driven by position alone.
@@ -94,7 +95,8 @@ class _Startup:
     def _await_loading(self, window: TopLevel) -> None:
         """A window may show before its document is in it, and drop the keys that come till then."""
         process, deadline = self._process, self._deadline
-        rests = not window.pid or process.x.windows.await_rest(window.pid, deadline)
+        soon = deadline.within(activity.MOST_WAIT)
+        rests = not window.pid or process.x.windows.await_rest(window.pid, soon) is WaitResult.IDLE
         if self._had_splash or not rests:
             after_splash = deadline.seconds * _SHARE_LOADING_AFTER_SPLASH
             end = deadline.within(after_splash if self._had_splash else _LOADING)
