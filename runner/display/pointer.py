@@ -2,11 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from runner.base import clock
 from runner.base.clock import Deadline
-from runner.base.errors import Failed
+from runner.base.errors import Failed, RunnerError
 from runner.ui.elements import Point
 
 # Toolkits take two clicks for a double one within 400 ms and 5 pixels.
@@ -63,12 +64,23 @@ class BasePointer(ABC):
     def _drag(self, start: Point, end: Point, deadline: Deadline, window_id: int | None) -> None:
         """In steps, each read by the application before the next, so that none are merged."""
         (x, y), (to_x, to_y) = start, end
-        self._press(start, deadline)
-        try:
+        with self._dragging(start, deadline):
             for share in (step / _DRAG_STEPS for step in range(_DRAG_STEPS + 1)):
                 point = x + (to_x - x) * share, y + (to_y - y) * share
                 if not self._follow(point, window_id, deadline):
                     raise Failed(f"the application did not follow the drag in {deadline}")
+
+    @contextmanager
+    def _dragging(self, start: Point, deadline: Deadline) -> Iterator[None]:
+        """Hold the left button down. A drag that is broken off ends where it began."""
+        self._press(start, deadline)
+        try:
+            yield
+        except BaseException:
+            # Letting go on the way would drop into whatever lies there.
+            with suppress(RunnerError):
+                self._follow(start, None, deadline)
+            raise
         finally:
             self._release(deadline)
             self._last_click = start, clock.now()

@@ -109,17 +109,12 @@ class Pointer(BasePointer):
                 if not self._drag_to(point, readers, deadline):
                     raise Failed(f"an application did not follow the drag in {deadline}")
 
-        self._press(start, deadline)
-        try:
+        with self._dragging(start, deadline):
             follow(start, *self._beside(start, _DRAG_START_PIXELS))
             windows.activate(window_id, deadline.within(2))
             if not windows.is_at(window_id, *end, deadline):
-                self.move(*start, deadline)
                 raise Failed("the place to drop at is covered by another window")
             follow(*reversed(self._beside(end, _DROP_PIXELS)), end)
-        finally:
-            self._release(deadline)
-            self._last_click = start, clock.now()
         # The data goes over only now.
         follow(end, end)
 

@@ -32,6 +32,32 @@ window.add(button)
 window.show_all()
 Gtk.main()
 """
+STALLING = """
+import pathlib, time
+import gi
+
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+
+presses, stalls = [], [4]
+
+def stall(_, event):
+    if presses and stalls and event.x > presses[0] + 100:
+        time.sleep(stalls.pop())
+
+def release(_, event):
+    pathlib.Path("part.txt").write_text(f"{event.x - presses[0]:.0f}")
+    pathlib.Path("part.txt").rename("distance.txt")
+
+window, paper = Gtk.Window(title="Slow", default_width=600), Gtk.EventBox()
+paper.get_accessible().set_name("Paper")
+paper.connect("button-press-event", lambda _, event: presses.append(event.x))
+paper.connect("motion-notify-event", stall)
+paper.connect("button-release-event", release)
+window.add(paper)
+window.show_all()
+Gtk.main()
+"""
 
 
 def test_a_file_is_dragged_into_the_one_folder_that_was_named(run, tmp_path):
@@ -68,3 +94,20 @@ def test_another_app_hears_of_every_move_before_the_drop(run, tmp_path):
     *moves, drop = (tmp_path / "heard.txt").read_text().splitlines()
     assert len(set(moves)) == 4
     assert drop == "got Card"
+
+
+def test_a_drag_that_times_out_lets_go_where_it_began(run, tmp_path):
+    (tmp_path / "app.py").write_text(STALLING)
+    result = run(f"""
+        apps: {{app: {{launch: [{json.dumps(str(toolkit_python()))}, app.py]}}}}
+        steps:
+          - expect: {{name: Paper}}
+          - act: drag
+            target: {{name: Paper, at: [0.1, 0.5]}}
+            to: {{name: Paper, at: [0.9, 0.5]}}
+            timeout: 3s
+        finally:
+          - wait_for: {{file: distance.txt}}
+    """)
+    assert result.status == "uncertain"
+    assert (tmp_path / "distance.txt").read_text() == "0"
