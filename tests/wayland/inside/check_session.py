@@ -8,6 +8,7 @@ from runner.base.project import state_folder
 from runner.display.wayland.seat import SeatReader
 from runner.engine.options import Screens
 from tests.conformance.order_form import OrderForm, toolkit_python
+from tests.drivers.desktop import test_drag_and_drop
 from tests.guard import test_shared_display
 from tests.human.person import Person
 from tests.recipes.test_invoice import OPEN_INVOICES, booked
@@ -47,6 +48,10 @@ def test_the_invoice_example_books_into_homebank(run, recipes):
     result = run(recipes / "invoice.yaml")
     assert result.status == "passed", str(result.error)
     assert booked(recipes) == sorted(OPEN_INVOICES)
+
+
+def test_a_file_is_dragged_into_a_folder(run, tmp_path):
+    test_drag_and_drop.test_a_file_is_dragged_into_the_one_folder_that_was_named(run, tmp_path)
 
 
 def with_own_window(run, gnome, supervisor, form, step, *, stays_on_top=False):
