@@ -7,8 +7,8 @@ import socket
 import stat
 import struct
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Protocol
 
 from runner.base.errors import Failed
@@ -39,11 +39,22 @@ class _Outlet:
         self.channel = channel
         self.data = bytearray()
         self.descriptors: list[int] = []
+        self._is_held = False
         self._queue: queue.SimpleQueue[tuple[bytes, list[int]] | None] = queue.SimpleQueue()
         threading.Thread(target=self._write, name="Wayland out", daemon=True).start()
 
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """All that is added within this block goes out together, at its end."""
+        self._is_held = True
+        try:
+            yield
+        finally:
+            self._is_held = False
+        self.flush()
+
     def flush(self) -> None:
-        if self.data:
+        if self.data and not self._is_held:
             self._queue.put((bytes(self.data), self.descriptors))
             self.data, self.descriptors = bytearray(), []
 
@@ -167,15 +178,17 @@ class RelayLink:
     ) -> None:
         self._arrived = descriptors
         names = EVENT_NAMES if sink is self._app else REQUEST_NAMES
-        for each in messages:
-            name = names.get((self._interfaces.get(each.object, ""), each.opcode))
-            if each.object in self._own:
-                self._own[each.object](name or "", each)
-            elif not (name and self._keeps_back(name, each)):
-                sink.data += bytes(each)
-        sink.descriptors += self._arrived
+        # A reader may add a message, and which descriptors go on is known only at the end. A
+        # program that gets a message ahead of its descriptor drops the connection.
+        with sink.batch():
+            for each in messages:
+                name = names.get((self._interfaces.get(each.object, ""), each.opcode))
+                if each.object in self._own:
+                    self._own[each.object](name or "", each)
+                elif not (name and self._keeps_back(name, each)):
+                    sink.data += bytes(each)
+            sink.descriptors += self._arrived
         self._arrived = []
-        sink.flush()
 
     def _keeps_back(self, name: str, passing: WireMessage) -> bool:
         if name in CREATES:
