@@ -15,6 +15,8 @@ from runner.display.wayland.surfaces import WaylandSurface
 from runner.display.wayland.window_search import WindowPlace, WindowSearch
 
 _TOLERANCE = 0.51
+# Two searches for a window that stands still differ only by rounding.
+_STILL = 0.05
 _DRAG_SECONDS = 0.3
 
 
@@ -31,10 +33,13 @@ class PointerAim:
         place = self._places.get(self._window().id)
         if place and (surface := self._try(place, x, y)):
             return surface
-        # It is new, or has been moved.
-        place = self._find(deadline)
-        if surface := self._try(place, x, y):
-            return surface
+        # It is new, or has been moved. While it opens, it is found a little off its place.
+        while True:
+            before, place = place, self._find(deadline)
+            if surface := self._try(place, x, y):
+                return surface
+            if deadline.passed or (before and math.dist(before, place) < _STILL):
+                break
         is_shared = self._cursor.can_reach(place.on_screen(x, y))
         why = "another window covers it" if is_shared else "it is off the shared screen"
         raise NotReady(f"the pointer does not reach that place in the window: {why}")
