@@ -1,6 +1,7 @@
 """A look at an app takes time, and a person goes on working while it is taken."""
 
 import json
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 
 from runner.authoring.recipe_writer import RecipeDraft
 from runner.base.bundled import bundled
-from runner.display.x11 import XSession
+from runner.display.x11 import XSession, input_monitor
 from runner.drivers.desktop.boxes import point_in
 from runner.recorder.step_builder import StepBuilder
 from runner.session.hosts import DriverHosts
@@ -154,6 +155,26 @@ def test_the_default_of_a_form_that_was_reset_is_not_taken_for_the_value(recordi
     recording.click(role="button", name="Add")
     eventually(lambda: recording.find(label="Amount").value == "0.00")
     assert recording.steps()[0] == {"act": "fill", "target": "Amount", "value": read + unread}
+
+
+def test_a_click_that_is_heard_late_still_counts_against_the_reading(recording, monkeypatch):
+    recording.click(label="Amount")
+    recording.press("Ctrl+A")
+    recording.type("-86.4")
+    recording.look()
+    with recording.heard():
+        recording.type("0")
+    read_input = input_monitor.read_input
+
+    def as_on_a_busy_machine(*arguments):
+        time.sleep(1)
+        return read_input(*arguments)
+
+    monkeypatch.setattr(input_monitor, "read_input", as_on_a_busy_machine)
+    recording.click(role="button", name="Add")
+    eventually(lambda: recording.find(label="Amount").value == "0.00")
+    recording.look()
+    assert recording.steps()[0] == {"act": "fill", "target": "Amount", "value": "-86.40"}
 
 
 def test_the_same_value_typed_over_a_selection_is_not_doubled(recording):

@@ -26,15 +26,20 @@ _FOR_EVER = 30 * 24 * 3600
 _INPUT_KINDS = (X.KeyPress, X.ButtonPress, X.ButtonRelease)
 # XInput 2 wraps its events in this one, and numbers keys and buttons as the core does.
 _GENERIC = 35
+_NOTHING = {
+    **dict.fromkeys(("device_events", "delivered_events"), (0, 0)),
+    **dict.fromkeys(("core_requests", "core_replies", "errors"), (0, 0)),
+    **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
+    **dict.fromkeys(("client_started", "client_died"), False),
+}
 _RANGES = [
-    {
-        "device_events": (X.KeyPress, X.ButtonRelease),
-        "delivered_events": (X.KeyPress, _GENERIC),
-        **dict.fromkeys(("core_requests", "core_replies", "errors"), (0, 0)),
-        **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
-        **dict.fromkeys(("client_started", "client_died"), False),
-    }
+    _NOTHING
+    | {"device_events": (X.KeyPress, X.ButtonRelease), "delivered_events": (X.KeyPress, _GENERIC)}
 ]
+# A request that does nothing, and so can mark a place in what is recorded. It is four bytes long.
+_NO_OPERATION, _MARK_BYTES = 127, 4
+_MARK_RANGES = [_NOTHING | {"core_requests": (_NO_OPERATION, _NO_OPERATION)}]
+_FLUSH_SECONDS = 0.01
 # Kind, key or button, time, window, x, y and modifiers.
 _CORE = struct.Struct("=BB2xI4xI4xhh4xH2x")
 # Extension, kind, time, key or button, and window.
@@ -52,6 +57,8 @@ class InputMonitor:
         self._undelivered: deque[RawInput] = deque(maxlen=_MOST_UNDELIVERED)
         self._unheard_before: set[RawInput] = set()
         self._listening = threading.Event()
+        self._marks_sent = self._marks_heard = 0
+        self._mark_came = threading.Condition()
         self._known = set(windows)
         self._x = x = Connection(env, Deadline.after(_PATIENCE))
         if "RECORD" not in x.extensions:
@@ -91,6 +98,21 @@ class InputMonitor:
                 found.append(given)
         return found
 
+    def catch_up(self) -> None:
+        """Wait until `heard` has all input so far. An app may act on a click before it is heard."""
+        x, deadline = self._x, Deadline.after(_PATIENCE)
+        x.call(x.display.no_operation, deadline)
+        self._marks_sent += 1
+        while not deadline.passed:
+            # The server holds back what it has recorded until it next answers somebody.
+            x.call(x.display.sync, Deadline.after(_PATIENCE))
+            with self._mark_came:
+                if self._mark_came.wait_for(
+                    lambda: self._marks_heard >= self._marks_sent, _FLUSH_SECONDS
+                ):
+                    return
+        raise Unavailable(f"display {x.name} has stopped reporting its input")
+
     def close(self) -> None:
         self._record_connection.close()
         self._x.close()
@@ -101,6 +123,8 @@ class InputMonitor:
         self._xinput = extension and extension.major_opcode
         self._delete = self._x.atom("WM_DELETE_WINDOW")
         self._context = display.record_create_context(0, list(self._known), _RANGES)
+        itself = display.display.info.resource_id_base
+        display.record_register_clients(self._context, 0, [itself], _MARK_RANGES)
         display.sync()
 
     def _listen(self) -> None:
@@ -114,6 +138,10 @@ class InputMonitor:
 
     def _receive(self, reply: Any) -> None:
         self._listening.set()
+        if reply.category == record.FromClient:
+            with self._mark_came:
+                self._marks_heard += len(reply.data) // _MARK_BYTES
+                self._mark_came.notify_all()
         data = reply.data if reply.category == record.FromServer else b""
         for start in range(0, len(data), _CORE.size):
             event = data[start : start + _CORE.size]

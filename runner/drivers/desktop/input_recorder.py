@@ -42,7 +42,7 @@ class DesktopInputRecorder:
         yield from self._noting_values(self._step(looking=False))
 
     def last_events(self) -> Iterator[input_events.Event]:
-        self._inputs += self._monitor.heard()
+        self._hear_all()
         yield from self._noting_values(self._step(looking=True))
         yield from self._noting_values(self._last_input())
 
@@ -70,6 +70,7 @@ class DesktopInputRecorder:
         except (NoAnswer, NotReady):
             self._stale = True
         except AppGone:
+            self._monitor.catch_up()
             self._inputs += self._monitor.heard(_MOMENT_SECONDS)
             # To close the last window is to end the recording.
             while self._inputs and self._inputs[-1].kind in ("close", "move"):
@@ -123,5 +124,9 @@ class DesktopInputRecorder:
             yield from self._interpreter.interpret(self._inputs.popleft())
 
     def _is_quiet(self) -> bool:
-        self._inputs += self._monitor.heard()
+        self._hear_all()
         return all(event.kind in ("move", "wheel") for event in self._inputs)
+
+    def _hear_all(self) -> None:
+        self._monitor.catch_up()
+        self._inputs += self._monitor.heard()
