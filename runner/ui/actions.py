@@ -65,7 +65,8 @@ class ActionResult:
     error_answer: str | None = None
     # That error may have come after the work was done, so no `expect` can confirm a commit.
     doubtful: bool = False
-    # A fill read back differently. Says both texts, unless the field is a password's.
+    # It seems not to have worked, as when a fill reads back differently. An `expect` overrules
+    # this. The text holds no password.
     misread: str | None = None
     # The field turned out to be a combo box, which may show a choice in words of its own.
     used_list: bool = False

@@ -9,7 +9,7 @@ from runner.ui import roles
 
 _PARTS = (
     "tree roles text labels suspects find describe reading changes pointing forms typing painted"
-    " widgets popups rereading pasting"
+    " widgets popups picking rereading pasting"
     " names cells lines sweep halves copies headers columns tables regions undrawn pagers"
 )
 

@@ -82,6 +82,61 @@ def test_text_that_names_no_option_is_not_submitted(play, site, html, submit):
     assert site.posts == []
 
 
+def with_script(html, script):
+    return f"{html}<script>{script}</script>"
+
+
+def redrawn_by_press(html, *, once):
+    """As a late answer to the search does, if it comes between the press and the release."""
+    redraw = 'offers.addEventListener("mousedown", () => (offers.innerHTML += ""), {once: %s})'
+    return with_script(html, redraw % str(once).lower())
+
+
+ROLELESS = searchable("", '<div data-name="${name}">${name}</div>', attributes="")
+CHOOSE = ["{act: fill, fields: {Supplier: Acme}", "{act: select, target: Supplier, value: Acme"]
+
+
+@pytest.mark.parametrize("step", CHOOSE)
+@pytest.mark.parametrize("html", [LIST, ROLELESS], ids=["list box", "no roles"])
+def test_an_option_that_is_redrawn_during_the_click_is_clicked_again(play, site, html, step):
+    play(redrawn_by_press(html, once=True), f"- {step}}}\n{SAVE}")
+    assert site.posts[0].form == {"supplier": "Acme"}
+
+
+STRAY_LIST = """box.oninput = () => {
+  box.oninput = null;
+  document.body.insertAdjacentHTML("beforeend", "<ul role=listbox><li role=option>Acme</ul>");
+}"""
+CLOSING_ON_BLUR = "box.onblur = () => setTimeout(() => (offers.hidden = true), 200)"
+
+
+@pytest.mark.parametrize("step", CHOOSE)
+@pytest.mark.parametrize(
+    "html",
+    [
+        redrawn_by_press(LIST, once=False),
+        with_script(redrawn_by_press(SCRIPTED, once=False), CLOSING_ON_BLUR),
+        with_script(LIST, "offers.onclick = null"),
+        with_script(SCRIPTED.replace("aria-controls=offers", ""), STRAY_LIST),
+    ],
+    ids=["always redrawn", "redrawn and closed", "ignored", "another list"],
+)
+def test_the_text_of_a_search_does_not_pass_for_a_choice(play, site, html, step):
+    message = play(html, f"- {step}, timeout: 3s}}\n{SAVE}", status="failed").error.message
+    assert "did not take the option" in message or "none of its options was chosen" in message
+    assert site.posts == []
+
+
+@pytest.mark.parametrize("html", [LIST, SCRIPTED], ids=["hidden input", "script"])
+def test_a_list_that_acts_on_the_press_gets_one_press(play, told, html):
+    on_press = """offers.onmousedown = (event) => {
+      tell(chosen.value = event.target.dataset.name);
+      offers.innerHTML = "";
+    }"""
+    play(with_script(html, on_press), "- {act: select, target: Supplier, value: Acme}")
+    assert told() == ["Acme"]
+
+
 def test_fill_with_one_value_leaves_free_text(play, site):
     play(SCRIPTED, f"- {{act: fill, target: Supplier, value: Globex}}\n{SAVE}")
     assert len(site.posts) == 1

@@ -57,6 +57,26 @@ def test_a_button_that_is_redrawn_just_before_the_click_still_gets_it(opened, si
     assert told() == ["redrawn", "save"]
 
 
+def test_a_button_that_is_redrawn_between_press_and_release_stops_the_run(play, told):
+    result = play(
+        """<p onmousedown="tell('press'); innerHTML += ''"><button onclick="tell('add')">Add""",
+        "- {act: click, target: Add}",
+        status="failed",
+    )
+    assert "got no click" in result.error.message
+    assert told() == ["press"]
+
+
+def test_a_control_that_acts_on_the_press_and_is_redrawn_passes(play, told):
+    play(
+        """<p onmousedown="tell('bold'); innerHTML = '<button aria-pressed=true>Bold</button>'">
+          <button aria-pressed=false>Bold</button></p>
+        <p onmousedown="tell('add'); innerHTML += '<i>Added</i>'"><button>Add</button></p>""",
+        "[{act: click, target: Bold}, {act: click, target: Add, expect: Added}]",
+    )
+    assert told() == ["bold", "add"]
+
+
 def test_a_slow_answer_gets_one_request_and_the_next_step_sees_the_new_page(play, site):
     def second(_request):
         site.closing.wait(3)

@@ -9,7 +9,7 @@ const CALLS = {
   ...{ forKeys, focus, giveFocus, planFill, planSegments, setWhole, misread },
   ...{ planSelect, selectNative, choice, chosenBesides },
   ...{ frontAgrees, beginChoice, findOption, scrollToOption, comboState, openerOf, removerOf },
-  ...{ keepsText, noteUnmatched, readFields, fieldsAfterPress, withhold },
+  ...{ keepsText, noteUnmatched, doubtAboutPick, readFields, fieldsAfterPress, withhold },
   ...{ holdSubmission, stopHolding, resumeSubmission },
   ...{ focusedFrame, watchPaste, pasteOutcome, endPaste },
   read: (number, what, name) =>

@@ -246,10 +246,21 @@ const PRESS_EVENTS = words(
   "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu",
 );
 let guarded = null;
+// Whether the last press made no click, because what it landed on was gone by the release.
+let wasClickLost = false;
+
+// A control that looks as before has been redrawn. Any other change may be the press's own doing.
+function isRedrawnAt(hit, element, text) {
+  const twin = closest(hit, (up) => up.localName === element.localName && up.textContent === text);
+  if (!twin || element.isConnected || isChosen(twin) || isExpanded(twin)) return false;
+  return ["button", "link", ...OPTION_ROLES].includes(roleOf(twin));
+}
 
 // Says whether the fields must be read between the press and the release.
 function guard(element, fields) {
   release();
+  wasClickLost = false;
+  const text = element.textContent;
   const watched = !!fields && !needsNoWatch(element, fields);
   const state = { element, missed: null, withheld: null, listeners: new AbortController() };
   const check = (event) => {
@@ -262,6 +273,12 @@ function guard(element, fields) {
     // Decided once, since the first event of the release may itself reset the form.
     if (event.type === "pointerup") state.withheld ??= !!hasChangedSincePress?.();
     if (event.type === "click" && fields) stopWatchingReactions();
+    if (event.type === "pointerdown") state.pressed = hit;
+    if (event.type === "pointerup") {
+      wasClickLost = !!state.pressed && !state.pressed.isConnected;
+      state.redrawn = wasClickLost && isRedrawnAt(hit, element, text);
+    }
+    if (event.type === "click" && reaches(hit, element)) wasClickLost = false;
     if (!state.missed && !state.withheld) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -283,9 +300,9 @@ function withhold() {
   guarded.withheld = true;
 }
 
-// Why the click was held back, "missed" or "withheld", if it was.
+// Why the page got no click, if that is known: "missed", "withheld" or "redrawn".
 function release() {
-  const reason = ["missed", "withheld"].find((each) => guarded?.[each]) ?? null;
+  const reason = ["missed", "withheld", "redrawn"].find((each) => guarded?.[each]) ?? null;
   afterPress = hasChangedSincePress = null;
   guarded?.listeners.abort();
   guarded = null;

@@ -319,12 +319,15 @@ function isUnchosen(entry) {
 function noteUnmatched(number) {
   const entry = textEntryOf(comboBoxOf(number));
   const typing = typedInto.get(entry);
-  const isSent = !!(entry.name && entry.form);
+  if (!typing) return;
   const isSearch = !!closest(entry, (up) => roleOf(up) === "search");
   // Date pickers call themselves combo boxes too.
   const opensCalendar = entry.ariaHasPopup === "dialog" || DATE_OR_TIME.test(exactValue(entry));
-  if (typing && !isSent && !isSearch && !opensCalendar) typing.unmatched = exactValue(entry);
+  if (!sendsOwnText(entry) && !isSearch && !opensCalendar) typing.unmatched = exactValue(entry);
 }
+
+/** @param {HTMLInputElement} entry */
+const sendsOwnText = (entry) => !!(entry.name && entry.form);
 
 /**
  * A list that keeps its choice in a script looks just like one that takes any text.

@@ -26,6 +26,11 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+_REDRAWN = (
+    "the page redrew it between the press and the release, and so got no click\n"
+    "first wait for the page to finish updating; if it acts on the press alone, add an expect"
+)
+
 
 class ActionFailed(Exception):
     """The action is known not to have worked. The text goes on from the element's name."""
@@ -78,10 +83,11 @@ class ActionContext:
         *,
         text: str | None = None,
         seconds: float = math.inf,
-    ) -> None:
+    ) -> ActionResult | None:
         """Click the action's element as the action says, or plainly click a part of it.
 
-        With `text`, the part is clicked only while it still shows that text.
+        With `text`, the part is clicked only while it still shows that text. There is a result only
+        if the page got the press and no click. It may act on a press, so that is not repeated here.
         """
         action = self.action if ref is None else Action(verb="click")
         needs = self._identity() if ref is None else {"text": text}
@@ -89,7 +95,7 @@ class ActionContext:
         keys = (*action.modifiers, *modifiers)
         attempts = itertools.count()
 
-        async def attempt() -> None:
+        async def attempt() -> ActionResult | None:
             target = ref or self.ref
             watch = await FieldWatch.of(self.tabs, action.field_check, target.document)
             # `prepare` has only just seen the action's own element at rest.
@@ -110,14 +116,17 @@ class ActionContext:
                 else:
                     await self.page.mouse.click(*point, button=button, click_count=action.clicks)
             with ignoring(logger, "confirming where a click landed", StaleDocument):
-                held_back = await target.document.call("release")
-                if held_back == "missed":
+                no_click = await target.document.call("release")
+                if no_click == "missed":
                     raise NotReady("was not clicked, since something else came under the pointer")
-                if held_back:
+                if no_click == "withheld":
                     cause = difference or "a field that was set changed at that moment"
                     raise ActionFailed(f"was pressed and not released, since {cause}")
+                if no_click == "redrawn" and (button, action.clicks) == ("left", 1):
+                    return ActionResult(misread=_REDRAWN)
+            return None
 
-        await self.retry_until_ready(attempt, seconds)
+        return await self.retry_until_ready(attempt, seconds)
 
     async def follow_redraw(self) -> bool:
         """A live page may swap the element for its twin between preparing and sending."""

@@ -25,6 +25,8 @@ _OPENING_SECONDS = 0.3
 # A list that has not changed for this long, with no request under way, has had its say.
 _QUIET_SECONDS = 0.8
 _MOST_LISTED = 12
+# A list that is redrawn between the press and the release gets no click, so it is clicked again.
+_MOST_CLICKS = 3
 
 Offer = dict[str, Any]
 
@@ -72,9 +74,10 @@ class _ComboBox:
                 await self._ask("noteChosen")
                 await self.close()
             elif not (offer["chosen"] and offer["many"]):
-                await self._click_option(item, offer)
-                if complaint := await self._confirm(item, offer, before):
-                    return ActionResult(misread=f"{self.context.action.element} {complaint}")
+                complaint = await self._pick(item, offer, before)
+                if complaint := complaint or await self._confirm(item, offer, before):
+                    misread = f"{self.context.action.element} {complaint}"
+                    return ActionResult(misread=misread, used_list=True)
         # The choice may have led to another page, or taken the field away.
         with ignoring(logger, "finishing a choice", StaleDocument, NotReady):
             await self._finish(items, at_first or [])
@@ -186,6 +189,36 @@ class _ComboBox:
         await self._ask("focus", "end")
         return True
 
+    async def _pick(self, item: str, offer: Offer, before: Offer) -> str | None:
+        """Click the option until the page gets a click. Says so if that click came to nothing."""
+        for _ in range(_MOST_CLICKS):
+            await self._click_option(item, offer)
+            doubt = await self._doubt_about_pick(item) if before["showsChoice"] else None
+            if doubt is None:
+                return None
+            if doubt == "ignored" or not (offer := await self._look(item))["option"]:
+                break
+        await self._ask("noteUnmatched")
+        cause = ", since its list kept being redrawn" if doubt == "lost" else ""
+        return f"did not take the option {quote(item)}{cause}"
+
+    async def _doubt_about_pick(self, item: str) -> str | None:
+        """See page/picking.js. The page gets some time to dispel the doubt."""
+        patience = self._time_to_react()
+        soon = patience.within(_OPENING_SECONDS)
+        # The choice may have led to another page, or taken the field away.
+        with ignoring(logger, "following a click on an option", StaleDocument, NotReady):
+            while True:
+                doubt: str | None = await self.context.ref.call("doubtAboutPick", item)
+                is_lost = doubt == "lost" and soon.passed and not self.requests
+                if doubt is None or is_lost or patience.passed:
+                    return doubt
+                await self.context.tabs.next_change(patience.within(0.1))
+        return None
+
+    def _time_to_react(self) -> Deadline:
+        return self.context.deadline.within(min(3, self.context.deadline.remaining * 0.7))
+
     async def _click_option(self, item: str, offer: Offer) -> None:
         # A list that is still loading replaces its options, or gives them other texts.
         while True:
@@ -203,7 +236,7 @@ class _ComboBox:
     async def _confirm(self, item: str, offer: Offer, before: Offer) -> str | None:
         """Why the option does not seem to have been taken; None if it was."""
         others = set(offer["offered"]) - set(offer["names"])
-        patience = self.context.deadline.within(min(3, self.context.deadline.remaining * 0.7))
+        patience = self._time_to_react()
         closing = patience.within(_OPENING_SECONDS)
         while True:
             try:

@@ -6,6 +6,7 @@ from runner.drivers.browser.documents import ElementRef
 from runner.drivers.browser.search import find_in
 from runner.drivers.browser.verbs.base import ActionContext, ActionFailed, VerbHandler, aim
 from runner.drivers.driver import NotReady
+from runner.ui.actions import ActionResult
 from runner.ui.elements import Element
 from runner.ui.targets import Target, TextMatch, quote
 
@@ -65,7 +66,7 @@ async def _open(context: ActionContext, parent: ElementRef, name: str) -> Elemen
     return await context.retry_until_ready(appeared, 2)
 
 
-async def _send(context: ActionContext) -> None:
+async def _send(context: ActionContext) -> ActionResult | None:
     first, *rest = context.action.items
     entry = await context.retry_until_ready(partial(_entry, context, first))
     try:
@@ -74,7 +75,7 @@ async def _send(context: ActionContext) -> None:
     except ActionFailed:
         await context.page.keyboard.press("Escape")
         raise
-    await context.click(entry)
+    return await context.click(entry)
 
 
 VERBS = {"menu": VerbHandler(_prepare, _send)}
