@@ -93,11 +93,16 @@ def redrawn_by_press(html, *, once):
 
 
 ROLELESS = searchable("", '<div data-name="${name}">${name}</div>', attributes="")
+# The form of ARIA 1.1, in which the role is on an element around the input.
+WRAPPED = LIST.replace(
+    "<input id=box role=combobox aria-controls=offers>",
+    "<span role=combobox><input id=box aria-autocomplete=list aria-controls=offers></span>",
+)
 CHOOSE = ["{act: fill, fields: {Supplier: Acme}", "{act: select, target: Supplier, value: Acme"]
 
 
 @pytest.mark.parametrize("step", CHOOSE)
-@pytest.mark.parametrize("html", [LIST, ROLELESS], ids=["list box", "no roles"])
+@pytest.mark.parametrize("html", [LIST, ROLELESS, WRAPPED], ids=["list box", "no roles", "wrapped"])
 def test_an_option_that_is_redrawn_during_the_click_is_clicked_again(play, site, html, step):
     play(redrawn_by_press(html, once=True), f"- {step}}}\n{SAVE}")
     assert site.posts[0].form == {"supplier": "Acme"}

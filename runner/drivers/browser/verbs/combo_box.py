@@ -191,9 +191,10 @@ class _ComboBox:
 
     async def _pick(self, item: str, offer: Offer, before: Offer) -> str | None:
         """Click the option until the page gets a click. Says so if that click came to nothing."""
+        can_tell = before["showsChoice"] or before["editable"]
         for _ in range(_MOST_CLICKS):
             await self._click_option(item, offer)
-            doubt = await self._doubt_about_pick(item) if before["showsChoice"] else None
+            doubt = await self._doubt_about_pick(item) if can_tell else None
             if doubt is None:
                 return None
             if doubt == "ignored" or not (offer := await self._look(item))["option"]:
