@@ -98,13 +98,16 @@ WRAPPED = LIST.replace(
     "<input id=box role=combobox aria-controls=offers>",
     "<span role=combobox><input id=box aria-autocomplete=list aria-controls=offers></span>",
 )
-CHOOSE = ["{act: fill, fields: {Supplier: Acme}", "{act: select, target: Supplier, value: Acme"]
+CHOOSE = [
+    pytest.param("- {act: fill, fields: {Supplier: Acme}}", id="fields"),
+    pytest.param("- {act: select, target: Supplier, value: Acme}", id="select"),
+]
 
 
 @pytest.mark.parametrize("step", CHOOSE)
 @pytest.mark.parametrize("html", [LIST, ROLELESS, WRAPPED], ids=["list box", "no roles", "wrapped"])
 def test_an_option_that_is_redrawn_during_the_click_is_clicked_again(play, site, html, step):
-    play(redrawn_by_press(html, once=True), f"- {step}}}\n{SAVE}")
+    play(redrawn_by_press(html, once=True), f"{step}\n{SAVE}")
     assert site.posts[0].form == {"supplier": "Acme"}
 
 
@@ -127,7 +130,7 @@ CLOSING_ON_BLUR = "box.onblur = () => setTimeout(() => (offers.hidden = true), 2
     ids=["always redrawn", "redrawn and closed", "ignored", "another list"],
 )
 def test_the_text_of_a_search_does_not_pass_for_a_choice(play, site, html, step):
-    message = play(html, f"- {step}, timeout: 3s}}\n{SAVE}", status="failed").error.message
+    message = play(html, f"{step}\n{SAVE}", status="failed").error.message
     assert "did not take the option" in message or "none of its options was chosen" in message
     assert site.posts == []
 

@@ -1,6 +1,6 @@
 // Whether the click on an option had any effect. The text of a search looks just like a choice.
 
-/** @type {{option: Element, before: string, isTied: boolean, wasRedrawn: boolean} | null} */
+/** @type {{option: Element, before: string, isTied: boolean} | null} */
 let picking = null;
 
 /**
@@ -19,7 +19,7 @@ function signsOfChoice(field) {
  */
 function notePicking(field, option) {
   const isTied = popupsOf(field).some((popup) => isInside(option, popup));
-  picking = { option, before: signsOfChoice(field), isTied, wasRedrawn: false };
+  picking = { option, before: signsOfChoice(field), isTied };
 }
 
 /**
@@ -33,13 +33,12 @@ function doubtAboutPick(number, item) {
   const entry = textEntryOf(field);
   const { option, before, isTied } = picking;
   if (signsOfChoice(field) !== before) return null;
-  if (wasClickLost) {
+  if (lostClick) {
     const [twin] = optionsNamed(popupOptions(field), item);
-    picking.wasRedrawn ||= !!twin;
     // A list may act on the press, and a second click could take that choice away.
     if (twin) return isInMultiple(twin) && isChosen(twin) ? null : "lost";
     // The press took the focus from the field, and that may have closed the redrawn list since.
-    return isTypedInto(entry) && (picking.wasRedrawn || isUnchosen(entry)) ? "ignored" : null;
+    return isTypedInto(entry) && (lostClick.wasRedrawn || isUnchosen(entry)) ? "ignored" : null;
   }
   if (!isTypedInto(entry) || !option.isConnected || !isDrawn(option)) return null;
   // A list that has no tie to the field may be another one, which turned up at the same time.

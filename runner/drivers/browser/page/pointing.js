@@ -246,21 +246,23 @@ const PRESS_EVENTS = words(
   "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu",
 );
 let guarded = null;
-// Whether the last press made no click, because what it landed on was gone by the release.
-let wasClickLost = false;
+// Set if the last press made no click, because what it landed on was gone by the release.
+// `wasRedrawn` says that a twin had taken its place.
+let lostClick = null;
 
-// A control that looks as before has been redrawn. Any other change may be the press's own doing.
-function isRedrawnAt(hit, element, text) {
-  const twin = closest(hit, (up) => up.localName === element.localName && up.textContent === text);
-  if (!twin || element.isConnected || isChosen(twin) || isExpanded(twin)) return false;
-  return ["button", "link", ...OPTION_ROLES].includes(roleOf(twin));
-}
+// A control that has become chosen or expanded has acted on the press itself.
+const awaitsClick = (control) =>
+  ["button", "link", ...OPTION_ROLES].includes(roleOf(control)) &&
+  !isChosen(control) &&
+  !isExpanded(control);
 
 // Says whether the fields must be read between the press and the release.
 function guard(element, fields) {
   release();
-  wasClickLost = false;
+  lostClick = null;
   const text = element.textContent;
+  const isTwin = (each) =>
+    !element.isConnected && each.localName === element.localName && each.textContent === text;
   const watched = !!fields && !needsNoWatch(element, fields);
   const state = { element, missed: null, withheld: null, listeners: new AbortController() };
   const check = (event) => {
@@ -274,11 +276,12 @@ function guard(element, fields) {
     if (event.type === "pointerup") state.withheld ??= !!hasChangedSincePress?.();
     if (event.type === "click" && fields) stopWatchingReactions();
     if (event.type === "pointerdown") state.pressed = hit;
-    if (event.type === "pointerup") {
-      wasClickLost = !!state.pressed && !state.pressed.isConnected;
-      state.redrawn = wasClickLost && isRedrawnAt(hit, element, text);
+    if (event.type === "pointerup" && state.pressed && !state.pressed.isConnected) {
+      const twin = closest(hit, isTwin);
+      lostClick = { wasRedrawn: !!twin };
+      state.redrawn = !!twin && awaitsClick(twin);
     }
-    if (event.type === "click" && reaches(hit, element)) wasClickLost = false;
+    if (event.type === "click" && reaches(hit, element)) lostClick = null;
     if (!state.missed && !state.withheld) return;
     event.preventDefault();
     event.stopImmediatePropagation();
