@@ -125,19 +125,24 @@ CLOSING_ON_BLUR = "box.onblur = () => setTimeout(() => (offers.hidden = true), 2
         redrawn_by_press(LIST, once=False),
         with_script(redrawn_by_press(SCRIPTED, once=False), CLOSING_ON_BLUR),
         with_script(LIST, "offers.onclick = null"),
+        with_script(LIST, 'offers.onclick = () => (offers.innerHTML += "")'),
         with_script(SCRIPTED.replace("aria-controls=offers", ""), STRAY_LIST),
     ],
-    ids=["always redrawn", "redrawn and closed", "ignored", "another list"],
+    ids=["always redrawn", "redrawn and closed", "ignored", "ignored and redrawn", "another list"],
 )
 def test_the_text_of_a_search_does_not_pass_for_a_choice(play, site, html, step):
     message = play(html, f"{step}\n{SAVE}", status="failed").error.message
-    assert "did not take the option" in message or "none of its options was chosen" in message
+    assert '"Supplier"' in message and "option" in message
     assert site.posts == []
 
 
 @pytest.mark.parametrize("html", [LIST, SCRIPTED], ids=["hidden input", "script"])
 def test_a_list_that_acts_on_the_press_gets_one_press(play, told, html):
-    on_press = """offers.onmousedown = (event) => {
+    on_press = """const search = box.oninput;
+    box.oninput = () => box.value === "Acme" && search();
+    // The list comes back after the choice, as one does that searches for its new text.
+    document.onmouseup = () => box.value && search();
+    offers.onmousedown = (event) => {
       tell(chosen.value = event.target.dataset.name);
       offers.innerHTML = "";
     }"""

@@ -1,6 +1,15 @@
 // Whether the click on an option had any effect. The text of a search looks just like a choice.
 
-/** @type {{option: Element, before: string, isTied: boolean} | null} */
+/**
+ * @typedef {object} Picking
+ * @property {Element} option
+ * @property {() => Element | undefined} offered The option that has its name now.
+ * @property {string} before The signs of a choice ahead of the click.
+ * @property {boolean} isTied The field says that the option's list is its own.
+ * @property {"redrawn" | "removed" | null} lost Why the press made no click, if it made none.
+ */
+
+/** @type {Picking | null} */
 let picking = null;
 
 /**
@@ -16,31 +25,49 @@ function signsOfChoice(field) {
 /**
  * @param {Element} field
  * @param {Element} option The one that is clicked next.
+ * @param {string} item
  */
-function notePicking(field, option) {
-  const isTied = popupsOf(field).some((popup) => isInside(option, popup));
-  picking = { option, before: signsOfChoice(field), isTied };
+function notePicking(field, option, item) {
+  picking = {
+    option,
+    offered: () => optionsNamed(popupOptions(field), item)[0],
+    before: signsOfChoice(field),
+    isTied: popupsOf(field).some((popup) => isInside(option, popup)),
+    lost: null,
+  };
+}
+
+/** @param {Element} element */
+function noteLostClick(element) {
+  if (picking?.option === element) picking.lost = picking.offered() ? "redrawn" : "removed";
+}
+
+/** @param {Element} element */
+function noteClick(element) {
+  if (picking?.option === element) picking.lost = null;
 }
 
 /**
  * "lost" if the option has to be clicked again, "ignored" if the field holds only the text of the
  * search, or null if there is no such doubt.
  * @param {number} number
- * @param {string} item
  */
-function doubtAboutPick(number, item) {
+function doubtAboutPick(number) {
   const field = comboBoxOf(number);
   const entry = textEntryOf(field);
-  const { option, before, isTied } = picking;
+  const { option, before, isTied, lost } = picking;
   if (signsOfChoice(field) !== before) return null;
-  if (lostClick) {
-    const [twin] = optionsNamed(popupOptions(field), item);
-    // A list may act on the press, and a second click could take that choice away.
-    if (twin) return isInMultiple(twin) && isChosen(twin) ? null : "lost";
-    // The press took the focus from the field, and that may have closed the redrawn list since.
-    return isTypedInto(entry) && (lostClick.wasRedrawn || isUnchosen(entry)) ? "ignored" : null;
+  const offered = picking.offered();
+  const isTyped = isTypedInto(entry);
+  const isUncarried = isTyped && isUnchosen(entry);
+  // A list that acts on the press removes its options too, so a removal alone is no doubt.
+  if (lost === "redrawn" || (lost && isUncarried)) {
+    // The press took the focus from the field, which may have closed the list since.
+    if (!offered) return isTyped ? "ignored" : null;
+    // Where several can be chosen, a second click would take the choice away.
+    return isInMultiple(offered) && isChosen(offered) ? null : "lost";
   }
-  if (!isTypedInto(entry) || !option.isConnected || !isDrawn(option)) return null;
   // A list that has no tie to the field may be another one, which turned up at the same time.
-  return isUnchosen(entry) || (!isTied && !sendsOwnText(entry)) ? "ignored" : null;
+  const mayBeStray = isTyped && offered === option && !isTied && !sendsOwnText(entry);
+  return (offered && isUncarried) || mayBeStray ? "ignored" : null;
 }

@@ -246,9 +246,6 @@ const PRESS_EVENTS = words(
   "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu",
 );
 let guarded = null;
-// Set if the last press made no click, because what it landed on was gone by the release.
-// `wasRedrawn` says that a twin had taken its place.
-let lostClick = null;
 
 // A control that has become chosen or expanded has acted on the press itself.
 const awaitsClick = (control) =>
@@ -259,7 +256,6 @@ const awaitsClick = (control) =>
 // Says whether the fields must be read between the press and the release.
 function guard(element, fields) {
   release();
-  lostClick = null;
   const text = element.textContent;
   const isTwin = (each) =>
     !element.isConnected && each.localName === element.localName && each.textContent === text;
@@ -276,12 +272,13 @@ function guard(element, fields) {
     if (event.type === "pointerup") state.withheld ??= !!hasChangedSincePress?.();
     if (event.type === "click" && fields) stopWatchingReactions();
     if (event.type === "pointerdown") state.pressed = hit;
+    // A browser makes no click if what was pressed is gone by the release.
     if (event.type === "pointerup" && state.pressed && !state.pressed.isConnected) {
       const twin = closest(hit, isTwin);
-      lostClick = { wasRedrawn: !!twin };
       state.redrawn = !!twin && awaitsClick(twin);
+      noteLostClick(element);
     }
-    if (event.type === "click" && reaches(hit, element)) lostClick = null;
+    if (event.type === "click" && reaches(hit, element)) noteClick(element);
     if (!state.missed && !state.withheld) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -192,7 +192,7 @@ function findOption(number, item) {
   if (matching.length > 1) throw notReady(`has ${matching.length} options ${quoted}`);
   const [option] = matching;
   if (option && !isEnabled(option)) throw notReady(`has the option ${quoted} disabled`);
-  if (option) notePicking(field, option);
+  if (option) notePicking(field, option, item);
   const search = searchEntryOf(field);
   const isBusy = (/** @type {Element} */ each) =>
     (each.ariaBusy === "true" || roleOf(each) === "progressbar") &&

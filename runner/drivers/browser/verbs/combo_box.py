@@ -194,7 +194,7 @@ class _ComboBox:
         can_tell = before["showsChoice"] or before["editable"]
         for _ in range(_MOST_CLICKS):
             await self._click_option(item, offer)
-            doubt = await self._doubt_about_pick(item) if can_tell else None
+            doubt = await self._doubt_about_pick() if can_tell else None
             if doubt is None:
                 return None
             if doubt == "ignored" or not (offer := await self._look(item))["option"]:
@@ -203,14 +203,14 @@ class _ComboBox:
         cause = ", since its list kept being redrawn" if doubt == "lost" else ""
         return f"did not take the option {quote(item)}{cause}"
 
-    async def _doubt_about_pick(self, item: str) -> str | None:
+    async def _doubt_about_pick(self) -> str | None:
         """See page/picking.js. The page gets some time to dispel the doubt."""
         patience = self._time_to_react()
         soon = patience.within(_OPENING_SECONDS)
         # The choice may have led to another page, or taken the field away.
         with ignoring(logger, "following a click on an option", StaleDocument, NotReady):
             while True:
-                doubt: str | None = await self.context.ref.call("doubtAboutPick", item)
+                doubt: str | None = await self.context.ref.call("doubtAboutPick")
                 is_lost = doubt == "lost" and soon.passed and not self.requests
                 if doubt is None or is_lost or patience.passed:
                     return doubt
