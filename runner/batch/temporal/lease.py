@@ -25,6 +25,7 @@ class Lease:
         self._seconds = patience * _SHARE_OF_PATIENCE
         self._until = clock.now() + self._seconds
         self._action = ""
+        self._renewing = asyncio.Lock()
         self.ended = asyncio.Event()
         self.why = ""
         self._is_working = asyncio.Event()
@@ -60,6 +61,11 @@ class Lease:
         return not self.why
 
     async def _renew(self) -> None:
+        # The server keeps the action of the beat that it gets last, so none may overtake another.
+        async with self._renewing:
+            await self._beat()
+
+    async def _beat(self) -> None:
         began = clock.now()
         # The SDK's own heartbeat is delayed and gives no answer, but its timer must be fed.
         activity.heartbeat(self._action)
