@@ -51,6 +51,8 @@ class Application:
         self.expanded: set[str] = set()
         # These may begin to show at any time, with no event.
         self.not_laid_out: set[str] = set()
+        # Where each of LibreOffice's canvases said it was, before anything in it was measured.
+        self.canvas_places: dict[str, tuple[int, ...]] = {}
         self.known: dict[str, dict[str, Any]] = {prop: {} for prop in PROPERTIES}
         self._stale: set[str] = set()
         self._peer: Link | None = None

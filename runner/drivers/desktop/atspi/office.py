@@ -1,6 +1,8 @@
 """What LibreOffice draws itself inside its GTK3 windows, and reports in ways of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
 
 from runner.drivers.desktop.atspi.application import Application
 from runner.drivers.desktop.atspi.constants import SHOWING, kind
@@ -16,11 +18,30 @@ def find_canvases(nodes: Sequence[AccessibleNode]) -> None:
     for node in nodes:
         if node.kind == _ROOT_PANE:
             node.canvas = node
+            node.app.canvas_places.setdefault(node.reference, node["on_screen"])
     panels = [node for node in nodes if node.canvas and node.kind == _PANEL]
     load(panels, "attributes")
     for panel in panels:
         if panel["attributes"].get("toolkit") == "gtk":
             panel.canvas = None
+
+
+def again_if_shifted(look: Callable[..., Any]) -> Callable[..., Any]:
+    """All places in a canvas shift by the menu bar's height when the pointer first comes over it.
+
+    A look that spans that moment has places from both sides of it, and would name the wrong cell.
+    """
+
+    @wraps(look)
+    def steady_look(app: Application, **arguments: Any) -> Any:
+        places = app.canvas_places
+        places.clear()
+        reply = look(app, **arguments)
+        app.forget(places, "on_screen")
+        has_shifted = any(app.get(canvas, "on_screen") != was for canvas, was in places.items())
+        return look(app, **arguments) if has_shifted else reply
+
+    return steady_look
 
 
 def is_office(app: Application) -> bool:

@@ -10,7 +10,7 @@ from runner.drivers.desktop.atspi.labels import placeholder
 from runner.drivers.desktop.atspi.names import TYPED, load_names, load_values, passwords
 from runner.drivers.desktop.atspi.neighbours import neighbours_of
 from runner.drivers.desktop.atspi.nodes import HEADER, AccessibleNode, extents_property, load
-from runner.drivers.desktop.atspi.office import is_sheet
+from runner.drivers.desktop.atspi.office import again_if_shifted, is_sheet
 from runner.drivers.desktop.atspi.prose import is_prose
 from runner.drivers.desktop.atspi.roles import is_popup
 from runner.drivers.desktop.atspi.search import Search, id_of
@@ -25,6 +25,7 @@ Reply = dict[str, Any]
 _TITLE_BAR = 40
 
 
+@again_if_shifted
 def find(app: Application, target: Any, limit: int, scope: str | None = None) -> Reply:
     """Memory only shortens the way to a match: no match, or a stale one, means a fresh look."""
     wanted = target_from_wire(target)
@@ -138,11 +139,13 @@ def _chosen_among(tree: Tree, node: AccessibleNode) -> str:
     return ", ".join(each["name"] for each in described if each["selected"] or each["checked"])
 
 
+@again_if_shifted
 def snapshot(app: Application, scope: str | None, limit: int) -> Reply:
     tree = Tree(app, afresh=True)
     return serialize.snapshot(tree, tree.resolve(scope) if scope else None, limit)
 
 
+@again_if_shifted
 def element_at(app: Application, x: float, y: float, popup: bool) -> Reply | None:
     tree = Tree(app, afresh=True)
     node = geometry.element_at(tree, x, y, popup=popup)
