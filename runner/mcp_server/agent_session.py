@@ -3,6 +3,7 @@
 So what is saved is what ran, and all of it went through the guards.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.apps import APP_KINDS
-from runner.authoring.expectations import expectation
+from runner.authoring.expectations import Backdrop, expectation
 from runner.authoring.recipe_writer import (
     RecipeDraft,
     TemplateText,
@@ -43,6 +44,7 @@ class AgentSession:
         self.draft = RecipeDraft()
         self._path = root / "agent.yaml"
         self._screens: dict[str, ShownElements] = {}
+        self._backdrops: defaultdict[str, Backdrop] = defaultdict(Backdrop)
         self._current = ""
         # What each step could have known: the values read before it.
         self._known: list[dict[str, str]] = []
@@ -92,11 +94,13 @@ class AgentSession:
 
     def act(self, step: dict[str, Any], before: Snapshot) -> Snapshot:
         screen = self.screen(None)
+        backdrop = self._backdrops[self._current]
+        backdrop.see(before)
         kept = self.perform(step)
         settle(screen.context.driver, screen.context.deadline().within(_SETTLE_SECONDS))
         after = screen.snapshot()
         if "expect" not in kept and step["act"] in ("click", "press", "menu", "open"):
-            drawn = expectation(before, after)
+            drawn = expectation(before, after, backdrop)
             if drawn and not self.run.secrets.shows(str(drawn)):
                 kept["expect"] = drawn
         return after

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from runner.authoring.expectations import Backdrop
 from runner.authoring.recipe_writer import RecipeDraft
 from runner.drivers import input_events
 from runner.recorder import key_meanings, step_effects
@@ -35,6 +36,7 @@ class StepBuilder:
         self._fields = Fields(self._recorded, self.passwords)
         self._saved_files = SavedFileWatcher(app.get("launch", [])[1:], folder)
         self._screen = Snapshot(())
+        self._backdrop = Backdrop()
         # The step to which changes on the screen are put down.
         self._cause: RecordedStep | None = None
         # The last two clicks, whether or not they have become steps.
@@ -118,6 +120,7 @@ class StepBuilder:
             self._take_back_enter()
         self._screen = screen
         self._fields.see(screen)
+        self._backdrop.see(screen)
         if not ((step := self._cause) and step.before):
             return
         step.was_followed = True
@@ -128,7 +131,7 @@ class StepBuilder:
         # A screen that comes with input is past, and the files may show that input's effect.
         saved = self._saved_files.saved(earlier) if is_current else None
         expect = saved or ("file" in expect and expect)
-        expect = expect or step_effects.expected(step.before, screen, earlier)
+        expect = expect or step_effects.expected(step.before, screen, self._backdrop, earlier)
         if expect and not self.passwords.shown_in(expect) and "download" not in step.options:
             step.options["expect"] = expect
 

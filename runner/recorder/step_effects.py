@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from runner.authoring.expectations import expectation
+from runner.authoring.expectations import Backdrop, expectation
 from runner.recorder.recorded_steps import RecordedStep
 from runner.ui.elements import Snapshot, SnapshotNode
 
@@ -12,10 +12,10 @@ _SETTING = ("fill", "select", "check", "uncheck")
 
 
 def expected(
-    before: Snapshot, after: Snapshot, earlier: Sequence[RecordedStep]
+    before: Snapshot, after: Snapshot, backdrop: Backdrop, earlier: Sequence[RecordedStep]
 ) -> dict[str, Any] | None:
     """A form that has been emptied for the next entry tells of success too."""
-    if found := expectation(before, after):
+    if found := expectation(before, after, backdrop):
         return found
     fields = (node.element for node, _ in after.walk() if node.element.editable)
     empty = {field.handle for field in fields if field.value == "" and not field.password}

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runner.authoring.expectations import expectation
+from runner.authoring.expectations import Backdrop, expectation
 from runner.authoring.recipe_writer import RecipeDraft, with_variables
 from runner.language.templates import render_text
 from runner.session.compiling import compile_text
@@ -42,10 +42,17 @@ def screen(*pairs):
 def test_an_expect_leaves_out_what_will_differ_next_time():
     before = screen(("heading", "Invoices"))
     after = screen(("heading", "Invoices"), ("status", "Saved as draft at 10:42"))
-    assert expectation(before, after) == {
+    assert expectation(before, after, Backdrop()) == {
         "role": "status",
         "text": {"contains": "Saved as draft at"},
     }
-    assert expectation(after, screen(("status", "Saved as draft at 10:43"))) is None
-    closed = expectation(screen(("dialog", "Add")), screen())
+    assert expectation(after, screen(("status", "Saved as draft at 10:43")), Backdrop()) is None
+    closed = expectation(screen(("dialog", "Add")), screen(), Backdrop())
     assert closed == {"role": "dialog", "name": "Add", "exists": False}
+
+
+def test_a_missing_number_is_left_out_of_an_expect_as_a_number_is():
+    before, after = (
+        screen(("status", f"{sheet} Average: ; Sum: 0")) for sheet in ("Plan", "Orders")
+    )
+    assert expectation(before, after, Backdrop())["text"] == {"contains": "Orders Average"}

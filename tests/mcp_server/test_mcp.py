@@ -20,6 +20,7 @@ from PIL import Image
 from runner.base.bundled import bundled
 from runner.evidence.marks import MARK_COLOUR
 from runner.evidence.screenshots import MASK_COLOUR
+from runner.language.yaml_loader import load_data
 from tests.conformance.order_form import OrderForm, toolkit_python
 
 PASSWORD = "Vq7x-2mKd-9tRz"
@@ -268,3 +269,19 @@ def test_tabs_and_points_are_guarded_and_saved_as_steps(session, site, run, tmp_
     result = run(tmp_path / "seat.yaml")
     assert result.status == "passed", result.error
     assert [post.body for post in site.wait_for_posts(4)] == [b"2,2", b"1,3"] * 2
+
+
+def test_an_old_message_behind_a_dialog_is_not_expected_of_its_button(session, site, tmp_path):
+    site.pages["/"] = """<h1>Suppliers</h1><p role=status>Signed in</p>
+        <button onclick="question.showModal()">Add</button>
+        <dialog id=question aria-label=Supplier><form method=dialog><button>Keep</button></form>"""
+
+    async def add(agent):
+        await agent.do("open", url=site.url)
+        await agent.do("act", verb="click", ref=agent.ref('button "Add'))
+        await agent.do("act", verb="click", ref=agent.ref('button "Keep'))
+        await agent.do("save_recipe", path="add.yaml")
+
+    session(add)
+    last_step = load_data(tmp_path / "add.yaml")["steps"][-1]
+    assert last_step["expect"] == {"role": "dialog", "name": "Supplier", "exists": "false"}

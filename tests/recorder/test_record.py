@@ -479,6 +479,9 @@ def test_an_order_typed_into_calc_is_entered_again(record, run, tmp_path):
 
     by_hand = saved()
     assert by_hand["Orders"][1:] == [("Northwind", 99, None), ("North 2", 42.1, "=B2+B3")]
+    # The status bar is back too, but it lags behind the cursor and says nothing of the save.
+    last_step = steps_of(tmp_path / "order.yaml")[-1]
+    assert last_step["expect"] == {"role": "dialog", "name": "Question", "exists": "false"}
     book.save(tmp_path / "orders.xlsx")
     result = run(tmp_path / "order.yaml")
     assert result.status == "passed", result.error

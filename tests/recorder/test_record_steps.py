@@ -264,3 +264,21 @@ def test_what_no_step_can_repeat_becomes_a_failure_at_its_place(written):
         ([replace(on_sheet, modifiers=("Shift",)), w.Dragged(sheet, (99, 9), True)], ["fail"]),
     ]:
         assert [verb for verb, _ in brief(written(*events))] == verbs
+
+
+@pytest.mark.parametrize(
+    ("afterwards", "expect"),
+    [
+        ("Average: 7; Sum: 7", {"role": "dialog", "name": "Question", "exists": False}),
+        ("Average: ; Sum: 0", {"role": "dialog", "name": "Question", "exists": False}),
+        ("Saved", {"role": "status", "text": "Saved"}),
+    ],
+)
+def test_what_a_dialog_only_covered_is_not_expected_of_its_button(written, afterwards, expect):
+    save, keep = element("button", "Save"), element("button", "Keep")
+    bar = element("status", text="Average: 7; Sum: 7")
+    question = Snapshot((SnapshotNode(element("dialog", "Question"), (SnapshotNode(keep),)),))
+    # The recorder looks after every change, so the last screen may come more than once.
+    looks = [w.ScreenChanged(screen(save, replace(bar, text=afterwards))) for _ in range(2)]
+    steps = written(click(screen(save, bar), save), click(question, keep), *looks)
+    assert steps[-1]["expect"] == expect
