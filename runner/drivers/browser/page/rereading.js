@@ -5,6 +5,9 @@
 const SUGGESTIONS_LINGER = 300;
 const QUIET_AFTER_LEAVING = 40;
 const LONGEST_REACTION = 400;
+// Pages put work off until the next frames, and a busy machine takes clicks while it draws none.
+const FRAMES_AFTER_LEAVING = 3;
+const LONGEST_WAIT_FOR_FRAMES = 2000;
 
 /**
  * The field that the runner last gave the focus, and the buttons that were there before. Such a
@@ -13,6 +16,7 @@ const LONGEST_REACTION = 400;
  */
 let entered = null;
 let lastReaction = -Infinity;
+let drawnAfterLeaving = Promise.resolve();
 /** @type {WeakMap<EventTarget, number>} */
 const leftAt = new WeakMap();
 const reactions = new MutationObserver(() => (lastReaction = performance.now()));
@@ -22,6 +26,12 @@ function noteLeaving(event) {
   leftAt.set(event.composedPath()[0], performance.now());
   reactions.observe(document, { subtree: true, childList: true, attributes: true });
   setTimeout(() => reactions.disconnect(), LONGEST_REACTION);
+  drawnAfterLeaving = Promise.race([framesDrawn(), pause(LONGEST_WAIT_FOR_FRAMES)]);
+}
+
+async function framesDrawn() {
+  for (let count = 0; count < FRAMES_AFTER_LEAVING && !document.hidden; count++)
+    await new Promise(requestAnimationFrame);
 }
 
 /** The leaving has been waited out before a click, so what changes after it is the click's doing. */
@@ -82,11 +92,12 @@ async function awaitReaction(fields) {
   const entries = fields.flatMap((field) => (field ? [textEntryOf(field) ?? field] : []));
   const left = (/** @type {Element[]} */ some) =>
     Math.max(...some.map((entry) => leftAt.get(entry) ?? -Infinity));
-  // Lets the observer hear of what the page has just done.
-  await null;
+  // A framework answers in a microtask of its own, and the observer hears of that in a later one.
+  if (performance.now() < left(entries) + LONGEST_REACTION) await pause(0);
   const latest = left(entries) + LONGEST_REACTION;
   const lingering = left(entries.filter(isTypedInto)) + SUGGESTIONS_LINGER;
   const until = () => Math.min(latest, Math.max(lingering, lastReaction + QUIET_AFTER_LEAVING));
+  if (lastReaction >= left(entries)) await drawnAfterLeaving;
   while (performance.now() < until()) await nextFrame();
   forget();
 }
