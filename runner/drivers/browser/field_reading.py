@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from playwright.async_api import Page
 
+from runner.base.errors import NotReady
 from runner.base.log import ignoring
 from runner.drivers.browser.documents import Document, ElementRef
 from runner.drivers.browser.script_contexts import StaleDocument
@@ -18,6 +19,8 @@ from runner.ui.actions import Action, FieldCheck
 from runner.ui.elements import Element, FieldState
 
 logger = logging.getLogger(__name__)
+
+_STALLED_HINT = "The machine may be overloaded. Give the step a longer `timeout`."
 
 
 async def read_fields(
@@ -35,10 +38,14 @@ async def read_fields(
             "final": final,
             "ends": final and before is None,
         }
-        with suppress(StaleDocument):
-            numbers = [ref.number for ref in own]
+        numbers = [ref.number for ref in own]
+        try:
             answer = await document.look("readFields", numbers, coming if before or final else None)
-            states.update(zip(own, _states(answer), strict=True))
+        except StaleDocument:
+            continue
+        except NotReady as error:
+            raise NotReady(f"a field {error.message}", _STALLED_HINT) from error
+        states.update(zip(own, _states(answer), strict=True))
     return [states.get(ref) for ref in refs]
 
 
@@ -87,7 +94,10 @@ class FieldWatch:
         return None
 
     async def _difference_after_press(self) -> str | None:
-        states = _states(await self.document.call("fieldsAfterPress"))
+        try:
+            states = _states(await self.document.call("fieldsAfterPress"))
+        except NotReady as error:
+            return f"a field {error.message}"
         if None in self.numbers:
             others = await read_fields(self.tabs, self.check.fields, None, False)
             merged = zip(self.numbers, states, others, strict=True)

@@ -16,22 +16,40 @@ const LONGEST_WAIT_FOR_FRAMES = 2000;
  */
 let entered = null;
 let lastReaction = -Infinity;
-let drawnAfterLeaving = Promise.resolve();
+/** The last leaving of a field, and when the page had drawn its frames after it. */
+let leaving = { drawn: Promise.resolve(), drawnAt: -Infinity };
 /** @type {WeakMap<EventTarget, number>} */
 const leftAt = new WeakMap();
 const reactions = new MutationObserver(() => (lastReaction = performance.now()));
 
 /** @param {Event} event */
-function noteLeaving(event) {
+async function noteLeaving(event) {
   leftAt.set(event.composedPath()[0], performance.now());
   reactions.observe(document, { subtree: true, childList: true, attributes: true });
-  setTimeout(() => reactions.disconnect(), LONGEST_REACTION);
-  drawnAfterLeaving = Promise.race([framesDrawn(), pause(LONGEST_WAIT_FOR_FRAMES)]);
+  const own = (leaving = { drawn: framesDrawn(), drawnAt: Infinity });
+  await own.drawn;
+  own.drawnAt = performance.now();
+  await pause(LONGEST_REACTION);
+  if (leaving === own) reactions.disconnect();
 }
 
 async function framesDrawn() {
-  for (let count = 0; count < FRAMES_AFTER_LEAVING && !document.hidden; count++)
-    await new Promise(requestAnimationFrame);
+  let frames = 0;
+  const count = () => ++frames < FRAMES_AFTER_LEAVING && requestAnimationFrame(count);
+  requestAnimationFrame(count);
+  // A tab in the background draws no frames, and nor may an iframe that is out of view.
+  const patience = window === window.top ? Infinity : performance.now() + LONGEST_WAIT_FOR_FRAMES;
+  while (frames < FRAMES_AFTER_LEAVING && !document.hidden && performance.now() < patience)
+    await nextFrame();
+  // Late frames come back to back, ahead of the timers that the page set in them.
+  await pause(0);
+}
+
+async function requireFrames() {
+  const isDrawn = leaving.drawn.then(() => true);
+  if (window !== window.top) await isDrawn;
+  else if (!(await Promise.race([isDrawn, pause(LONGEST_WAIT_FOR_FRAMES)])))
+    throw notReady("was left, and the page has drawn nothing since, so its value may yet change");
 }
 
 /** The leaving has been waited out before a click, so what changes after it is the click's doing. */
@@ -39,7 +57,8 @@ const stopWatchingReactions = () => reactions.disconnect();
 
 /** @param {Element} entry */
 function noteEntering(entry) {
-  entry.addEventListener("blur", noteLeaving);
+  // Capturing comes before the page's own listeners on the field, whose changes must be heard.
+  entry.addEventListener("blur", noteLeaving, { capture: true });
   if (focusedElement() === entry) return;
   const buttons = [
     ...document.querySelectorAll("button, input, select, textarea, [role=button], [role=combobox]"),
@@ -94,10 +113,12 @@ async function awaitReaction(fields) {
     Math.max(...some.map((entry) => leftAt.get(entry) ?? -Infinity));
   // A framework answers in a microtask of its own, and the observer hears of that in a later one.
   if (performance.now() < left(entries) + LONGEST_REACTION) await pause(0);
-  const latest = left(entries) + LONGEST_REACTION;
+  const hasReacted = lastReaction >= left(entries);
+  if (hasReacted) await requireFrames();
+  const start = hasReacted ? Math.min(leaving.drawnAt, performance.now()) : left(entries);
+  const latest = start + LONGEST_REACTION;
   const lingering = left(entries.filter(isTypedInto)) + SUGGESTIONS_LINGER;
   const until = () => Math.min(latest, Math.max(lingering, lastReaction + QUIET_AFTER_LEAVING));
-  if (lastReaction >= left(entries)) await drawnAfterLeaving;
   while (performance.now() < until()) await nextFrame();
   forget();
 }
