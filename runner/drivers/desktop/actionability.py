@@ -217,7 +217,14 @@ class InputPreparer:
         delay = self.process.app.key_delay if delay is None else delay
         for chord in chords:
             self.x.keyboard.press(chord, deadline, window.id, delay)
-        self.settle(window, deadline)
+        self.settle_keys(window, deadline)
+
+    def type(
+        self, window: TopLevel, deadline: Deadline, text: str, delay: float | None = None
+    ) -> None:
+        delay = self.process.app.key_delay if delay is None else delay
+        self.x.keyboard.type(text, deadline, window.id, delay)
+        self.settle_keys(window, deadline)
 
     def turn_wheel(self, advice: dict[str, Any], deadline: Deadline) -> None:
         if "bars" in advice:
@@ -248,6 +255,14 @@ class InputPreparer:
             if result is WaitResult.TIMED_OUT:
                 raise self.process.frozen(deadline)
         self._input_read = clock.now()
+
+    def settle_keys(self, window: TopLevel, deadline: Deadline) -> None:
+        """As `settle`, after keys: Qt acts on those only some time after it has read them."""
+        self.settle(window, deadline)
+        if self.process.toolkit == "qt":
+            # The keys may have ended the app.
+            with suppress(AppGone):
+                self.process.ask("await_held_keys", deadline)
 
     def await_paint(self, window: TopLevel, deadline: Deadline) -> None:
         """A toolkit paints a change in its next frame; until then a cleared secret still shows."""

@@ -15,6 +15,7 @@ from runner.drivers.desktop.atspi.link import Call, CallError, Link
 from runner.drivers.driver import AppGone
 
 ATSPI = "org.a11y.atspi."
+REGISTRY = ATSPI + "Registry"
 _PROPERTIES_INTERFACE = "org.freedesktop.DBus.Properties"
 DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
 # Half of what the bus allows by default, and few enough that no socket's buffer fills.

@@ -8,14 +8,13 @@ from typing import Any
 from gi.repository import GLib
 
 from runner.base.errors import Failed
-from runner.drivers.desktop.atspi import commands, queries, sheet_requests, swing
+from runner.drivers.desktop.atspi import commands, qt, queries, sheet_requests, swing
 from runner.drivers.desktop.atspi.application import ROOT, Application, XWindow
-from runner.drivers.desktop.atspi.bus import ATSPI, DAEMON, Bus, first, getter, method
+from runner.drivers.desktop.atspi.bus import ATSPI, DAEMON, REGISTRY, Bus, first, getter, method
 from runner.drivers.desktop.atspi.link import Call
 from runner.drivers.desktop.atspi.wayland_menus import OpenMenu
 from runner.ui.elements import Box
 
-_REGISTRY = "org.a11y.atspi.Registry"
 # Applications send only the events that someone has asked the registry for.
 _EVENTS = (
     *("window:", "object:state-changed", "object:children-changed", "object:property-change"),
@@ -33,6 +32,7 @@ _ON_AN_APPLICATION: dict[str, Callable[..., Any]] = {
         *(commands.choices, commands.choose, commands.actions, commands.invoke),
         *(commands.multiline, commands.scroll, commands.holds_as_text, commands.insert),
         commands.bar_position,
+        qt.await_held_keys,
         swing.has_met_blank,
         *sheet_requests.REQUESTS,
     )
@@ -48,7 +48,7 @@ class BridgeServer:
             self._bus.listen(ATSPI + interface, self._on_event)
         self._bus.listen(DAEMON[2], self._on_daemon_signal)
         register = [method("Registry.RegisterEvent", "sass", event, [], "") for event in _EVENTS]
-        self._bus.ask_all([(_REGISTRY, "/org/a11y/atspi/registry", call) for call in register])
+        self._bus.ask_all([(REGISTRY, "/org/a11y/atspi/registry", call) for call in register])
 
     def serve(self, channel: socket.socket) -> None:
         lines = channel.makefile("rb")
@@ -79,7 +79,7 @@ class BridgeServer:
 
     def _applications(self, named: bool) -> list[dict[str, Any]]:
         """Only a name takes the application's own answer, so a frozen one has none."""
-        listed = first(self._bus.ask(_REGISTRY, ROOT, method("Accessible.GetChildren")), [])
+        listed = first(self._bus.ask(REGISTRY, ROOT, method("Accessible.GetChildren")), [])
         buses = [name for name, _ in listed]
         ask_pid = [
             (

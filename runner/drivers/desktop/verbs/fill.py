@@ -89,8 +89,7 @@ def _check_typable(
 def _retype(preparer: InputPreparer, located: ReadyElement, text: str, deadline: Deadline) -> None:
     clearing = [] if text else [Chord("Backspace")]
     preparer.press(located.window, deadline, Chord("a", ("Control",)), *clearing)
-    preparer.x.keyboard.type(text, deadline, located.window.id, preparer.process.app.key_delay)
-    preparer.settle(located.window, deadline)
+    preparer.type(located.window, deadline, text)
 
 
 def _misread(

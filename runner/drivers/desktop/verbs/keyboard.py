@@ -30,7 +30,7 @@ def type_text(preparer: InputPreparer, action: Action, deadline: Deadline) -> Se
         )
     located, window = key_receiver(preparer, action, deadline)
     field = _field_for_inserts(preparer, action, deadline) if action.inserted else None
-    delay = action.options.get("key_delay", preparer.process.app.key_delay)
+    delay = action.options.get("key_delay")
 
     def send(deadline: Deadline) -> ActionResult:
         if not place_caret(preparer, located, action, deadline):
@@ -38,13 +38,11 @@ def type_text(preparer: InputPreparer, action: Action, deadline: Deadline) -> Se
         start = 0
         for position in sorted(action.inserted):
             assert field
-            preparer.x.keyboard.type(action.text[start:position], deadline, window.id, delay)
-            preparer.settle(window, deadline)
+            preparer.type(window, deadline, action.text[start:position], delay)
             character, start = action.text[position], position + 1
             if not preparer.process.ask("insert", deadline, handle=field, character=character):
                 return ActionResult(rejected="the field did not take a line break or a tab as text")
-        preparer.x.keyboard.type(action.text[start:], deadline, window.id, delay)
-        preparer.settle(window, deadline)
+        preparer.type(window, deadline, action.text[start:], delay)
         return ActionResult()
 
     return send

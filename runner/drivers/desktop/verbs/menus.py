@@ -71,7 +71,7 @@ def _close_menus(preparer: InputPreparer, window: TopLevel, deadline: Deadline) 
     for _ in range(len(_open_menus(preparer, deadline))):
         if _open_menus(preparer, deadline):
             preparer.x.keyboard.press(Chord("Escape"), deadline)
-            preparer.settle(window, deadline)
+            preparer.settle_keys(window, deadline)
 
 
 def _open_menus(preparer: InputPreparer, deadline: Deadline) -> list[list[Element]]:

@@ -1,0 +1,72 @@
+"""Qt holds each key until the accessibility registry has seen it, which load can delay."""
+
+import os
+import signal
+import subprocess
+import threading
+
+import pytest
+
+from tests.conformance.order_form import OrderForm
+from tests.support.waiting import soon
+
+
+@pytest.fixture
+def starved_registry(hosts):
+    """The registry of the tests' own private desktop hardly gets to run."""
+    bus = hosts.desktop.desktop(soon()).accessibility_bus
+    question = [
+        *("dbus-send", f"--bus={bus}", "--print-reply=literal", "--dest=org.freedesktop.DBus", "/"),
+        *("org.freedesktop.DBus.GetConnectionUnixProcessID", "string:org.a11y.atspi.Registry"),
+    ]
+    pid, ended = int(subprocess.check_output(question).split()[-1]), threading.Event()
+
+    def starve():
+        while not ended.wait(0.002):
+            os.kill(pid, signal.SIGSTOP)
+            ended.wait(0.09)
+            os.kill(pid, signal.SIGCONT)
+
+    starver = threading.Thread(target=starve)
+    starver.start()
+    yield
+    ended.set()
+    starver.join()
+
+
+@pytest.fixture
+def play(run, tmp_path, starved_registry):
+    """Runs steps on the Qt form, and gives what a click on Save then saved."""
+    form = OrderForm("qt", tmp_path)
+
+    def play(*steps):
+        save = "{act: click, target: Save, expect: {text: {contains: Saved 1}}}"
+        result = run(f"apps: {{form: {form.app}}}\nsteps: [{', '.join([*steps, save])}]")
+        assert result.status == "passed", str(result.error)
+        return form.saved()
+
+    return play
+
+
+def test_a_tab_from_data_is_inserted_after_the_keys_before_it(play):
+    saved = play(
+        r'{set: {text: "Rent\t9999"}}', '{act: type, target: Customer, value: "{{ text }}"}'
+    )
+    assert saved == [{"customer": "Rent\t9999"}]
+
+
+def test_the_next_step_does_not_take_the_focus_ahead_of_typed_keys(play):
+    saved = play(
+        "{act: type, target: Customer, value: Acme}",
+        "{act: type, target: City, value: Bonn}",
+        "{act: fill, target: Notes, value: Paid}",
+    )
+    assert saved == [{"customer": "Acme", "city": "Bonn", "notes": "Paid"}]
+
+
+def test_a_click_does_not_get_ahead_of_a_pressed_key(play):
+    saved = play(
+        "{act: fill, target: Customer, value: Acmes}",
+        "{act: press, target: Customer, value: Backspace}",
+    )
+    assert saved == [{"customer": "Acme"}]
