@@ -123,12 +123,14 @@ def test_only_a_takeover_lets_a_person_reach_a_hidden_browser(page, console, cli
     address = page.locator(".screen").evaluate("screen => ({...screen.dataset})")
     click_go = json.dumps({"at": [0.3, 0.775]})
     assert console.request("input", address | {"input": click_go})[0] == 409
-    shown = page.get_by_alt_text("The application's screen").evaluate("""async picture => {
-        await picture.decode().catch(() => {});
+    # Frames keep coming, and one that is still loading draws nothing.
+    shown = page.wait_for_function("""() => {
+        const picture = document.querySelector(".screen img");
+        if (!picture.complete) return null;
         const canvas = Object.assign(document.createElement("canvas"), {width: 640, height: 400});
         canvas.getContext("2d").drawImage(picture, 0, 0);
         return canvas.toDataURL().split(",")[1];
-    }""")
+    }""").json_value()
     red, green, blue, _ = Image.open(io.BytesIO(base64.b64decode(shown))).getpixel((450, 60))
     assert min(red, blue) > 220 and green < 40, "the password field is not blanked"
 
