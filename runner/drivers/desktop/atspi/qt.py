@@ -1,7 +1,8 @@
 """What only Qt needs."""
 
 from runner.drivers.desktop.atspi.application import ROOT, Application
-from runner.drivers.desktop.atspi.bus import REGISTRY, getter
+from runner.drivers.desktop.atspi.bus import REGISTRY
+from runner.drivers.desktop.atspi.properties import PROPERTIES
 
 
 def await_held_keys(app: Application) -> None:
@@ -11,7 +12,7 @@ def await_held_keys(app: Application) -> None:
     Meanwhile it answers pings, takes clicks and moves the focus. The bus keeps each sender's
     messages in order, so a round trip to each party in turn comes behind those keys.
     """
-    question = getter("Accessible.ChildCount")
+    question = PROPERTIES["count"].call
     app.ask(app.root, question)  # The offers have been sent.
     app.bus.ask(REGISTRY, ROOT, question)  # They have been answered.
     app.ask(app.root, question)  # Qt has the answers, and has queued the keys again.
