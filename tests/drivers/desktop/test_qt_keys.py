@@ -1,13 +1,15 @@
 """Qt holds each key until the accessibility registry has seen it, which load can delay."""
 
+import json
 import os
 import signal
 import subprocess
 import threading
+from pathlib import Path
 
 import pytest
 
-from tests.conformance.order_form import OrderForm
+from tests.conformance.order_form import OrderForm, toolkit_python
 from tests.support.waiting import soon
 
 
@@ -70,3 +72,13 @@ def test_a_click_does_not_get_ahead_of_a_pressed_key(play):
         "{act: press, target: Customer, value: Backspace}",
     )
     assert saved == [{"customer": "Acme"}]
+
+
+def test_typing_stops_at_an_enter_that_opens_a_dialog(run, tmp_path):
+    app, log = Path(__file__).with_name("apps") / "lookup.py", tmp_path / "log"
+    launch = json.dumps([toolkit_python(), str(app), str(log)])
+    step = r'{act: type, target: Customer, value: "Ac\nBonn"}'
+    result = run(f"apps: {{order: {{launch: {launch}}}}}\nsteps: [{step}]")
+    assert result.status == "uncertain"
+    assert "another window took the keyboard" in result.error.message
+    assert log.read_text().split() == ["Customer=A", "Customer=Ac"]

@@ -1,6 +1,9 @@
 """The verbs of the keyboard. Keys go only to a window of this app that is known to have it."""
 
+import re
+
 from runner.base.clock import Deadline
+from runner.base.errors import Failed
 from runner.display.x11 import TopLevel
 from runner.drivers.desktop.actionability import InputPreparer, ReadyElement
 from runner.drivers.desktop.boxes import point_in
@@ -38,14 +41,40 @@ def type_text(preparer: InputPreparer, action: Action, deadline: Deadline) -> Se
         start = 0
         for position in sorted(action.inserted):
             assert field
-            preparer.type(window, deadline, action.text[start:position], delay)
+            _type_in(preparer, window, action.text[start:position], delay, deadline)
             character, start = action.text[position], position + 1
             if not preparer.process.ask("insert", deadline, handle=field, character=character):
                 return ActionResult(rejected="the field did not take a line break or a tab as text")
-        preparer.type(window, deadline, action.text[start:], delay)
+        _type_in(preparer, window, action.text[start:], delay, deadline)
         return ActionResult()
 
     return send
+
+
+def _type_in(
+    preparer: InputPreparer, window: TopLevel, text: str, delay: float | None, deadline: Deadline
+) -> None:
+    """Stops where an Enter or a Tab has opened a dialog, which would swallow the other keys.
+
+    The app knows of its dialog some time before the window manager gives that the keyboard.
+    """
+    first, *others = re.split(r"(?<=[\t\n])(?!\Z)", text)
+    current = _current_handle(preparer, deadline) if others else None
+    preparer.type(window, deadline, first, delay)
+    for part in others:
+        if _current_handle(preparer, deadline) != current:
+            raise Failed(
+                "another window took the keyboard after an Enter or a Tab, "
+                "so the rest of the text was not typed",
+                "if that window is expected, type into it in a step of its own",
+            )
+        preparer.type(window, deadline, part, delay)
+
+
+def _current_handle(preparer: InputPreparer, deadline: Deadline) -> str | None:
+    process = preparer.process
+    frame = process.ask("windows", deadline)["current"] if process.bus else None
+    return frame["handle"] if frame else None
 
 
 def place_caret(
