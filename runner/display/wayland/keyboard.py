@@ -5,6 +5,7 @@ are sent, the program is lent a keymap in which they mean what is wanted.
 """
 
 from collections.abc import Sequence
+from typing import NoReturn
 
 from runner.base import clock
 from runner.base.clock import Deadline
@@ -59,7 +60,7 @@ class WaylandKeyboard:
     ) -> None:
         window = window or self._windows.active(deadline)
         if not window or not (found := self._relay.find(window)):
-            raise Failed("another window took the keyboard after 0 keys")
+            self._stop_for_lost_focus(0)
         client = found[0]
         if not self._relay.wait_for(lambda: not client.seat.holds_modifier, deadline):
             raise Failed("a key such as Shift or Ctrl is being held down on this display")
@@ -79,7 +80,7 @@ class WaylandKeyboard:
                     min(max(0, self._last_key_at + delay - clock.now()), deadline.remaining)
                 )
                 if self._windows.active(deadline) != window:
-                    raise Failed(f"another window took the keyboard after {done} keys")
+                    self._stop_for_lost_focus(done)
                 self._strike(client, keys[done % MOST_SYMBOLS], modifiers, deadline)
                 self._last_key_at = clock.now()
             # A toolkit looks a shortcut up in the keymap only when it gets round to it.
@@ -87,6 +88,11 @@ class WaylandKeyboard:
         finally:
             with self._relay.changed:
                 client.seat.give_back()
+
+    def _stop_for_lost_focus(self, done: int) -> NoReturn:
+        # The end of sharing can take the keyboard away too, and the app hears of that first.
+        self._portal.rule_out_withdrawal()
+        raise Failed(f"another window took the keyboard after {done} keys")
 
     def _lend(self, client: WaylandClient, symbols: list[int]) -> list[KeyStroke]:
         keymap, keys = keymap_for(symbols)

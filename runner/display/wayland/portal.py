@@ -26,6 +26,8 @@ PORTAL_PACKAGES = "xdg-desktop-portal xdg-desktop-portal-gnome pipewire wireplum
 _STREAM_PACKAGES = "python3-gi gir1.2-gstreamer-1.0 gstreamer1.0-pipewire gstreamer1.0-plugins-base"
 _SCRIPT = Path(__file__).with_name("keeper") / "start.py"
 _ANSWER_SECONDS = 30
+# How long after the compositor has stopped sharing the keeper may hear of it.
+_WITHDRAWAL_SECONDS = 2
 _USE_PRIVATE = "or leave out --display: a private desktop needs no consent"
 
 
@@ -60,16 +62,22 @@ class PortalClient:
         # In the units in which the pointer moves, which need not be pixels.
         self.size: tuple[int, int] = state["size"][0], state["size"][1]
 
-    def has_consent(self) -> bool:
+    def has_consent(self, for_seconds: float = 0) -> bool:
         """The keeper ends with the portal's session, and otherwise speaks only when asked."""
         if self._channel.fileno() < 0:
             return False
         poller = select.poll()
         poller.register(self._channel, select.POLLIN)
-        return not poller.poll(0)
+        return not poller.poll(for_seconds * 1000)
 
     def require_consent(self) -> None:
         if not self.has_consent():
+            raise ConsentWithdrawn
+
+    def rule_out_withdrawal(self) -> None:
+        """As `require_consent`, but it waits for news that may still be on its way."""
+        self.send(())
+        if not self.has_consent(_WITHDRAWAL_SECONDS):
             raise ConsentWithdrawn
 
     def send(self, events: Sequence[PortalInput]) -> None:

@@ -1,8 +1,11 @@
 """The real command, and a person who agrees, refuses, or changes their mind."""
 
 import json
+import os
+import signal
 import stat
-from contextlib import closing
+import threading
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -44,6 +47,27 @@ def test_a_refusal_exits_4_and_starts_nothing(write, gnome, tmp_path, answer):
     assert not (tmp_path / "started").exists()
 
 
+def keeper_of(gnome):
+    """The id of the keeper that a run has started in this test's own session."""
+    ours = f"XDG_RUNTIME_DIR={gnome.env['XDG_RUNTIME_DIR']}".encode()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            is_keeper = b"keeper/start.py" in (process / "cmdline").read_bytes()
+            if is_keeper and ours in (process / "environ").read_bytes().split(b"\0"):
+                return int(process.name)
+    raise AssertionError("the session has no keeper")
+
+
+def stop_sharing_unheard(gnome, seconds):
+    """As on a busy machine: the app loses its keyboard well before the keeper learns why."""
+    keeper = keeper_of(gnome)
+    os.kill(keeper, signal.SIGSTOP)
+    try:
+        gnome.do("stop_sharing")
+    finally:
+        threading.Timer(seconds, os.kill, (keeper, signal.SIGCONT)).start()
+
+
 def test_consent_is_asked_once_and_its_withdrawal_leaves_an_action_unknown(
     cli, write, gnome, tmp_path
 ):
@@ -55,10 +79,8 @@ def test_consent_is_asked_once_and_its_withdrawal_leaves_an_action_unknown(
 
     gnome.person("allow")
     first = start("first", "[{act: click, target: Preview}, {wait_for: {file: go}}]")
-    eventually(lambda: form.received("click") or first.poll() is not None)
-    second = start(
-        "second", "[{act: type, target: Code, value: %s, key_delay: 200ms}]" % ("x" * 500)
-    )
+    eventually(lambda: form.received("click") or first.poll() is not None, 120)
+    second = start("second", "[{act: type, target: Code, value: %s, key_delay: 2s}]" % ("x" * 500))
     assert any("another run is using display wayland-test" in line for line in second.stderr)
     (tmp_path / "go").touch()
     said = first.communicate(timeout=120)[1]
@@ -68,13 +90,13 @@ def test_consent_is_asked_once_and_its_withdrawal_leaves_an_action_unknown(
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
     # Nobody is there to answer a second question.
-    eventually(lambda: form.received("key") or second.poll() is not None)
-    gnome.do("stop_sharing")
+    eventually(lambda: form.received("key") or second.poll() is not None, 120)
+    stop_sharing_unheard(gnome, seconds=3)
     # If the back end crashes on that, the run may end only at its step's timeout of two minutes.
     said = second.communicate(timeout=180)[1]
     assert second.returncode == 3, said
     assert _ASKING not in said
-    assert "the sharing of the screen, pointer and keyboard was stopped" in said
+    assert "the sharing of the screen, pointer and keyboard was stopped" in said, said
     trace = map(json.loads, (tmp_path / "second/trace.jsonl").read_text().splitlines())
     assert [event["outcome"] for event in trace if event["event"] == "outcome"] == ["unknown"]
     assert form.received("click") == ["Preview"]
