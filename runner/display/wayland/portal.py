@@ -76,6 +76,7 @@ class PortalClient:
 
     def rule_out_withdrawal(self) -> None:
         """As `require_consent`, but it waits for news that may still be on its way."""
+        # The wait starts only once the keeper answers, since a busy machine may starve it.
         self.send(())
         if not self.has_consent(_WITHDRAWAL_SECONDS):
             raise ConsentWithdrawn
