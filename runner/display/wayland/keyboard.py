@@ -60,7 +60,7 @@ class WaylandKeyboard:
     ) -> None:
         window = window or self._windows.active(deadline)
         if not window or not (found := self._relay.find(window)):
-            self._stop_for_lost_focus(0)
+            self._stop_for_lost_focus()
         client = found[0]
         if not self._relay.wait_for(lambda: not client.seat.holds_modifier, deadline):
             raise Failed("a key such as Shift or Ctrl is being held down on this display")
@@ -68,7 +68,7 @@ class WaylandKeyboard:
             for done in range(len(symbols)):
                 if done and deadline.passed:
                     raise Failed(
-                        f"only {done} of {len(symbols)} keys were typed in {deadline}",
+                        f"not all keys were typed in {deadline}",
                         "give the step a longer timeout",
                     )
                 is_new_part = done % MOST_SYMBOLS == 0
@@ -80,7 +80,7 @@ class WaylandKeyboard:
                     min(max(0, self._last_key_at + delay - clock.now()), deadline.remaining)
                 )
                 if self._windows.active(deadline) != window:
-                    self._stop_for_lost_focus(done)
+                    self._stop_for_lost_focus()
                 self._strike(client, keys[done % MOST_SYMBOLS], modifiers, deadline)
                 self._last_key_at = clock.now()
             # A toolkit looks a shortcut up in the keymap only when it gets round to it.
@@ -89,10 +89,10 @@ class WaylandKeyboard:
             with self._relay.changed:
                 client.seat.give_back()
 
-    def _stop_for_lost_focus(self, done: int) -> NoReturn:
+    def _stop_for_lost_focus(self) -> NoReturn:
         # The end of sharing can take the keyboard away too, and the app hears of that first.
         self._portal.rule_out_withdrawal()
-        raise Failed(f"another window took the keyboard after {done} keys")
+        raise Failed("another window took the keyboard before all keys were sent")
 
     def _lend(self, client: WaylandClient, symbols: list[int]) -> list[KeyStroke]:
         keymap, keys = keymap_for(symbols)

@@ -106,7 +106,7 @@ class Keyboard:
             while done < len(symbols):
                 if done and deadline.passed:
                     raise Failed(
-                        f"only {done} of {len(symbols)} keys were typed in {deadline}",
+                        f"not all keys were typed in {deadline}",
                         "give the step a longer timeout",
                     )
                 if done == mapped:
@@ -120,7 +120,7 @@ class Keyboard:
                 )
                 active = self._windows.active(deadline)
                 if window and active != window:
-                    raise Failed(f"another window took the keyboard after {done} keys")
+                    raise Failed("another window took the keyboard before all keys were sent")
                 if active:
                     self._readers.add(active)
                 self._strike(keymap, burst, held, deadline)

@@ -68,7 +68,7 @@ class InputPreparer:
         process = self.process
         if not process.bus:
             return window_like(self.process, None, deadline)
-        if frame := process.ask("windows", deadline)["current"]:
+        if frame := process.current_frame(deadline):
             return window_like(self.process, frame, deadline)
         raise NotReady(f"the app {process.app.name} shows no window")
 

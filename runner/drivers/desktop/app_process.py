@@ -120,6 +120,11 @@ class AppProcess:
             self._owned[pid] = self.child is not None and self.child.owns(pid)
         return pid == self.pid or self._owned[pid]
 
+    def current_frame(self, deadline: Deadline) -> dict[str, Any] | None:
+        """The handle, title and box of the accessible window that is current, if there is one."""
+        frame: dict[str, Any] | None = self.ask("windows", deadline)["current"]
+        return frame
+
     def windows(self, deadline: Deadline, *, popups: bool = False) -> list[TopLevel]:
         """From the bottom of the stack to its top."""
         return [w for w in self.x.windows.all(deadline, popups=popups) if self.owns(w)]

@@ -139,7 +139,7 @@ class DesktopDriver:
     def window(self, deadline: Deadline) -> Window:
         if not self._is_accessible(deadline):
             return Window(self._preparer.current(deadline).title)
-        current = self._process.ask("windows", deadline)["current"]
+        current = self._process.current_frame(deadline)
         return Window((current and current["title"]) or self._preparer.current(deadline).title)
 
     def wait(self, deadline: Deadline) -> bool:

@@ -48,7 +48,7 @@ def _twin_in_front(
     process: AppProcess, frame: dict[str, Any], twins: list[TopLevel], deadline: Deadline
 ) -> TopLevel:
     """Input goes to the upper one of look-alikes, so that must be the one that is meant."""
-    current = process.ask("windows", deadline)["current"]
+    current = process.current_frame(deadline)
     is_current = current and current["handle"] == frame["handle"]
     is_wayland = process.x.is_wayland
     if is_current and (not is_wayland or process.x.windows.active(deadline) == twins[-1].id):

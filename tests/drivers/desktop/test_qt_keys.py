@@ -74,11 +74,39 @@ def test_a_click_does_not_get_ahead_of_a_pressed_key(play):
     assert saved == [{"customer": "Acme"}]
 
 
-def test_typing_stops_at_an_enter_that_opens_a_dialog(run, tmp_path):
+@pytest.fixture
+def type_in_lookup(run, tmp_path):
+    """Types into a field that can open a dialog, and gives the result and what it held."""
     app, log = Path(__file__).with_name("apps") / "lookup.py", tmp_path / "log"
     launch = json.dumps([toolkit_python(), str(app), str(log)])
-    step = r'{act: type, target: Customer, value: "Ac\nBonn"}'
-    result = run(f"apps: {{order: {{launch: {launch}}}}}\nsteps: [{step}]")
+
+    def type_in_lookup(text):
+        step = f"{{act: type, target: Customer, value: {json.dumps(text)}}}"
+        result = run(f"apps: {{order: {{launch: {launch}}}}}\nsteps: [{step}]")
+        changes = [line.partition("=") for line in log.read_text().splitlines()]
+        return result, {name: value for name, _, value in changes}["Customer"]
+
+    return type_in_lookup
+
+
+@pytest.mark.parametrize(
+    ("text", "received"), [("Ac\nBonn", "Ac"), ("Ac?Bonn", "Ac?"), ("Ac?B", "Ac?"), ("?\n", "?")]
+)
+def test_typing_stops_at_a_key_that_opens_a_dialog(type_in_lookup, text, received):
+    result, customer = type_in_lookup(text)
     assert result.status == "uncertain"
     assert "another window took the keyboard" in result.error.message
-    assert log.read_text().split() == ["Customer=A", "Customer=Ac"]
+    assert customer == received
+
+
+@pytest.mark.parametrize(("text", "received"), [("Ac\r\n", "Ac"), ("Ac?", "Ac?")])
+def test_the_last_key_may_open_a_dialog(type_in_lookup, text, received):
+    result, customer = type_in_lookup(text)
+    assert result.status == "passed", str(result.error)
+    assert customer == received
+
+
+def test_a_list_of_suggestions_is_not_taken_for_a_dialog(type_in_lookup):
+    result, customer = type_in_lookup("Zenith F")
+    assert result.status == "passed", str(result.error)
+    assert customer == "Zenith F"

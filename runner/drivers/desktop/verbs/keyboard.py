@@ -14,6 +14,8 @@ from runner.ui.actions import Action, ActionResult
 from runner.ui.keys import Chord
 
 _MOST_TABS = 200
+# Inside a text: after an Enter or a Tab, and before the last key.
+_BETWEEN_PARTS = re.compile(r"(?<=[\t\n])(?=.)|(?<=.)(?=.\Z)", re.DOTALL)
 NO_FOCUS = "it did not take the keyboard focus"
 
 
@@ -54,26 +56,27 @@ def type_text(preparer: InputPreparer, action: Action, deadline: Deadline) -> Se
 def _type_in(
     preparer: InputPreparer, window: TopLevel, text: str, delay: float | None, deadline: Deadline
 ) -> None:
-    """Stops where an Enter or a Tab has opened a dialog, which would swallow the other keys.
+    """Stops if a key has opened a dialog, which would swallow the other keys.
 
-    The app knows of its dialog some time before the window manager gives that the keyboard.
+    The app knows of its dialog some time before the window manager gives that the keyboard. So it
+    is asked after each Enter or Tab, and before the last key, which alone is free to open one.
     """
-    first, *others = re.split(r"(?<=[\t\n])(?!\Z)", text)
+    can_ask = preparer.process.bus is not None
+    first, *others = _BETWEEN_PARTS.split(text.replace("\r\n", "\n")) if can_ask else [text]
     current = _current_handle(preparer, deadline) if others else None
     preparer.type(window, deadline, first, delay)
     for part in others:
         if _current_handle(preparer, deadline) != current:
             raise Failed(
-                "another window took the keyboard after an Enter or a Tab, "
-                "so the rest of the text was not typed",
-                "if that window is expected, type into it in a step of its own",
+                "another window took the keyboard before all keys were sent",
+                "if that window is expected, type into it in a step of its own; "
+                "otherwise use act: fill",
             )
         preparer.type(window, deadline, part, delay)
 
 
 def _current_handle(preparer: InputPreparer, deadline: Deadline) -> str | None:
-    process = preparer.process
-    frame = process.ask("windows", deadline)["current"] if process.bus else None
+    frame = preparer.process.current_frame(deadline) if preparer.process.bus else None
     return frame["handle"] if frame else None
 
 

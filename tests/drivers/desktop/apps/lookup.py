@@ -1,4 +1,4 @@
-"""A Qt form in which Enter in Customer opens a dialog. It logs each change of a field."""
+"""A Qt form in which Enter or ? in Customer opens a dialog. It logs each change of a field."""
 
 import sys
 from pathlib import Path
@@ -20,5 +20,7 @@ QtWidgets.QVBoxLayout(window).addWidget(customer)
 dialog = QtWidgets.QDialog(window, windowTitle="Unknown customer")
 QtWidgets.QVBoxLayout(dialog).addWidget(field("Search"))
 customer.returnPressed.connect(dialog.exec)
+customer.textChanged.connect(lambda text: text.endswith("?") and dialog.exec())
+customer.setCompleter(QtWidgets.QCompleter(["Zenith", "Zenith Freight"]))
 window.show()
 app.exec()
