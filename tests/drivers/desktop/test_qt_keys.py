@@ -89,9 +89,14 @@ def type_in_lookup(run, tmp_path):
     return type_in_lookup
 
 
-@pytest.mark.parametrize(
-    ("text", "received"), [("Ac\nBonn", "Ac"), ("Ac?Bonn", "Ac?"), ("Ac?B", "Ac?"), ("?\n", "?")]
-)
+def test_typing_stops_at_an_enter_that_opens_a_dialog(type_in_lookup, tmp_path):
+    result, _ = type_in_lookup("Ac\nBonn")
+    assert result.status == "uncertain"
+    assert "another window took the keyboard" in result.error.message
+    assert (tmp_path / "log").read_text().split() == ["Customer=A", "Customer=Ac"]
+
+
+@pytest.mark.parametrize(("text", "received"), [("Ac?Bonn", "Ac?"), ("Ac?B", "Ac?"), ("?\n", "?")])
 def test_typing_stops_at_a_key_that_opens_a_dialog(type_in_lookup, text, received):
     result, customer = type_in_lookup(text)
     assert result.status == "uncertain"
